@@ -1,0 +1,3 @@
+//! The `npc` command.
+
+fn main() {}
