@@ -1,1 +1,5 @@
-//! The planner.
+//! Finding the cheapest plan, and saying why there is none.
+
+mod explanation;
+
+pub use explanation::Explanation;

@@ -1,0 +1,55 @@
+//! A reason, with the reasons behind it.
+
+use std::fmt;
+
+use crate::diagnostic::Label;
+
+/// Why something is so, as a tree: a line of text, and the lines that account for it.
+///
+/// Its `Display` form has one line for each node, indented by depth, and no final line break.
+///
+/// ```
+/// # fn show(reason: &npc::Explanation) {
+/// println!("{}", reason.text);
+/// for cause in &reason.children {
+///     println!("  because {}", cause.text);
+/// }
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// One line, such as `take(thief,key) needs at(key,_), which no action causes`.
+    pub text: String,
+    /// The source text that the line is about.
+    pub place: Option<Label>,
+    /// What lies behind the line.
+    pub children: Vec<Explanation>,
+}
+
+impl Explanation {
+    pub(crate) fn new(text: impl Into<String>) -> Explanation {
+        Explanation { text: text.into(), place: None, children: Vec::new() }
+    }
+
+    pub(crate) fn at(self, place: Option<Label>) -> Explanation {
+        Explanation { place, ..self }
+    }
+
+    pub(crate) fn because(mut self, causes: impl IntoIterator<Item = Explanation>) -> Explanation {
+        self.children.extend(causes);
+        self
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        let mut pending: Vec<_> = self.children.iter().rev().map(|child| (child, 2)).collect();
+        while let Some((line, indent)) = pending.pop() {
+            write!(f, "\n{:indent$}{}", "", line.text)?;
+            pending.extend(line.children.iter().rev().map(|child| (child, indent + 2)));
+        }
+        Ok(())
+    }
+}
