@@ -50,6 +50,16 @@ words! {
     }
 }
 
+/// Each keyword that opens a declaration, with its section words. Editors and other tools colour
+/// and complete them.
+///
+/// ```
+/// assert!(npc::declarations().contains(&("recipe", vec!["for", "steps"])));
+/// ```
+pub fn declarations() -> Vec<(&'static str, Vec<&'static str>)> {
+    Keyword::ALL.iter().map(|keyword| (keyword.name(), keyword.section_names())).collect()
+}
+
 impl Keyword {
     /// The sections that it may have.
     pub fn sections(self) -> &'static [Section] {
@@ -65,6 +75,10 @@ impl Keyword {
             Self::Hide => &[From, When],
             Self::Test => &[Steps],
         }
+    }
+
+    pub(super) fn section_names(self) -> Vec<&'static str> {
+        self.sections().iter().map(|section| section.name()).collect()
     }
 
     /// Its section that is spelt `word`.

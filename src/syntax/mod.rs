@@ -20,6 +20,7 @@ lalrpop_util::lalrpop_mod!(
     "/sentence.rs"
 );
 
+pub use declaration::declarations;
 pub(crate) use declaration::{Declaration, Keyword, Section};
 pub(crate) use decode::decode;
 pub(crate) use reader::{Reader, read_term};

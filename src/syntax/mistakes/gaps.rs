@@ -217,7 +217,7 @@ impl Scanner<'_> {
         if !is_word || Keyword::named(word).is_some() || self.innermost_bracket().is_some() {
             return None;
         }
-        let meant = nearest(word, keyword.sections().iter().map(|section| section.name()));
+        let meant = nearest(word, keyword.section_names());
         // Any word that has a term after it stands where a section word would.
         let next = lex(self.text, self.current.extent.end);
         let heads_term = word.starts_with(char::is_alphabetic)
@@ -230,7 +230,7 @@ impl Scanner<'_> {
     }
 
     fn unknown_section(&self, keyword: Keyword, meant: Option<&str>) -> Diagnostic {
-        let names: Vec<_> = keyword.sections().iter().map(|section| section.name()).collect();
+        let names = keyword.section_names();
         let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("its sections are: {}", names.join(", ")),
