@@ -5,8 +5,16 @@ use crate::diagnostic::{Diagnostic, Sources, Span};
 const SAVE_AS_UTF8: &str = "save it as UTF-8; most editors have an encoding menu under Save As";
 
 /// The text of the file `name`: UTF-8, or UTF-16 with a byte-order mark. The mark is dropped.
-/// The error is already located.
-pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+///
+/// # Errors
+///
+/// Any other encoding gets a diagnostic that names it, as far as it can be told.
+///
+/// ```
+/// assert_eq!(npc::decode("hi.npc", b"\xFF\xFEh\0i\0.\0").unwrap(), "hi.");
+/// assert_eq!(npc::decode("hi.npc", b"caf\xE9.").unwrap_err().code(), "encoding");
+/// ```
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let refuse = |what: &str| encoding_error(format!("{name} {what}"));
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(refuse("is saved as UTF-32")),

@@ -22,7 +22,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub use declaration::declarations;
 pub(crate) use declaration::{Declaration, Keyword, Section};
-pub(crate) use decode::decode;
+pub use decode::decode;
 pub(crate) use reader::{Reader, read_term};
 
 use crate::diagnostic::Span;

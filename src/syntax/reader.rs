@@ -27,9 +27,20 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(source: u32, text: &'a str) -> Self {
-        let start = if text.starts_with("#!") { rest_of_line(text, 0).len() as u32 } else { 0 };
+        Reader::resume(source, text, 0)
+    }
+
+    /// Reads on from the [`Reader::offset`] of an earlier reader of `text`.
+    pub fn resume(source: u32, text: &'a str, at: u32) -> Self {
+        let is_command = at == 0 && text.starts_with("#!");
+        let start = if is_command { rest_of_line(text, 0).len() as u32 } else { at };
         let (names, builder) = (Names::default(), Builder::new());
         Reader { source, text, at: Some(start), errors: 0, names, builder }
+    }
+
+    /// How much of the text has been read, or given up.
+    pub fn offset(&self) -> u32 {
+        self.at.unwrap_or(self.text.len() as u32)
     }
 
     /// The next clause or declaration, or what is wrong with it.
