@@ -1,0 +1,134 @@
+//! Chains of rows: a table's rows in order, and those that agree in some columns.
+
+use hashbrown::HashTable;
+
+use super::Cell;
+use crate::term::mix;
+
+/// The end of a chain.
+pub(crate) const END: u32 = u32::MAX;
+
+/// A set of columns, as bits. Only the first 32 columns are ever keys.
+pub(crate) type Columns = u32;
+
+/// The members of a set of columns, from the left.
+#[inline(always)]
+pub(crate) fn each_column(mut columns: Columns) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let column = (columns != 0).then(|| columns.trailing_zeros() as usize);
+        columns &= columns.wrapping_sub(1);
+        column
+    })
+}
+
+/// A row's neighbours in one chain.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    previous: u32,
+    pub next: u32,
+}
+
+/// A doubly linked list of rows, whose links are kept by row number.
+#[derive(Clone, Copy)]
+pub(super) struct Chain {
+    pub first: u32,
+    last: u32,
+    pub len: u32,
+}
+
+impl Chain {
+    pub const EMPTY: Chain = Chain { first: END, last: END, len: 0 };
+
+    #[inline]
+    pub fn add(&mut self, links: &mut Vec<Link>, row: u32, at_front: bool) {
+        let (previous, next) = if at_front { (END, self.first) } else { (self.last, END) };
+        if links.len() <= row as usize {
+            links.resize(row as usize + 1, Link { previous: END, next: END });
+        }
+        links[row as usize] = Link { previous, next };
+        self.join(links, (previous, row), (next, row));
+        self.len += 1;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, links: &mut [Link], row: u32) {
+        let Link { previous, next } = links[row as usize];
+        self.join(links, (previous, next), (next, previous));
+        self.len -= 1;
+    }
+
+    /// Gives one row a new successor and another a new predecessor.
+    #[inline(always)]
+    fn join(&mut self, links: &mut [Link], forward: (u32, u32), backward: (u32, u32)) {
+        *links.get_mut(forward.0 as usize).map_or(&mut self.first, |link| &mut link.next) =
+            forward.1;
+        *links.get_mut(backward.0 as usize).map_or(&mut self.last, |link| &mut link.previous) =
+            backward.1;
+    }
+}
+
+/// A table's rows, chained by the hash of some of their columns.
+#[derive(Clone)]
+pub(super) struct Index {
+    pub columns: Columns,
+    buckets: HashTable<(u32, Chain)>,
+    /// The rows with a variable in one of the columns, which any key may match.
+    pub open: Chain,
+    pub links: Vec<Link>,
+}
+
+/// Spreads a bucket's 32 bits over the 64 that the hash table wants.
+#[inline(always)]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Index {
+    pub fn new(columns: Columns) -> Index {
+        Index { columns, buckets: HashTable::new(), open: Chain::EMPTY, links: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn hash(&self, cells: &[Cell]) -> Option<u32> {
+        let mut hash = 0;
+        for column in each_column(self.columns) {
+            if cells[column] == Cell::ANY {
+                return None;
+            }
+            hash = mix(hash, cells[column].bits());
+        }
+        Some(hash as u32)
+    }
+
+    /// The rows that may equal `key` in this index's columns, apart from the open ones.
+    #[inline]
+    pub fn chain(&self, key: &[Cell]) -> Chain {
+        let find = |hash| self.buckets.find(widen(hash), |bucket| bucket.0 == hash);
+        self.hash(key).and_then(find).map_or(Chain::EMPTY, |bucket| bucket.1)
+    }
+
+    #[inline]
+    pub fn add(&mut self, row: u32, cells: &[Cell], at_front: bool) {
+        let chain = match self.hash(cells) {
+            None => &mut self.open,
+            Some(hash) => {
+                let entry = self.buckets.entry(widen(hash), |b| b.0 == hash, |b| widen(b.0));
+                &mut entry.or_insert((hash, Chain::EMPTY)).into_mut().1
+            }
+        };
+        chain.add(&mut self.links, row, at_front);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, row: u32, cells: &[Cell]) {
+        let Some(hash) = self.hash(cells) else {
+            return self.open.remove(&mut self.links, row);
+        };
+        if let Ok(mut bucket) = self.buckets.find_entry(widen(hash), |bucket| bucket.0 == hash) {
+            bucket.get_mut().1.remove(&mut self.links, row);
+            if bucket.get().1.len == 0 {
+                bucket.remove();
+            }
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The clauses of one predicate, as rows in order, with indexes made as look-ups need them.
+
+use super::Cell;
+use super::index::{Chain, Columns, END, Index, Link, each_column};
+use crate::term::Node;
+
+/// A chain no longer than this is scanned rather than indexed further.
+const SHORT: u32 = 8;
+const MOST_INDEXES: usize = 12;
+/// The generation in which nothing is ever born and nothing dies.
+pub(super) const NEVER: u64 = u64::MAX;
+
+#[derive(Clone, Default)]
+pub(crate) struct Table {
+    pub arity: usize,
+    /// `arity` cells for each row: atomic terms, stored values and [`Cell::ANY`].
+    cells: Vec<Cell>,
+    pub(super) rows: Vec<Row>,
+    free: Vec<u32>,
+    order: Order,
+    indexes: Vec<Index>,
+    /// How many rows are really there now.
+    pub live: u32,
+    /// How many of those are rules, or facts with variables.
+    pub open: u32,
+    /// How many of those are rules.
+    pub rules: u32,
+    /// No stored value in any row has ever had more cells than this.
+    pub widest: usize,
+    /// Rows that are gone but that a running goal may reach, each with the horizon that held it.
+    pub(super) lingering: Vec<(u32, u64)>,
+}
+
+#[derive(Clone)]
+struct Order {
+    chain: Chain,
+    links: Vec<Link>,
+    added: i64,
+}
+
+impl Default for Order {
+    fn default() -> Order {
+        Order { chain: Chain::EMPTY, links: Vec::new(), added: 0 }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    /// The row is there from generation `born` up to, but not in, generation `died`.
+    pub(super) born: u64,
+    pub(super) died: u64,
+    rank: i64,
+    /// Whether the imagined world has this row, where it says.
+    pub imagined: Option<bool>,
+    pub clause: Option<Box<Clause>>,
+}
+
+/// The whole of a rule, or of a fact with variables.
+#[derive(Clone)]
+pub(crate) struct Clause {
+    /// `Head :- Body`, with addresses that count from the first cell.
+    pub cells: Box<[Cell]>,
+    pub is_rule: bool,
+    /// The clause as it was written, if it was loaded rather than asserted.
+    pub source: Option<Node>,
+    /// The address of its code, once that is compiled.
+    pub code: Option<u32>,
+}
+
+/// Which world a look-up reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub generation: u64,
+    pub imagining: bool,
+}
+
+/// A place in a look-up. It walks two chains, keyed rows and open ones, merged in table order.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    /// The index that it walks, or [`END`] for the whole table.
+    pub index: u32,
+    pub keyed: u32,
+    pub open: u32,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn is_seen(&self, sight: Sight) -> bool {
+        match self.imagined {
+            Some(there) if sight.imagining => there,
+            _ => self.born <= sight.generation && sight.generation < self.died,
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.born != NEVER && self.died == NEVER
+    }
+
+    pub fn is_rule(&self) -> bool {
+        self.clause.as_ref().is_some_and(|clause| clause.is_rule)
+    }
+}
+
+impl Table {
+    pub(super) fn new(arity: usize) -> Table {
+        Table { arity, ..Table::default() }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &Row {
+        &self.rows[row as usize]
+    }
+
+    pub fn row_mut(&mut self, row: u32) -> &mut Row {
+        &mut self.rows[row as usize]
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, row: u32) -> &[Cell] {
+        &self.cells[row as usize * self.arity..][..self.arity]
+    }
+
+    /// Every row in order, those that are gone or imagined included.
+    fn chained(&self) -> impl Iterator<Item = u32> {
+        let known = |row: u32| (row != END).then_some(row);
+        let next = move |row: &u32| known(self.order.links[*row as usize].next);
+        std::iter::successors(known(self.order.chain.first), next)
+    }
+
+    /// The rows that are really there now, in order.
+    pub fn live_rows(&self) -> impl Iterator<Item = u32> {
+        self.chained().filter(|row| self.row(*row).is_live())
+    }
+
+    /// Starts a look-up of the rows that equal `key` in the `known` columns.
+    #[inline]
+    pub fn open(&mut self, key: &[Cell], known: Columns) -> Cursor {
+        let mut best = Cursor { index: END, keyed: self.order.chain.first, open: END };
+        let mut shortest = self.order.chain.len;
+        if known == 0 || shortest <= SHORT {
+            return best;
+        }
+        let mut number = 0;
+        while number < self.indexes.len() || self.add_index(known) {
+            let index = &self.indexes[number];
+            if index.columns & !known == 0 {
+                let chain = index.chain(key);
+                if chain.len + index.open.len < shortest {
+                    shortest = chain.len + index.open.len;
+                    best =
+                        Cursor { index: number as u32, keyed: chain.first, open: index.open.first };
+                }
+                if shortest <= SHORT || (index.columns == known && index.open.len == 0) {
+                    break;
+                }
+            }
+            number += 1;
+        }
+        best
+    }
+
+    /// Adds the next index worth trying for the `known` columns: the first, then all together,
+    /// then, where open rows spoil those, each of the others.
+    #[cold]
+    fn add_index(&mut self, known: Columns) -> bool {
+        let mut singles = each_column(known).map(|column| 1 << column);
+        let wanted = singles.next().into_iter().chain([known]).chain(singles);
+        let mut missing = wanted.filter(|set| self.indexes.iter().all(|i| i.columns != *set));
+        let Some(columns) = missing.next().filter(|_| self.indexes.len() < MOST_INDEXES) else {
+            return false;
+        };
+        let mut index = Index::new(columns);
+        for row in self.chained() {
+            index.add(row, self.cells(row), false);
+        }
+        self.indexes.push(index);
+        true
+    }
+
+    /// Moves the cursor to the first row from here on that `accept` takes and that may match
+    /// `key`. Each row passed over adds one to `skipped`.
+    #[inline(always)]
+    pub fn seek(
+        &self,
+        cursor: &mut Cursor,
+        (key, known): (&[Cell], Columns),
+        accept: impl Fn(&Row) -> bool,
+        skipped: &mut u64,
+    ) -> Option<u32> {
+        let links = self.links(cursor);
+        let mut settle = |row: &mut u32| {
+            while *row != END {
+                let cells = self.cells(*row);
+                let agrees = |column| cells[column] == key[column] || cells[column] == Cell::ANY;
+                if each_column(known).all(agrees) && accept(self.row(*row)) {
+                    break;
+                }
+                *row = links[*row as usize].next;
+                *skipped += 1;
+            }
+        };
+        settle(&mut cursor.keyed);
+        if cursor.open == END {
+            return (cursor.keyed != END).then_some(cursor.keyed);
+        }
+        settle(&mut cursor.open);
+        let waiting = [cursor.keyed, cursor.open].into_iter().filter(|row| *row != END);
+        waiting.min_by_key(|row| self.row(*row).rank)
+    }
+
+    /// Moves the cursor past the row that [`Table::seek`] gave.
+    #[inline(always)]
+    pub fn pass(&self, cursor: &mut Cursor, row: u32) {
+        let next = self.links(cursor)[row as usize].next;
+        *(if cursor.keyed == row { &mut cursor.keyed } else { &mut cursor.open }) = next;
+    }
+
+    #[inline(always)]
+    fn links(&self, cursor: &Cursor) -> &[Link] {
+        self.indexes.get(cursor.index as usize).map_or(&self.order.links, |index| &index.links)
+    }
+
+    pub(super) fn link(
+        &mut self,
+        cells: &[Cell],
+        clause: Option<Box<Clause>>,
+        born: u64,
+        at_front: bool,
+    ) -> u32 {
+        self.order.added += 1;
+        let rank = if at_front { -self.order.added } else { self.order.added };
+        let entry = Row { born, died: NEVER, rank, imagined: None, clause };
+        let row = super::place(&mut self.rows, &mut self.free, entry);
+        match self.cells.get_mut(row as usize * self.arity..(row as usize + 1) * self.arity) {
+            Some(slots) => slots.iter_mut().zip(cells).for_each(|(slot, cell)| *slot = *cell),
+            None => self.cells.extend_from_slice(cells),
+        }
+        self.order.chain.add(&mut self.order.links, row, at_front);
+        for index in &mut self.indexes {
+            index.add(row, cells, at_front);
+        }
+        row
+    }
+
+    /// Takes a row out of every chain, for its number to be used again.
+    pub(super) fn unlink(&mut self, row: u32) -> Option<Box<Clause>> {
+        let cells = &self.cells[row as usize * self.arity..][..self.arity];
+        self.order.chain.remove(&mut self.order.links, row);
+        for index in &mut self.indexes {
+            index.remove(row, cells);
+        }
+        self.free.push(row);
+        self.rows[row as usize].clause.take()
+    }
+
+    /// Every cell that the rows hold.
+    pub(super) fn held_cells(&self) -> impl Iterator<Item = &Cell> {
+        self.chained().flat_map(|row| {
+            let clause = self.row(row).clause.iter().flat_map(|clause| &clause.cells);
+            self.cells(row).iter().chain(clause)
+        })
+    }
+}

@@ -1,0 +1,329 @@
+//! What a goal read, whether that has changed since, and who sleeps until it does.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::TableId;
+use super::index::{Columns, each_column};
+use crate::term::mix;
+
+/// A table is watched by at most this many sets of columns; other reads watch all of it.
+const MOST_COLUMN_SETS: usize = 8;
+/// A goal that reads more topics than this watches their whole tables instead.
+const MOST_TOPICS: usize = 2048;
+/// The table, with no rows, whose topics are the signals of higher layers.
+pub(super) const SIGNALS: TableId = TableId(0);
+
+/// The rows of a table that have given values in some columns. With no columns, all its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Topic {
+    table: TableId,
+    columns: Columns,
+    hash: u64,
+}
+
+impl Topic {
+    fn whole(table: TableId) -> Topic {
+        Topic { table, columns: 0, hash: 0 }
+    }
+
+    #[inline]
+    fn new(table: TableId, columns: Columns, hash_of: impl Fn(usize) -> u64) -> Topic {
+        Topic { table, columns, hash: each_column(columns).map(hash_of).fold(0, mix) }
+    }
+}
+
+/// All that a goal read, and when.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watch {
+    topics: SmallVec<[Topic; 2]>,
+    since: u64,
+    volatile: bool,
+}
+
+impl Watch {
+    /// Whether the goal read something that has no stamp: the clock, the generator or the host.
+    pub fn is_volatile(&self) -> bool {
+        self.volatile
+    }
+
+    /// Also watches what `other` does, from the earlier of the two times.
+    pub fn merge(&mut self, other: &Watch) {
+        if self.topics.is_empty() {
+            self.since = other.since;
+        } else if !other.topics.is_empty() {
+            self.since = self.since.min(other.since);
+        }
+        self.volatile |= other.volatile;
+        self.topics.extend_from_slice(&other.topics);
+        self.topics.sort_unstable();
+        self.topics.dedup();
+    }
+}
+
+/// A recording of reads that has begun.
+#[must_use]
+pub(crate) struct Reads {
+    outer_start: Option<usize>,
+    outer_volatile: bool,
+    since: u64,
+}
+
+#[derive(Clone, Default)]
+struct Interest {
+    stamp: u64,
+    /// Sleepers, each with its turn of sleep, so that a waking outdates all its entries at once.
+    sleepers: SmallVec<[(u32, u32); 2]>,
+    recent: bool,
+}
+
+#[derive(Clone, Default)]
+struct Watched {
+    stamp: u64,
+    column_sets: SmallVec<[Columns; 4]>,
+    /// Set once a row has had a variable, after which only the whole table can be watched.
+    coarse: bool,
+}
+
+/// The change stamps of a world.
+#[derive(Clone, Default)]
+pub(crate) struct Changes {
+    generation: u64,
+    /// The last generation in which anything at all may have changed.
+    upheaval: u64,
+    tables: Vec<Watched>,
+    interests: FxHashMap<Topic, Interest>,
+    interests_kept: usize,
+    naps: Vec<u32>,
+    woken: Vec<u32>,
+    read: Vec<Topic>,
+    /// Where the innermost recording starts in `read`, if one is open.
+    recording: Option<usize>,
+    volatile: bool,
+}
+
+impl Changes {
+    pub(super) fn add_table(&mut self) {
+        self.tables.push(Watched::default());
+    }
+
+    #[inline]
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn stamp(&self, table: TableId) -> u64 {
+        self.tables[table.index()].stamp
+    }
+
+    /// Stamps a change to a row whose columns have these hashes, and gives its generation.
+    #[inline]
+    pub(super) fn touch(&mut self, table: TableId, hash_of: impl Fn(usize) -> u64) -> u64 {
+        self.generation += 1;
+        self.tables[table.index()].stamp = self.generation;
+        for set in 0..self.tables[table.index()].column_sets.len() {
+            self.wake(Topic::new(table, self.tables[table.index()].column_sets[set], &hash_of));
+        }
+        self.generation
+    }
+
+    fn wake(&mut self, topic: Topic) {
+        if let Some(interest) = self.interests.get_mut(&topic) {
+            interest.stamp = self.generation;
+            rouse(interest, &mut self.naps, &mut self.woken);
+        }
+    }
+
+    /// A row with variables could match any key, so the table's keyed topics no longer serve.
+    pub(super) fn coarsen(&mut self, table: TableId) {
+        let watched = &mut self.tables[table.index()];
+        watched.coarse = true;
+        if watched.column_sets.iter().any(|set| *set != 0) {
+            watched.column_sets.retain(|set| *set == 0);
+            self.upheave();
+        }
+    }
+
+    /// Counts everything as changed, as when a rule is added.
+    pub fn upheave(&mut self) {
+        self.generation += 1;
+        self.upheaval = self.generation;
+        for (_, mut interest) in self.interests.drain() {
+            rouse(&mut interest, &mut self.naps, &mut self.woken);
+        }
+    }
+
+    pub fn raise_signal(&mut self, signal: u32) {
+        self.touch(SIGNALS, |_| u64::from(signal));
+    }
+
+    pub fn note_signal(&mut self, signal: u32) {
+        self.note(SIGNALS, 1, |_| u64::from(signal));
+    }
+
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
+    /// Records a read of the rows whose `columns` have these hashes.
+    pub fn note(&mut self, table: TableId, columns: Columns, hash_of: impl Fn(usize) -> u64) {
+        let Some(start) = self.recording else { return };
+        let watched = &mut self.tables[table.index()];
+        let full = watched.column_sets.len() >= MOST_COLUMN_SETS;
+        let keyed = !watched.coarse && (!full || watched.column_sets.contains(&columns));
+        let topic = if keyed { Topic::new(table, columns, hash_of) } else { Topic::whole(table) };
+        if self.read[start..].last() != Some(&topic) {
+            self.read.push(topic);
+            if self.read.len() - start > 2 * MOST_TOPICS {
+                self.condense(start);
+            }
+        }
+    }
+
+    pub fn note_volatile(&mut self) {
+        self.volatile = true;
+    }
+
+    pub fn note_watch(&mut self, watch: &Watch) {
+        self.volatile |= watch.volatile;
+        if let Some(start) = self.recording {
+            self.read.extend_from_slice(&watch.topics);
+            if self.read.len() - start > 2 * MOST_TOPICS {
+                self.condense(start);
+            }
+        }
+    }
+
+    /// Drops repeats from the reads after `start`, and widens them if there are still too many.
+    fn condense(&mut self, start: usize) {
+        let mut topics = self.read.split_off(start);
+        topics.sort_unstable();
+        topics.dedup();
+        if topics.len() > MOST_TOPICS {
+            topics.iter_mut().for_each(|topic| *topic = Topic::whole(topic.table));
+            topics.dedup();
+        }
+        self.read.append(&mut topics);
+    }
+
+    pub fn begin_reads(&mut self) -> Reads {
+        Reads {
+            outer_start: self.recording.replace(self.read.len()),
+            outer_volatile: std::mem::take(&mut self.volatile),
+            since: self.generation,
+        }
+    }
+
+    pub fn end_reads(&mut self, reads: Reads) -> Watch {
+        let start = self.recording.unwrap_or(0).min(self.read.len());
+        let mut topics: SmallVec<[Topic; 2]> = SmallVec::from_slice(&self.read[start..]);
+        topics.sort_unstable();
+        topics.dedup();
+        topics.shrink_to_fit();
+        let watch = Watch { topics, since: reads.since, volatile: self.volatile };
+        self.read.truncate(start);
+        (self.recording, self.volatile) = (reads.outer_start, reads.outer_volatile);
+        self.note_watch(&watch);
+        self.follow(&watch);
+        watch
+    }
+
+    fn follow(&mut self, watch: &Watch) {
+        for topic in watch.topics.iter().filter(|topic| topic.columns != 0) {
+            self.interest(*topic);
+        }
+    }
+
+    /// Starts to stamp the topic. Until then, its table's stamp is all that is known of it.
+    fn interest(&mut self, mut topic: Topic) -> &mut Interest {
+        let watched = &mut self.tables[topic.table.index()];
+        if watched.coarse {
+            topic = Topic::whole(topic.table);
+        }
+        if !watched.column_sets.contains(&topic.columns) {
+            watched.column_sets.push(topic.columns);
+        }
+        let fresh = || Interest { stamp: watched.stamp, ..Interest::default() };
+        let interest = self.interests.entry(topic).or_insert_with(fresh);
+        interest.recent = true;
+        interest
+    }
+
+    #[inline]
+    pub fn changed(&self, watch: &Watch) -> bool {
+        let moved = |topic: &Topic| {
+            self.stamp(topic.table) > watch.since
+                && self.interests.get(topic).is_none_or(|interest| interest.stamp > watch.since)
+        };
+        watch.volatile || self.upheaval > watch.since || watch.topics.iter().any(moved)
+    }
+
+    /// Accepts all changes so far.
+    pub fn renew(&self, watch: &mut Watch) {
+        watch.since = self.generation;
+    }
+
+    /// Wakes `sleeper` when a fact that the watch read changes, or at once if one already has.
+    pub fn subscribe(&mut self, watch: &Watch, sleeper: u32) {
+        if self.naps.len() <= sleeper as usize {
+            self.naps.resize(sleeper as usize + 1, 0);
+        }
+        if !watch.volatile && self.changed(watch) {
+            self.unsubscribe(sleeper);
+            return self.woken.push(sleeper);
+        }
+        let naps = std::mem::take(&mut self.naps);
+        let entry = (sleeper, naps[sleeper as usize]);
+        // Even a goal that read no fact must hear of an upheaval.
+        let unread = [Topic { table: SIGNALS, columns: 1, hash: 0 }];
+        for topic in if watch.topics.is_empty() { &unread[..] } else { &watch.topics } {
+            let sleepers = &mut self.interest(*topic).sleepers;
+            if sleepers.len() == sleepers.capacity() {
+                sleepers.retain(|(sleeper, nap)| naps[*sleeper as usize] == *nap);
+                sleepers.reserve(sleepers.len());
+            }
+            if sleepers.last() != Some(&entry) {
+                sleepers.push(entry);
+            }
+        }
+        self.naps = naps;
+    }
+
+    pub fn unsubscribe(&mut self, sleeper: u32) {
+        if let Some(nap) = self.naps.get_mut(sleeper as usize) {
+            *nap = nap.wrapping_add(1);
+        }
+    }
+
+    /// Moves the sleepers that have woken to `into`, in no promised order.
+    #[inline]
+    pub fn take_woken(&mut self, into: &mut Vec<u32>) {
+        if !self.woken.is_empty() {
+            into.append(&mut self.woken);
+        }
+    }
+
+    /// Forgets the topics that nobody has asked about of late. A watch on a forgotten topic falls
+    /// back on its table's stamp, which can only make it look again too soon.
+    pub(super) fn tidy(&mut self) {
+        if self.interests.len() > 2 * self.interests_kept + 4096 {
+            let mut kept = 0;
+            self.interests.retain(|_, interest| {
+                interest.sleepers.retain(|(sleeper, nap)| self.naps[*sleeper as usize] == *nap);
+                kept += usize::from(!interest.sleepers.is_empty());
+                std::mem::take(&mut interest.recent) || !interest.sleepers.is_empty()
+            });
+            self.interests_kept = kept.max(self.interests.len() * 3 / 5);
+        }
+    }
+}
+
+fn rouse(interest: &mut Interest, naps: &mut [u32], woken: &mut Vec<u32>) {
+    for (sleeper, nap) in interest.sleepers.drain(..) {
+        if naps[sleeper as usize] == nap {
+            naps[sleeper as usize] = nap.wrapping_add(1);
+            woken.push(sleeper);
+        }
+    }
+}
