@@ -26,11 +26,13 @@ known_atoms! {
     SEMICOLON = ";",
     ARROW = "->",
     SOFT_ARROW = "*->",
-    CUT = "!",
     CALL = "call",
     PLUS = "+",
     MINUS = "-",
     TIMES = "*",
+    LESS = "<",
+    EQUAL = "=",
+    GREATER = ">",
 }
 
 /// What an atom costs beyond its text.

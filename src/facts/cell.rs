@@ -72,6 +72,11 @@ impl Cell {
         (self.0 >> 3) as usize
     }
 
+    /// A number that tells an unbound variable from the others, for writing it.
+    pub fn var_number(self) -> usize {
+        self.address()
+    }
+
     /// The same cell in a copy of its term that starts `offset` cells later.
     #[inline(always)]
     pub fn shifted(self, offset: usize) -> Cell {
@@ -144,5 +149,12 @@ impl Cell {
     #[inline(always)]
     pub(super) fn bits(self) -> u64 {
         self.0
+    }
+}
+
+impl From<i32> for Cell {
+    #[inline(always)]
+    fn from(value: i32) -> Cell {
+        Cell((i64::from(value) << 3) as u64 | Tag::Int as u64)
     }
 }

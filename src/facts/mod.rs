@@ -25,6 +25,9 @@ pub(crate) use watch::{Changes, Reads, Watch};
 pub(crate) struct TableId(u32);
 
 impl TableId {
+    /// A table that never has rows, for the predicates that need none.
+    pub const NONE: TableId = watch::SIGNALS;
+
     #[inline(always)]
     fn index(self) -> usize {
         self.0 as usize
@@ -128,7 +131,13 @@ impl Facts {
     }
 
     /// Adds a row, which takes over the caller's hold on the stored values among `cells`.
-    pub fn add(&mut self, id: TableId, cells: &[Cell], clause: Option<Box<Clause>>, first: bool) {
+    pub fn add(
+        &mut self,
+        id: TableId,
+        cells: &[Cell],
+        clause: Option<Box<Clause>>,
+        first: bool,
+    ) -> u32 {
         let table = &mut self.tables[id.index()];
         table.live += 1;
         if let Some(clause) = &clause {
@@ -138,7 +147,7 @@ impl Facts {
         }
         self.count += 1;
         let born = self.changes.touch(id, |column| self.values.hash(cells[column], &self.atoms));
-        self.link(id, cells, clause, born, first);
+        self.link(id, cells, clause, born, first)
     }
 
     /// Adds a row that only an imagined world can see. It lasts until [`Facts::retire`].

@@ -96,6 +96,11 @@ impl Row {
         self.born != NEVER && self.died == NEVER
     }
 
+    /// Whether only an imagined world has ever had it.
+    pub fn is_ghost(&self) -> bool {
+        self.born == NEVER
+    }
+
     pub fn is_rule(&self) -> bool {
         self.clause.as_ref().is_some_and(|clause| clause.is_rule)
     }

@@ -1,1 +1,133 @@
-//! The solver.
+//! The solver: compiled Prolog over tagged cells, with the fact store as its database.
+//!
+//! Higher layers take a [`Mark`], put terms on the heap, solve goals, read the answers back as
+//! terms, and release the mark. Nothing on the heap outlives a release.
+
+mod arithmetic;
+mod builtins;
+mod choices;
+mod code;
+mod collect;
+mod compile;
+mod convert;
+mod database;
+mod effects;
+mod evaluate;
+mod explain;
+mod fault;
+mod flatten;
+mod heap;
+mod library;
+mod link;
+mod metacall;
+mod predicates;
+mod primitives;
+mod prototype;
+mod reads;
+mod rows;
+mod run;
+mod solve;
+mod unify;
+mod unwind;
+mod work;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+pub(crate) use arithmetic::Number;
+pub(crate) use builtins::translate_grammar_rule;
+pub(crate) use convert::{Template, Vars};
+pub(crate) use fault::{Fault, FaultKind};
+pub(crate) use heap::View;
+pub use library::Reference;
+pub(crate) use predicates::{Kind, PredId};
+pub(crate) use solve::{Context, Mark, NoHooks, Query};
+pub(crate) use work::Allowance;
+
+use crate::facts::Facts;
+pub(crate) use crate::facts::{AtomId, Cell, Reads, Snapshot, Watch};
+use crate::limits::Limits;
+use crate::syntax::DoubleQuotes;
+use crate::term::Term;
+use crate::term::operators::Operators;
+
+/// A deterministic built-in. It reads its arguments with [`Machine::arg`].
+type Builtin = fn(&mut Machine) -> Result<bool, Fault>;
+
+/// What a goal may do besides reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Access {
+    Read,
+    /// It may draw random numbers.
+    Draw,
+    /// It may also print, and change the world.
+    Full,
+}
+
+/// The Prolog flags that a script can set.
+#[derive(Clone, Debug)]
+pub(crate) struct Flags {
+    pub double_quotes: DoubleQuotes,
+    /// Whether a call of an unknown predicate fails rather than raises an error.
+    pub unknown_fails: bool,
+}
+
+/// One world's logic: its facts, its compiled rules and the state of the goals being solved.
+#[derive(Clone)]
+pub(crate) struct Machine {
+    pub limits: Limits,
+    pub operators: Operators,
+    pub flags: Flags,
+    pub random: Xoshiro256PlusPlus,
+    pub now: i64,
+    /// The NPC whose turn it is.
+    pub myself: Option<Term>,
+    pub access: Access,
+    /// Whether goals see only what is not hidden from `myself`.
+    pub hiding: bool,
+    /// What has been printed. The caller drains it.
+    pub output: String,
+    /// Bytes printed against the output limit. The caller zeroes it.
+    pub output_total: u64,
+    /// Stops the running goal once it is set.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// When present, gets each fact that is really added (`true`) or removed.
+    pub journal: Option<Vec<(bool, Term)>>,
+
+    facts: Facts,
+    predicates: predicates::Predicates,
+    code: code::Code,
+    work: work::Work,
+    collector: collect::Collector,
+    imagination: effects::Imagination,
+    /// The generation that goals read, if it is not the present one.
+    as_of: Option<u64>,
+
+    heap: Vec<Cell>,
+    /// The addresses of bound variables that backtracking must free.
+    trail: Vec<u32>,
+    /// Frames, and the registers that choice points have saved.
+    stack: Vec<Cell>,
+    choices: Vec<choices::Choice>,
+    x: [Cell; 256],
+    at: choices::Position,
+    /// The heap and stack tops of the newest choice point.
+    heap_floor: usize,
+    stack_floor: usize,
+    run: solve::Run,
+    gathered: primitives::Gathered,
+    /// The arguments of a look-up, as a row would hold them.
+    key: [Cell; 256],
+    scratch: Scratch,
+}
+
+/// Buffers that are kept to save allocating them.
+#[derive(Clone, Default)]
+struct Scratch {
+    pairs: Vec<(Cell, Cell)>,
+    flat: Vec<Cell>,
+    rows: Vec<(PredId, u32)>,
+    added: Vec<Cell>,
+}

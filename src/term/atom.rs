@@ -15,6 +15,7 @@ pub struct Atom(Arc<Text>);
 
 struct Text {
     hash: u64,
+    characters: usize,
     text: Box<str>,
 }
 
@@ -44,6 +45,11 @@ impl Atom {
         self.0.hash
     }
 
+    /// How many characters it has. Takes constant time.
+    pub(crate) fn char_count(&self) -> usize {
+        self.0.characters
+    }
+
     pub(crate) fn nil() -> Atom {
         static NIL: LazyLock<Atom> = LazyLock::new(|| super::NIL.into());
         NIL.clone()
@@ -57,7 +63,8 @@ impl Atom {
 
 impl From<String> for Atom {
     fn from(text: String) -> Atom {
-        Atom(Arc::new(Text { hash: hash_text(&text), text: text.into() }))
+        let (hash, characters) = (hash_text(&text), text.chars().count());
+        Atom(Arc::new(Text { hash, characters, text: text.into() }))
     }
 }
 

@@ -1,0 +1,97 @@
+//! What goals read and whether it has changed, as the higher layers ask it.
+
+use super::{Machine, PredId, Reads, Snapshot, Watch};
+
+impl Machine {
+    /// Starts to record reads. Recordings nest, and an inner one counts for the outer too.
+    pub fn begin_reads(&mut self) -> Reads {
+        self.facts.changes.begin_reads()
+    }
+
+    pub fn end_reads(&mut self, reads: Reads) -> Watch {
+        self.facts.changes.end_reads(reads)
+    }
+
+    /// Whether something that the watch read may have changed. It never says no wrongly.
+    #[inline]
+    pub fn changed(&self, watch: &Watch) -> bool {
+        self.facts.changes.changed(watch)
+    }
+
+    /// Accepts all changes so far, such as an NPC's own effects.
+    #[inline]
+    pub fn renew(&self, watch: &mut Watch) {
+        self.facts.changes.renew(watch);
+    }
+
+    /// Counts what the watch read as read again.
+    pub fn note_watch(&mut self, watch: &Watch) {
+        self.facts.changes.note_watch(watch);
+    }
+
+    /// Records a read of something that has no stamp.
+    pub fn note_volatile(&mut self) {
+        self.facts.changes.note_volatile();
+    }
+
+    /// Records a read of all of a predicate's clauses.
+    pub fn note_predicate(&mut self, id: PredId) {
+        self.facts.changes.note(self.predicates[id].table, 0, |_| 0);
+    }
+
+    /// Records a read of something that a higher layer keeps, and numbers `signal`.
+    pub fn note_signal(&mut self, signal: u32) {
+        self.facts.changes.note_signal(signal);
+    }
+
+    /// Says that what `signal` stands for has changed.
+    pub fn raise_signal(&mut self, signal: u32) {
+        self.facts.changes.raise_signal(signal);
+    }
+
+    /// Wakes `sleeper` once a fact or a signal that the watch read has changed.
+    pub fn subscribe(&mut self, watch: &Watch, sleeper: u32) {
+        self.facts.changes.subscribe(watch, sleeper);
+    }
+
+    pub fn unsubscribe(&mut self, sleeper: u32) {
+        self.facts.changes.unsubscribe(sleeper);
+    }
+
+    pub fn clear_subscriptions(&mut self) {
+        self.facts.changes.upheave();
+        self.take_woken(&mut Vec::new());
+    }
+
+    /// Appends the sleepers that have woken, in no promised order.
+    #[inline]
+    pub fn take_woken(&mut self, into: &mut Vec<u32>) {
+        self.facts.changes.take_woken(into);
+    }
+
+    /// A number that grows when the predicate really changes.
+    #[inline]
+    pub fn stamp(&self, id: PredId) -> u64 {
+        self.facts.changes.stamp(self.predicates[id].table)
+    }
+
+    /// A number that grows when anything really changes.
+    #[inline]
+    pub fn generation(&self) -> u64 {
+        self.facts.changes.generation()
+    }
+
+    /// Keeps the present facts readable until [`Machine::drop_snapshot`].
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.facts.snapshot()
+    }
+
+    /// Makes goals read a snapshot, or with `None`, the present.
+    pub fn read_as_of(&mut self, snapshot: Option<&Snapshot>) {
+        self.as_of = snapshot.map(Snapshot::generation);
+    }
+
+    pub fn drop_snapshot(&mut self, snapshot: Snapshot) {
+        self.facts.drop_snapshot(snapshot);
+    }
+}

@@ -1,0 +1,186 @@
+//! Counting work and memory against their limits.
+
+use std::sync::atomic::Ordering;
+
+use super::{Access, Fault, FaultKind, Machine, PredId, choices};
+use crate::limits::Limit;
+
+/// The inferences between two looks at the limits, the heap and the interrupt flag.
+const SLICE: u64 = 1024;
+/// Addresses have 32 bits.
+const MOST_MEMORY: u64 = 16 << 30;
+
+#[derive(Clone)]
+pub(super) struct Work {
+    /// Counts down with each inference. Below zero, the next call makes its checks.
+    pub fuel: i64,
+    /// The total of work at which the fuel is zero.
+    slice_end: u64,
+    deadline: u64,
+    limit: Limit,
+    /// The calls of each predicate, when they are being counted.
+    profile: Option<Vec<u64>>,
+}
+
+impl Default for Work {
+    fn default() -> Work {
+        Work { fuel: 0, slice_end: 0, deadline: u64::MAX, limit: Limit::TurnWork, profile: None }
+    }
+}
+
+/// The work that is left of an [`Machine::allow`].
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    left: u64,
+    limit: Limit,
+}
+
+impl Machine {
+    /// All the work done so far, in inferences.
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.work.slice_end.wrapping_sub(self.work.fuel as u64)
+    }
+
+    /// Allows this much more work. Beyond it comes a fault that names `limit`.
+    #[inline]
+    pub fn allow(&mut self, work: u64, limit: Limit) {
+        self.work.deadline = self.work().saturating_add(work);
+        self.work.limit = limit;
+        if work < SLICE {
+            self.check_soon();
+        }
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        Allowance { left: self.work.deadline.saturating_sub(self.work()), limit: self.work.limit }
+    }
+
+    pub fn restore_allowance(&mut self, allowance: Allowance) {
+        self.allow(allowance.left, allowance.limit);
+    }
+
+    /// Makes the next call stop for its checks.
+    pub(super) fn check_soon(&mut self) {
+        (self.work.slice_end, self.work.fuel) = (self.work(), 0);
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, work: u64) -> Result<(), Fault> {
+        self.work.fuel = self.work.fuel.saturating_sub(work.min(1 << 48) as i64);
+        if self.work.fuel < 0 { self.check_work() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn check_work(&self) -> Result<(), Fault> {
+        if self.work() > self.work.deadline {
+            return Err(Fault::limit(self.work.limit));
+        }
+        match &self.interrupt {
+            Some(flag) if flag.load(Ordering::Relaxed) => Err(Fault::new(FaultKind::Interrupted)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The checks made at a call of `callee` when the fuel has run out.
+    #[cold]
+    pub(super) fn refuel(&mut self, callee: PredId) -> Result<(), Fault> {
+        self.check_work()?;
+        self.collect_if_due(self.predicates[callee].arity)?;
+        let mut slice = SLICE.min(self.work.deadline.saturating_sub(self.work()));
+        if let Some(calls) = &mut self.work.profile {
+            calls.resize(calls.len().max(callee.index() + 1), 0);
+            calls[callee.index()] += 1;
+            slice = 0;
+        }
+        (self.work.slice_end, self.work.fuel) = (self.work() + slice, slice as i64);
+        Ok(())
+    }
+
+    /// Starts to count the calls of each predicate.
+    pub fn start_profile(&mut self) {
+        self.work.profile.get_or_insert_default();
+        self.check_soon();
+    }
+
+    /// The calls of each predicate that a script can name.
+    pub fn profile_counts(&self) -> Vec<(PredId, u64)> {
+        let mut counts = std::collections::BTreeMap::new();
+        for (id, calls) in self.predicates.ids().zip(self.work.profile.iter().flatten()) {
+            if *calls > 0 && !self.indicator(id).0.starts_with('$') {
+                *counts.entry(self.predicates.in_script(id)).or_default() += calls;
+            }
+        }
+        counts.into_iter().collect()
+    }
+
+    pub(super) fn memory_limit(&self) -> usize {
+        usize::try_from(self.limits.memory_bytes.min(MOST_MEMORY)).unwrap_or(usize::MAX)
+    }
+
+    pub(super) fn memory_used(&self) -> usize {
+        8 * (self.heap.len() + self.stack_top() + self.gathered.cells())
+            + 4 * self.trail.len()
+            + size_of::<choices::Choice>() * self.choices.len()
+    }
+
+    /// Checks that `cells` more cells fit in memory, and charges for making them.
+    #[inline]
+    pub fn reserve(&mut self, cells: usize) -> Result<(), Fault> {
+        if cells > 64 && cells > self.memory_limit().saturating_sub(self.memory_used()) / 8 {
+            return Err(Fault::limit(Limit::MemoryBytes));
+        }
+        self.charge(cells as u64 / 4)
+    }
+
+    /// Checks that the running goal may do what `needed` allows.
+    #[inline]
+    pub fn require(&self, needed: Access) -> Result<(), Fault> {
+        if self.access >= needed && self.at.lens & choices::READ_ONLY == 0 {
+            return Ok(());
+        }
+        Err(refusal(needed))
+    }
+
+    /// Prints, or adds to the innermost `with_output_to/2`.
+    pub fn print(&mut self, text: &str) -> Result<(), Fault> {
+        self.charge(text.len() as u64 / 16)?;
+        if let Some(captured) = self.gathered.captures.last().map(String::len) {
+            self.check_text(captured + text.len())?;
+            self.gathered.capture(text);
+            return self.reserve(text.len());
+        }
+        self.require(Access::Full)?;
+        if self.output_total + text.len() as u64 > self.limits.output_bytes {
+            return Err(Fault::limit(Limit::OutputBytes));
+        }
+        self.output_total += text.len() as u64;
+        self.output.push_str(text);
+        Ok(())
+    }
+
+    /// Checks that an atom or a string may have this many bytes.
+    pub fn check_text(&self, bytes: usize) -> Result<(), Fault> {
+        if bytes as u64 > self.limits.text_bytes {
+            return Err(Fault::limit(Limit::TextBytes));
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn refusal(needed: Access) -> Fault {
+    let (code, message, help) = match needed {
+        Access::Full => (
+            "condition-writes",
+            "a condition may only read, but this one prints or changes the world",
+            "move this goal into the steps, or into an action's causes",
+        ),
+        _ => (
+            "condition-draws",
+            "this condition may be tested any number of times, so it cannot draw random numbers",
+            "draw in a step, or in the condition of an if, while or each, and pass the value on",
+        ),
+    };
+    Fault::script(code, message.into(), help.into())
+}
