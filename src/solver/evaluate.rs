@@ -50,7 +50,7 @@ impl Machine {
                     View::Int(value) => Number::Int(value),
                     View::Float(value) => Number::Float(value),
                     View::Atom(name) => self.constant(name)?,
-                    View::Str(text) => self.character_code(text, term)?,
+                    View::Str(text) => self.lone_character(text, term)?,
                     View::Compound { name, arity } => {
                         self.charge(1)?;
                         if tasks.len() > 2 * self.heap.len() {
@@ -104,7 +104,7 @@ impl Machine {
     }
 
     /// A string of one character stands for its code.
-    fn character_code(&mut self, text: AtomId, term: Cell) -> Result<Number, Fault> {
+    fn lone_character(&mut self, text: AtomId, term: Cell) -> Result<Number, Fault> {
         let mut characters = self.text(text).chars();
         match (characters.next(), characters.next()) {
             (Some(only), None) => Ok(Number::Int(u32::from(only).into())),
