@@ -250,6 +250,12 @@ impl Machine {
         self.table(id).live_rows().map(|row| self.row_terms(id, row).map(complete)).collect()
     }
 
+    /// For each of [`Machine::clauses`], its source if it is a loaded rule or has variables.
+    pub fn clause_sources(&self, id: PredId) -> Vec<Option<Node>> {
+        let table = self.table(id);
+        table.live_rows().map(|row| table.row(row).clause.as_ref()?.source.clone()).collect()
+    }
+
     /// Removes all of a predicate's clauses.
     pub fn remove_clauses(&mut self, id: PredId) {
         let (had_rules, horizon) = (self.table(id).rules > 0, self.horizon(id));
