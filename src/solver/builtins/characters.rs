@@ -1,0 +1,187 @@
+//! Single characters, their codes and their classes.
+
+use super::text::{Form, lower_case, only, upper_case};
+use super::{Outcome, Table};
+use crate::solver::{Cell, Fault, Machine, View};
+
+pub(super) const BUILTINS: Table = &[
+    ("char_code", 2, char_code),
+    ("string_code", 3, string_code),
+    ("$has_class", 3, has_class),
+    ("$next_in_class", 5, next_in_class),
+];
+
+impl Machine {
+    /// An atom of one character.
+    pub(super) fn character(&mut self, cell: Cell) -> Result<char, Fault> {
+        let character = match self.view(cell) {
+            View::Atom(text) | View::Str(text) => only(self.text(text).chars()),
+            _ => None,
+        };
+        character.ok_or_else(|| self.expected("character", cell))
+    }
+
+    pub(super) fn character_code(&mut self, cell: Cell) -> Result<char, Fault> {
+        let View::Int(code) = self.view(cell) else {
+            return Err(self.expected("character_code", cell));
+        };
+        let character = u32::try_from(code).ok().and_then(char::from_u32);
+        character.ok_or_else(|| Fault::representation_error("character_code"))
+    }
+
+    fn character_or_code(&mut self, cell: Cell) -> Result<char, Fault> {
+        match self.view(cell) {
+            View::Int(_) => self.character_code(cell),
+            _ => self.character(cell),
+        }
+    }
+
+    /// A character as an item of a list in this `form`.
+    pub(super) fn character_cell(&mut self, form: Form, character: char) -> Result<Cell, Fault> {
+        match form {
+            Form::Codes => Ok(self.new_int(u32::from(character).into())),
+            _ => self.new_atom(character.encode_utf8(&mut [0; 4])),
+        }
+    }
+
+    /// Binds `cell` to a character, or checks that it is that character or its code.
+    fn match_character(&mut self, cell: Cell, form: Form, character: char) -> Outcome {
+        if let Some(own) = self.if_bound(cell, Machine::character_or_code)? {
+            return Ok(own == character);
+        }
+        let value = self.character_cell(form, character)?;
+        self.unify(cell, value)
+    }
+
+    /// The form that a rule of the library names with this atom.
+    pub(super) fn form(&mut self, cell: Cell) -> Result<Form, Fault> {
+        let form = self.shape(cell).and_then(|(name, _)| Form::named(name));
+        form.ok_or_else(|| self.outside("text_form", cell))
+    }
+}
+
+fn char_code(m: &mut Machine) -> Outcome {
+    let [character, code] = m.args();
+    m.if_bound(code, Machine::integer)?;
+    if let Some(character) = m.if_bound(character, Machine::character)? {
+        return m.unify_int(code, u32::from(character).into());
+    }
+    let value = m.character_code(code)?;
+    m.match_character(character, Form::Chars, value)
+}
+
+fn string_code(m: &mut Machine) -> Outcome {
+    let [position, text, code] = m.args();
+    let (position, text) = (m.natural(position)?, m.any_text(text)?);
+    let Some(index) = position.checked_sub(1) else { return Ok(false) };
+    let found = m.slice(&text, index, 1)?.and_then(|piece| piece.chars().next());
+    found.map_or(Ok(false), |character| m.unify_int(code, u32::from(character).into()))
+}
+
+/// A second argument of `char_type/2`.
+#[derive(Clone, Copy)]
+enum Class {
+    Plain(fn(char) -> bool),
+    /// `digit(Weight)` and its like.
+    Weighted(fn(char) -> Option<u32>),
+    /// `upper(Lower)` and its like.
+    Related(fn(char) -> Option<char>),
+}
+
+impl Class {
+    fn read(m: &mut Machine, cell: Cell) -> Result<Class, Fault> {
+        use Class::{Plain, Related, Weighted};
+        Ok(match m.shape(cell) {
+            Some(("alnum", 0)) => Plain(char::is_alphanumeric),
+            Some(("alpha", 0)) => Plain(char::is_alphabetic),
+            Some(("csym" | "prolog_identifier_continue", 0)) => {
+                Plain(|c| c.is_alphanumeric() || c == '_')
+            }
+            Some(("csymf", 0)) => Plain(|c| c.is_alphabetic() || c == '_'),
+            Some(("prolog_var_start", 0)) => Plain(|c| c.is_uppercase() || c == '_'),
+            Some(("prolog_atom_start", 0)) => Plain(|c| c.is_alphabetic() && !c.is_uppercase()),
+            Some(("prolog_symbol", 0)) => Plain(|c| "#$&*+-./:<=>?@\\^~".contains(c)),
+            Some(("ascii", 0)) => Plain(|c| c.is_ascii()),
+            Some(("white", 0)) => Plain(|c| c == ' ' || c == '\t'),
+            Some(("space", 0)) => Plain(char::is_whitespace),
+            Some(("cntrl", 0)) => Plain(char::is_control),
+            Some(("digit", 0)) => Plain(|c| c.is_ascii_digit()),
+            Some(("upper", 0)) => Plain(char::is_uppercase),
+            Some(("lower", 0)) => Plain(char::is_lowercase),
+            Some(("graph", 0)) => Plain(is_visible),
+            Some(("print", 0)) => Plain(|c| !c.is_control()),
+            Some(("punct", 0)) => Plain(|c| is_visible(c) && !c.is_alphanumeric()),
+            Some(("end_of_line", 0)) => Plain(|c| c == '\n' || c == '\r'),
+            Some(("newline", 0)) => Plain(|c| c == '\n'),
+            Some(("period", 0)) => Plain(|c| ".!?".contains(c)),
+            Some(("quote", 0)) => Plain(|c| "'\"`".contains(c)),
+            Some(("paren", 0)) => Plain(|c| "()[]{}".contains(c)),
+            Some(("digit", 1)) => Weighted(|c| c.to_digit(10)),
+            Some(("xdigit", 1)) => Weighted(|c| c.to_digit(16)),
+            Some(("code", 1)) => Weighted(|c| Some(c.into())),
+            Some(("upper", 1)) => Related(|c| c.is_uppercase().then(|| lower_case(c))),
+            Some(("lower", 1)) => Related(|c| c.is_lowercase().then(|| upper_case(c))),
+            Some(("to_lower", 1)) => Related(|c| Some(upper_case(c))),
+            Some(("to_upper", 1)) => Related(|c| Some(lower_case(c))),
+            _ => return Err(m.expected("char_type", cell)),
+        })
+    }
+
+    /// The argument that `character` has in this class, or 0 if the class takes none.
+    fn argument(self, character: char) -> Option<u32> {
+        match self {
+            Class::Plain(test) => test(character).then_some(0),
+            Class::Weighted(weight) => weight(character),
+            Class::Related(other) => other(character).map(u32::from),
+        }
+    }
+}
+
+fn is_visible(character: char) -> bool {
+    !character.is_control() && !character.is_whitespace()
+}
+
+/// `'$has_class'(+Form, +Character, +Class)`.
+fn has_class(m: &mut Machine) -> Outcome {
+    let [form, character, class] = m.args();
+    let (form, character) = (m.form(form)?, m.character_or_code(character)?);
+    match Class::read(m, class)? {
+        Class::Plain(test) => Ok(test(character)),
+        Class::Weighted(weight) => {
+            weight(character).map_or(Ok(false), |n| m.unify_int(m.child(class, 0), n.into()))
+        }
+        Class::Related(other) => other(character)
+            .map_or(Ok(false), |other| m.match_character(m.child(class, 0), form, other)),
+    }
+}
+
+/// `'$next_in_class'(+Form, +Class, +From, -Character, -Code)` finds the first character of a
+/// class whose code is `From` or more.
+fn next_in_class(m: &mut Machine) -> Outcome {
+    let [form, written, from, character, code] = m.args();
+    let (form, class) = (m.form(form)?, Class::read(m, written)?);
+    let from = u32::try_from(m.natural(from)?).unwrap_or(u32::MAX);
+    let (mut first, mut last, mut wanted) = (0, u32::from(char::MAX), None);
+    match class {
+        Class::Plain(_) => {}
+        Class::Weighted(weight) => {
+            wanted = m.if_bound(m.child(written, 0), Machine::integer)?;
+            if weight(char::MAX).is_none() {
+                last = u32::from('z');
+            }
+        }
+        Class::Related(_) => {
+            // Only a letter and its other case can be related to it.
+            if let Some(other) = m.if_bound(m.child(written, 0), Machine::character_or_code)? {
+                let (a, b) = (u32::from(lower_case(other)), u32::from(upper_case(other)));
+                (first, last, wanted) = (a.min(b), a.max(b), Some(u32::from(other).into()));
+            }
+        }
+    }
+    let fits = |c: &char| class.argument(*c).is_some_and(|n| wanted.is_none_or(|w| w == n.into()));
+    let first = first.max(from);
+    let found = (first..=last).filter_map(char::from_u32).find(fits);
+    m.charge(found.map_or(last, u32::from).saturating_sub(first).into())?;
+    let Some(found) = found else { return Ok(false) };
+    Ok(m.match_character(character, form, found)? && m.unify_int(code, u32::from(found).into())?)
+}
