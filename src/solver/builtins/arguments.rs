@@ -21,15 +21,6 @@ impl Machine {
         self.deref(cell) == Cell::NIL
     }
 
-    /// The error for a `culprit` that should be a `kind`: a type error, unless it is unbound.
-    #[cold]
-    pub(super) fn expected(&mut self, kind: &str, culprit: Cell) -> Fault {
-        if self.is_unbound(culprit) {
-            return Fault::instantiation();
-        }
-        self.blame(culprit, |term| Fault::type_error(kind, term))
-    }
-
     /// The error for a `culprit` of the right type that lies outside `domain`.
     #[cold]
     pub(super) fn outside(&mut self, domain: &str, culprit: Cell) -> Fault {
@@ -45,7 +36,7 @@ impl Machine {
     pub(super) fn integer(&mut self, cell: Cell) -> Result<i64, Fault> {
         match self.view(cell) {
             View::Int(value) => Ok(value),
-            _ => Err(self.expected("integer", cell)),
+            _ => Err(self.wrong_type("integer", cell)),
         }
     }
 
@@ -71,7 +62,7 @@ impl Machine {
     pub(super) fn atom_id(&mut self, cell: Cell) -> Result<AtomId, Fault> {
         match self.view(cell) {
             View::Atom(name) => Ok(name),
-            _ => Err(self.expected("atom", cell)),
+            _ => Err(self.wrong_type("atom", cell)),
         }
     }
 
@@ -105,7 +96,7 @@ impl Machine {
 
     /// The two sides of `Key-Value`.
     pub(super) fn pair(&mut self, cell: Cell) -> Result<(Cell, Cell), Fault> {
-        self.operands(cell, "-").ok_or_else(|| self.expected("pair", cell))
+        self.operands(cell, "-").ok_or_else(|| self.wrong_type("pair", cell))
     }
 
     /// The items of a list that ends in `[]`.
@@ -119,7 +110,7 @@ impl Machine {
         match self.view(tail) {
             View::Var => Err(Fault::instantiation()),
             _ if self.is_nil(tail) => Ok(()),
-            _ => Err(self.expected("list", list)),
+            _ => Err(self.wrong_type("list", list)),
         }
     }
 
@@ -139,7 +130,7 @@ impl Machine {
                 landmark = rest;
             }
         }
-        self.charge(count as u64)?;
+        self.charge(count as u64 / 4)?;
         Ok((count, rest))
     }
 

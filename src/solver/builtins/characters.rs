@@ -18,12 +18,12 @@ impl Machine {
             View::Atom(text) | View::Str(text) => only(self.text(text).chars()),
             _ => None,
         };
-        character.ok_or_else(|| self.expected("character", cell))
+        character.ok_or_else(|| self.wrong_type("character", cell))
     }
 
     pub(super) fn character_code(&mut self, cell: Cell) -> Result<char, Fault> {
         let View::Int(code) = self.view(cell) else {
-            return Err(self.expected("character_code", cell));
+            return Err(self.wrong_type("character_code", cell));
         };
         let character = u32::try_from(code).ok().and_then(char::from_u32);
         character.ok_or_else(|| Fault::representation_error("character_code"))
@@ -123,7 +123,7 @@ impl Class {
             Some(("lower", 1)) => Related(|c| c.is_lowercase().then(|| upper_case(c))),
             Some(("to_lower", 1)) => Related(|c| Some(upper_case(c))),
             Some(("to_upper", 1)) => Related(|c| Some(lower_case(c))),
-            _ => return Err(m.expected("char_type", cell)),
+            _ => return Err(m.wrong_type("char_type", cell)),
         })
     }
 

@@ -49,7 +49,7 @@ fn phrase_goal(m: &mut Machine) -> Outcome {
     let [body, list, rest, goal] = m.args();
     for cell in [list, rest] {
         if !m.is_unbound(cell) && !m.is_nil(cell) && m.as_cons(cell).is_none() {
-            return Err(m.expected("list", cell));
+            return Err(m.wrong_type("list", cell));
         }
     }
     let translated = match m.shape(body) {

@@ -105,7 +105,7 @@ fn extend(m: &mut Machine, goal: Cell, extra: &[Cell]) -> Result<Cell, Fault> {
     if extra.is_empty() {
         return Ok(goal);
     }
-    let Some((name, arity)) = m.shape(goal) else { return Err(m.expected("callable", goal)) };
+    let Some((name, arity)) = m.shape(goal) else { return Err(m.wrong_type("callable", goal)) };
     let name = name.to_owned();
     m.reserve(arity + extra.len())?;
     let args: Vec<Cell> = m.children(goal).chain(extra.iter().copied()).collect();
@@ -123,7 +123,7 @@ fn counter(m: &mut Machine) -> Outcome {
 fn count(m: &mut Machine) -> Outcome {
     let [counter, count] = m.args();
     if m.shape(counter) != Some(("$counter", 1)) {
-        return Err(m.expected("counter", counter));
+        return Err(m.wrong_type("counter", counter));
     }
     let next = m.integer(m.child(counter, 0))?.saturating_add(1);
     let cell = m.new_int(next);

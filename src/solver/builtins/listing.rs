@@ -36,7 +36,7 @@ fn read_indicator(m: &mut Machine, cell: Cell) -> Result<(Atom, Option<usize>), 
             return Ok((m.atom_text(name)?, arity.map(|arity| arity.saturating_add(extra))));
         }
     }
-    m.atom_text(cell).map(|name| (name, None)).map_err(|_| m.expected("predicate_indicator", cell))
+    m.atom_text(cell).map(|name| (name, None)).map_err(|_| m.wrong_type("predicate_indicator", cell))
 }
 
 fn list_matching(m: &mut Machine, name: Option<Atom>, arity: Option<usize>) -> Outcome {

@@ -25,7 +25,7 @@ fn plus(m: &mut Machine) -> Outcome {
             View::Var => None,
             View::Int(value) => Some(Number::Int(value)),
             View::Float(value) => Some(Number::Float(value)),
-            _ => return Err(m.expected("number", cell)),
+            _ => return Err(m.wrong_type("number", cell)),
         };
     }
     let (cell, value) = match known {

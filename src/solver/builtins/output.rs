@@ -64,7 +64,6 @@ impl Style {
 
 impl Machine {
     pub(super) fn emit(&mut self, text: &str) -> Outcome {
-        self.scan(text.len())?;
         self.print(text).map(|()| true)
     }
 
@@ -118,7 +117,7 @@ impl Machine {
         write(text, term, &WriteOptions { operators: &self.operators, max_bytes, ..options });
         // Writing costs far more for each byte than copying does.
         self.charge((text.len() - start) as u64 / 4)?;
-        self.text_fits(text.len())
+        self.check_text(text.len())
     }
 
     pub(super) fn append_written(
@@ -205,7 +204,7 @@ impl Machine {
         match self.shape(cell) {
             Some(("true", 0)) => Ok(true),
             Some(("false", 0)) => Ok(false),
-            _ => Err(self.expected("bool", cell)),
+            _ => Err(self.wrong_type("bool", cell)),
         }
     }
 }

@@ -89,7 +89,7 @@ fn set_random(m: &mut Machine) -> Outcome {
     let option = m.arg(0);
     m.require(Access::Full)?;
     if m.shape(option) != Some(("seed", 1)) {
-        return Err(m.expected("random_option", option));
+        return Err(m.wrong_type("random_option", option));
     }
     m.random = Xoshiro256PlusPlus::seed_from_u64(m.integer(m.child(option, 0))? as u64);
     Ok(true)

@@ -54,7 +54,7 @@ fn parse_number(m: &mut Machine, text: &str) -> Result<Option<Term>, Fault> {
 fn spell_number(m: &mut Machine, number: Cell, text: Cell, form: Form) -> Outcome {
     let is_number = matches!(m.view(number), View::Int(_) | View::Float(_));
     let spelling = m.atomic_text(number).filter(|_| is_number);
-    let spelling = spelling.ok_or_else(|| m.expected("number", number))?;
+    let spelling = spelling.ok_or_else(|| m.wrong_type("number", number))?;
     m.unify_text(text, form, &spelling)
 }
 
@@ -79,7 +79,7 @@ fn text_number(
 ) -> Outcome {
     match m.view(text) {
         View::Var => spell_number(m, number, text, form),
-        View::Int(_) | View::Float(_) => Err(m.expected("atom", text)),
+        View::Int(_) | View::Float(_) => Err(m.wrong_type("atom", text)),
         _ => {
             let text = m.any_text(text)?;
             parse_number(m, trim(&text))?.map_or(Ok(false), |value| m.unify_term(number, &value))

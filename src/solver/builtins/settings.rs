@@ -116,7 +116,7 @@ fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
         ("debug", "false".into()),
         ("dialect", "npc".into()),
         ("double_quotes", quotes.map_or("string", |(name, _)| name).into()),
-        ("occurs_check", m.flags.occurs_check.to_string().into()),
+        ("occurs_check", "false".into()),
         ("unknown", if m.flags.unknown_fails { "fail" } else { "error" }.into()),
     ]
 }
@@ -142,7 +142,7 @@ fn set_flag(m: &mut Machine) -> Outcome {
     match (name.as_str(), word.as_str(), quotes) {
         ("double_quotes", _, Some((_, quotes))) => m.flags.double_quotes = *quotes,
         ("unknown", "error" | "fail" | "warning", _) => m.flags.unknown_fails = *word != *"error",
-        ("occurs_check", "true" | "false", _) => m.flags.occurs_check = *word == *"true",
+        ("occurs_check", "false", _) => {},
         ("double_quotes" | "unknown" | "occurs_check", ..) => {
             let setting = m.structure("+", &[flag, value])?;
             return Err(m.outside("flag_value", setting));

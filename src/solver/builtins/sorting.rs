@@ -118,7 +118,7 @@ fn sort_on_key(m: &mut Machine) -> Outcome {
         (_, View::Compound { .. }) => {
             Err(m.blame(position, |position| Fault::existence_error("argument", position)))
         }
-        _ => Err(m.expected("compound", item)),
+        _ => Err(m.wrong_type("compound", item)),
     };
     sort_list(m, [input, output], key, direction, repeats)
 }

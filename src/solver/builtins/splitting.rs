@@ -60,7 +60,7 @@ fn concat(m: &mut Machine) -> Outcome {
     let (known, rest) =
         match (m.if_bound(front, Machine::any_text)?, m.if_bound(back, Machine::any_text)?) {
             (Some(front), Some(back)) => {
-                m.text_fits(front.len() + back.len())?;
+                m.check_text(front.len() + back.len())?;
                 m.if_bound(whole, Machine::any_text)?;
                 return m.match_text(whole, form, &[front.as_str(), &back].concat());
             }
@@ -148,7 +148,7 @@ fn sub_atom_ignoring_case(m: &mut Machine) -> Outcome {
 fn join(m: &mut Machine, list: Cell, separator: &str, whole: Cell, form: Form) -> Outcome {
     let mut text = String::new();
     for (index, item) in m.items(list)?.into_iter().enumerate() {
-        let piece = m.atomic_text(item).ok_or_else(|| m.expected("text", item))?;
+        let piece = m.atomic_text(item).ok_or_else(|| m.wrong_type("text", item))?;
         m.append_text(&mut text, if index == 0 { "" } else { separator })?;
         m.append_text(&mut text, &piece)?;
     }

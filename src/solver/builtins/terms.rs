@@ -1,7 +1,5 @@
 //! Taking terms apart, building them and comparing their shapes.
 
-use rustc_hash::FxHashMap;
-
 use super::{Outcome, Table};
 use crate::solver::{Cell, Fault, Machine, View};
 
@@ -20,8 +18,8 @@ pub(super) const BUILTINS: Table = &[
     ("unify_with_occurs_check", 2, |m| m.unify_checked(m.arg(0), m.arg(1))),
     ("=@=", 2, variant),
     ("\\=@=", 2, |m| Ok(!variant(m)?)),
-    ("acyclic_term", 1, |m| m.is_acyclic(m.arg(0))),
-    ("cyclic_term", 1, |m| Ok(!m.is_acyclic(m.arg(0))?)),
+    ("acyclic_term", 1, |m| Ok(!m.is_cyclic(m.arg(0))?)),
+    ("cyclic_term", 1, |m| m.is_cyclic(m.arg(0))),
 ];
 
 fn functor(m: &mut Machine) -> Outcome {
@@ -42,7 +40,7 @@ fn functor(m: &mut Machine) -> Outcome {
 
 fn check_name(m: &mut Machine, name: Cell) -> Result<(), Fault> {
     match m.view(name) {
-        View::Var | View::Compound { .. } => Err(m.expected("atomic", name)),
+        View::Var | View::Compound { .. } => Err(m.wrong_type("atomic", name)),
         _ => Ok(()),
     }
 }
@@ -60,7 +58,7 @@ fn assemble(m: &mut Machine, name: Cell, args: &[Cell]) -> Result<Cell, Fault> {
 fn arity_of_compound(m: &mut Machine, term: Cell) -> Result<usize, Fault> {
     match m.view(term) {
         View::Compound { arity, .. } => Ok(arity),
-        _ => Err(m.expected("compound", term)),
+        _ => Err(m.wrong_type("compound", term)),
     }
 }
 
@@ -107,7 +105,7 @@ fn compound_name_arguments(m: &mut Machine) -> Outcome {
             let args: Vec<Cell> = m.children(term).collect();
             Ok(m.unify(name, Cell::atom(own_name))? && m.unify_list(arguments, &args)?)
         }
-        _ => Err(m.expected("compound", term)),
+        _ => Err(m.wrong_type("compound", term)),
     }
 }
 
@@ -144,28 +142,4 @@ fn variant(m: &mut Machine) -> Outcome {
         m.unify(a, b)?;
     }
     Ok(m.compare(left, right)?.is_eq())
-}
-
-impl Machine {
-    pub(super) fn is_acyclic(&mut self, term: Cell) -> Outcome {
-        // A compound term that is met again before it is finished lies inside itself.
-        let mut finished: FxHashMap<Cell, bool> = FxHashMap::default();
-        let mut pending = vec![(self.deref(term), false)];
-        while let Some((cell, leaving)) = pending.pop() {
-            let View::Compound { arity, .. } = self.view(cell) else { continue };
-            if leaving {
-                finished.insert(cell, true);
-            } else if let Some(finished) = finished.get(&cell) {
-                if !finished {
-                    return Ok(false);
-                }
-            } else {
-                self.charge(arity as u64)?;
-                finished.insert(cell, false);
-                pending.push((cell, true));
-                pending.extend(self.children(cell).map(|child| (child, false)));
-            }
-        }
-        Ok(true)
-    }
 }

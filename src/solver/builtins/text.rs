@@ -1,7 +1,6 @@
 //! Text in all its forms: atoms, strings, numbers, and lists of characters or codes.
 
 use super::{Outcome, Table};
-use crate::limits::Limit;
 use crate::solver::{Cell, Fault, Machine, View};
 use crate::term::{Atom, Term};
 
@@ -55,15 +54,9 @@ impl Machine {
         self.charge((bytes / BYTES_PER_INFERENCE) as u64)
     }
 
-    /// Checks that an atom or a string may be this long.
-    pub(super) fn text_fits(&self, bytes: usize) -> Result<(), Fault> {
-        let fits = bytes as u64 <= self.limits.text_bytes;
-        if fits { Ok(()) } else { Err(Fault::limit(Limit::TextBytes)) }
-    }
-
     /// Adds `piece` to `text`, within the limits.
     pub(super) fn append_text(&mut self, text: &mut String, piece: &str) -> Result<(), Fault> {
-        self.text_fits(text.len() + piece.len())?;
+        self.check_text(text.len() + piece.len())?;
         self.scan(piece.len())?;
         text.push_str(piece);
         Ok(())
@@ -84,7 +77,7 @@ impl Machine {
         match self.atomic_text(cell) {
             Some(text) => Ok(text),
             None if self.as_cons(cell).is_some() => self.spelled_text(cell),
-            None => Err(self.expected("text", cell)),
+            None => Err(self.wrong_type("text", cell)),
         }
     }
 
@@ -102,12 +95,12 @@ impl Machine {
         let are_codes = items.first().is_some_and(|item| matches!(self.view(*item), View::Int(_)));
         let read = if are_codes { Machine::character_code } else { Machine::character };
         let text: String = items.iter().map(|item| read(self, *item)).collect::<Result<_, _>>()?;
-        self.text_fits(text.len())?;
+        self.check_text(text.len())?;
         Ok(text.into())
     }
 
     pub(super) fn text_cell(&mut self, form: Form, text: &str) -> Result<Cell, Fault> {
-        self.text_fits(text.len())?;
+        self.check_text(text.len())?;
         self.scan(text.len())?;
         match form {
             Form::Atom => self.new_atom(text),

@@ -28,7 +28,7 @@ impl Objection {
     fn fault(self, m: &mut Machine) -> Fault {
         let (name, parts) = match self {
             Objection::Unbound => return Fault::instantiation(),
-            Objection::Type(kind, value) => return m.expected(kind, value),
+            Objection::Type(kind, value) => return m.wrong_type(kind, value),
             Objection::Bound(value) => ("uninstantiation_error", vec![value]),
             Objection::Mismatch(kind, value) => ("type_error", vec![kind, value]),
             Objection::Range(kind, value) => ("domain_error", vec![kind, value]),
@@ -44,7 +44,7 @@ fn objection(
     depth: usize,
 ) -> Result<Option<Objection>, Fault> {
     let Some((name, arity)) = m.shape(kind).filter(|_| depth < MAX_DEPTH) else {
-        return Err(m.expected("type", kind));
+        return Err(m.wrong_type("type", kind));
     };
     let (name, view) = (name.to_owned(), m.view(value));
     let is_integer = matches!(view, View::Int(_));
@@ -54,7 +54,7 @@ fn objection(
         ("any", 0) => true,
         ("var", 0) => return unless(m.is_unbound(value), Objection::Bound(value)),
         ("ground", 0) => return unless(m.variables(value)?.is_empty(), Objection::Unbound),
-        ("acyclic", 0) => m.is_acyclic(value)?,
+        ("acyclic", 0) => !m.is_cyclic(value)?,
         ("list_or_partial_list", 0) => {
             let (_, tail) = m.skip_links(value, usize::MAX)?;
             m.is_nil(tail) || m.is_unbound(tail)

@@ -1,7 +1,6 @@
 % Collecting, counting and limiting the solutions of a goal.
 
 _ ^ Goal :- call(Goal).
-_ : Goal :- call(Goal).
 
 bagof(Template, Goal, Bag) :-
     must_be(list_or_partial_list, Bag),

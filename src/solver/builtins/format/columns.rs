@@ -54,7 +54,7 @@ impl Page {
         let current = self.column(m)?;
         let target = target(self.last_stop, current).max(current);
         let padding = target - current;
-        m.text_fits(padding.saturating_add(self.text.len()))?;
+        m.check_text(padding.saturating_add(self.text.len()))?;
         m.scan(padding)?;
         if self.fills.is_empty() {
             self.fill_here(' ');

@@ -66,7 +66,7 @@ impl Formatter<'_> {
     }
 
     fn repeat(&mut self, character: char, count: usize) -> Result<(), Fault> {
-        self.m.text_fits(count.saturating_mul(character.len_utf8()))?;
+        self.m.check_text(count.saturating_mul(character.len_utf8()))?;
         self.put(&character.to_string().repeat(count))
     }
 
@@ -128,7 +128,7 @@ impl Formatter<'_> {
                 self.repeat(character, count.unwrap_or(1))
             }
             letter @ ('d' | 'D' | 'I' | 'r' | 'R' | 'f' | 'e' | 'g') => {
-                self.m.text_fits(count.unwrap_or(0))?;
+                self.m.check_text(count.unwrap_or(0))?;
                 let text = numbers::format(letter, count, self.number()?)?;
                 self.put(&text)
             }
