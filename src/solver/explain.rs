@@ -81,9 +81,12 @@ impl Machine {
             ("instantiation_error", _, []) => {
                 let fix = "bind the variable in an earlier goal, and check its spelling";
                 let help = culprit.and_then(usage).map_or(fix.into(), |u| format!("{fix}; {u}"));
-                Words::new("unbound-variable", format!("{who} needs a value where it has a variable"))
-                    .label("a variable in this goal has no value yet")
-                    .help(help)
+                Words::new(
+                    "unbound-variable",
+                    format!("{who} needs a value where it has a variable"),
+                )
+                .label("a variable in this goal has no value yet")
+                .help(help)
             }
             ("uninstantiation_error", _, [value]) => {
                 Words::new("wrong-type", format!("{who} needs a variable, not {}", value.brief()))
@@ -105,18 +108,21 @@ impl Machine {
             ("existence_error", Some(kind), [_, wanted]) => missing(kind, wanted),
             ("permission_error", Some(verb), [_, kind, target]) => self.refusal(verb, kind, target),
             ("evaluation_error", Some(kind), [_]) => arithmetic_words(kind)?,
-            ("representation_error" | "resource_error", _, [what]) => {
-                Words::new("out-of-range", format!("{who} went beyond the bounds of {}", spaced(what)))
-            }
-            ("syntax_error", _, [what]) => {
-                Words::new("unreadable-text", format!("{who} cannot read its text: {}", spaced(what)))
-            }
+            ("representation_error" | "resource_error", _, [what]) => Words::new(
+                "out-of-range",
+                format!("{who} went beyond the bounds of {}", spaced(what)),
+            ),
+            ("syntax_error", _, [what]) => Words::new(
+                "unreadable-text",
+                format!("{who} cannot read its text: {}", spaced(what)),
+            ),
             ("format", Some(problem), [_]) => Words::new("bad-format", format!("{who}: {problem}"))
                 .help("give a list with one item for each directive, such as ~w, of the template"),
-            ("format_argument_type", Some(letter), [_, value]) => {
-                Words::new("bad-format", format!("~{letter} needs an integer, not {}", value.brief()))
-                    .help("write a float with ~2f, or any term with ~w")
-            }
+            ("format_argument_type", Some(letter), [_, value]) => Words::new(
+                "bad-format",
+                format!("~{letter} needs an integer, not {}", value.brief()),
+            )
+            .help("write a float with ~2f, or any term with ~w"),
             ("assertion_failed", _, [goal]) => {
                 Words::new("assertion-failed", format!("{} does not hold", goal.brief()))
             }
@@ -128,8 +134,9 @@ impl Machine {
     }
 
     fn unknown_predicate(&self, wanted: &Term) -> Words {
-        let words = Words::new("unknown-predicate", format!("nothing defines {}", indicator(wanted)))
-            .label("no fact, rule or action effect has this name");
+        let words =
+            Words::new("unknown-predicate", format!("nothing defines {}", indicator(wanted)))
+                .label("no fact, rule or action effect has this name");
         let Some((name, arity)) = name_and_arity(wanted) else { return words };
         let mut known = self.library_indicators();
         known.extend(self.predicates().into_iter().map(|id| self.indicator(id)));
@@ -140,16 +147,23 @@ impl Machine {
         };
         let similar = nearest(name, known.iter().map(|(other, _)| other.as_str()));
         let is_step = |entry: &Reference| entry.topic == "Steps" && entry.name == name;
-        words.help(match (closest(name), similar.and_then(|other| Some((other, closest(other)?)))) {
-            _ if Reference::all().iter().any(is_step) => {
-                format!("{name} is a step, not a goal: put it in the steps of an npc or a script")
-            }
-            (Some(other), _) => format!("did you mean {name}/{other}? Count the arguments"),
-            (None, Some((other, arity))) => format!("did you mean {other}/{arity}?"),
-            (None, None) => {
-                format!("define it, or write `:- dynamic {}.` if it starts empty", indicator(wanted))
-            }
-        })
+        words.help(
+            match (closest(name), similar.and_then(|other| Some((other, closest(other)?)))) {
+                _ if Reference::all().iter().any(is_step) => {
+                    format!(
+                        "{name} is a step, not a goal: put it in the steps of an npc or a script"
+                    )
+                }
+                (Some(other), _) => format!("did you mean {name}/{other}? Count the arguments"),
+                (None, Some((other, arity))) => format!("did you mean {other}/{arity}?"),
+                (None, None) => {
+                    format!(
+                        "define it, or write `:- dynamic {}.` if it starts empty",
+                        indicator(wanted)
+                    )
+                }
+            },
+        )
     }
 
     fn refusal(&self, verb: &str, kind: &Term, target: &Term) -> Words {
@@ -240,15 +254,19 @@ fn unknown_function(function: &Term) -> Words {
     Words::new("not-a-number", message).help(match similar {
         Some(other) if arity > 0 => format!("did you mean {other}/{arity}?"),
         _ if arity > 0 => "call a predicate in a goal of its own, and use its answer here".into(),
-        _ => "use a number, or a variable, which starts with a capital; = and @< compare names".into(),
+        _ => "use a number, or a variable, which starts with a capital; = and @< compare names"
+            .into(),
     })
 }
 
 fn missing(kind: &str, wanted: &Term) -> Words {
-    let words = |noun: &str| Words::new("not-found", format!("there is no {noun} {}", wanted.brief()));
+    let words =
+        |noun: &str| Words::new("not-found", format!("there is no {noun} {}", wanted.brief()));
     match kind {
         "variable" => words("global value").help("set it first, with nb_setval/2"),
-        "stream" => words("stream").help("there is one output, user_output, and there are no files"),
+        "stream" => {
+            words("stream").help("there is one output, user_output, and there are no files")
+        }
         "format_character" => {
             Words::new("bad-format", format!("~{} is no directive of format", spaced(wanted)))
                 .help("write a term with ~w, a new line with ~n and a tilde with ~~")
@@ -262,7 +280,9 @@ fn arithmetic_words(kind: &str) -> Option<Words> {
         "zero_divisor" => ("division by zero", "test the divisor first"),
         "int_overflow" => ("this integer does not fit in 64 bits", "use floats for larger numbers"),
         "float_overflow" => ("this number is too large for a float", "floats end near 1.8e308"),
-        "undefined" => ("this expression has no value", "check the arguments of sqrt, log and acos"),
+        "undefined" => {
+            ("this expression has no value", "check the arguments of sqrt, log and acos")
+        }
         _ => return None,
     };
     Some(Words::new("arithmetic", message).help(help))

@@ -182,7 +182,8 @@ impl Translation {
     }
 
     fn nonterminal(&mut self, node: &Node, start: u32, end: u32) -> Result<(), Fault> {
-        let (name, args) = node.term.parts().ok_or_else(|| misplaced(node, &node.term, "callable"))?;
+        let (name, args) =
+            node.term.parts().ok_or_else(|| misplaced(node, &node.term, "callable"))?;
         if is_construct((name, args.len())) {
             let fault = Fault::permission_error("define", "dcg_nonterminal", node.term.clone());
             return Err(fault.at(node.span()));
@@ -199,7 +200,9 @@ impl Translation {
         self.open("=", 2, span);
         self.lists(&[start], span);
         let mut rest = match &node.term {
-            Term::Str(text) => Node::at(Term::list(text.chars().map(|c| u32::from(c).into())), span),
+            Term::Str(text) => {
+                Node::at(Term::list(text.chars().map(|c| u32::from(c).into())), span)
+            }
             _ => node.clone(),
         };
         while rest.term.is(CONS, 2) {

@@ -36,7 +36,9 @@ fn read_indicator(m: &mut Machine, cell: Cell) -> Result<(Atom, Option<usize>), 
             return Ok((m.atom_text(name)?, arity.map(|arity| arity.saturating_add(extra))));
         }
     }
-    m.atom_text(cell).map(|name| (name, None)).map_err(|_| m.wrong_type("predicate_indicator", cell))
+    m.atom_text(cell)
+        .map(|name| (name, None))
+        .map_err(|_| m.wrong_type("predicate_indicator", cell))
 }
 
 fn list_matching(m: &mut Machine, name: Option<Atom>, arity: Option<usize>) -> Outcome {
@@ -83,7 +85,9 @@ fn portray(m: &mut Machine, clause: &Term) -> Outcome {
     let head = |term| Task::Term(term, ARGUMENT_PRIORITY);
     let mut pending = match clause.parts() {
         Some((":-", [fact, body])) if body.is("true", 0) => vec![head(fact)],
-        Some((":-", [left, body])) => vec![head(left), Text(" :-"), Line(INDENT), Body(body, INDENT)],
+        Some((":-", [left, body])) => {
+            vec![head(left), Text(" :-"), Line(INDENT), Body(body, INDENT)]
+        }
         Some(("-->", [left, body])) => {
             vec![head(left), Text(" -->"), Line(INDENT), Body(body, INDENT)]
         }
@@ -122,7 +126,9 @@ fn expand(task: Task) -> Vec<Task> {
             Some((";" | "->" | "*->", [_, _])) => {
                 vec![Text("(   "), Branches(term, indent), Line(indent), Text(")")]
             }
-            Some((",", [_, _])) => vec![Text("( "), Body(term, indent + 2), Line(indent), Text(")")],
+            Some((",", [_, _])) => {
+                vec![Text("( "), Body(term, indent + 2), Line(indent), Text(")")]
+            }
             Some(("\\+", [goal])) => vec![Text("\\+ "), Goal(goal, indent + 3)],
             _ => vec![Task::Term(term, ARGUMENT_PRIORITY)],
         },

@@ -31,7 +31,9 @@ fn length(m: &mut Machine) -> Outcome {
         return Ok(m.unify_int(length, count as i64)? && m.unify(open_tail, Cell::NIL)?);
     }
     let Some(wanted) = wanted else {
-        return Ok(tail != length && m.unify(open_tail, tail)? && m.unify_int(known, count as i64)?);
+        return Ok(tail != length
+            && m.unify(open_tail, tail)?
+            && m.unify_int(known, count as i64)?);
     };
     let Some(missing) = wanted.checked_sub(count) else { return Ok(false) };
     let items = m.new_vars(missing)?;

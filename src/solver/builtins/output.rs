@@ -133,11 +133,17 @@ impl Machine {
         }
         let (mut vars, mut names) = (Vars::new(), Vec::new());
         for (name, variable) in &style.names {
-            if self.is_unbound(*variable) && self.get(*variable, &mut vars)? == Term::Var(names.len() as u32) {
+            if self.is_unbound(*variable)
+                && self.get(*variable, &mut vars)? == Term::Var(names.len() as u32)
+            {
                 names.push(name.clone());
             }
         }
-        let term = if style.lettered { self.get_tree(cell, &mut vars)? } else { self.get(cell, &mut vars)? };
+        let term = if style.lettered {
+            self.get_tree(cell, &mut vars)?
+        } else {
+            self.get(cell, &mut vars)?
+        };
         if style.lettered {
             names = letter_names(&term);
         }

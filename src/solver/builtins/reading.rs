@@ -66,7 +66,8 @@ fn number_spelling(m: &mut Machine, form: Form) -> Outcome {
         return spell_number(m, number, list, form);
     }
     let text = m.spelled_text(list)?;
-    let value = parse_number(m, text.trim_start())?.ok_or_else(|| syntax_error("illegal_number"))?;
+    let value =
+        parse_number(m, text.trim_start())?.ok_or_else(|| syntax_error("illegal_number"))?;
     m.unify_term(number, &value)
 }
 

@@ -124,7 +124,8 @@ fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
 /// `'$flags'(?Name, -Pairs)` lists `Name-Value` for the flags that match.
 fn flags(m: &mut Machine) -> Outcome {
     let wanted = m.if_bound(m.arg(0), Machine::atom_text)?;
-    let matches = |(name, _): &(&str, Term)| wanted.as_ref().is_none_or(|wanted| **wanted == **name);
+    let matches =
+        |(name, _): &(&str, Term)| wanted.as_ref().is_none_or(|wanted| **wanted == **name);
     let pair = |(name, value): (&str, Term)| Term::compound("-", [name.into(), value]);
     let pairs = Term::list(flag_values(m).into_iter().filter(matches).map(pair));
     m.unify_term(m.arg(1), &pairs)
@@ -142,7 +143,7 @@ fn set_flag(m: &mut Machine) -> Outcome {
     match (name.as_str(), word.as_str(), quotes) {
         ("double_quotes", _, Some((_, quotes))) => m.flags.double_quotes = *quotes,
         ("unknown", "error" | "fail" | "warning", _) => m.flags.unknown_fails = *word != *"error",
-        ("occurs_check", "false", _) => {},
+        ("occurs_check", "false", _) => {}
         ("double_quotes" | "unknown" | "occurs_check", ..) => {
             let setting = m.structure("+", &[flag, value])?;
             return Err(m.outside("flag_value", setting));

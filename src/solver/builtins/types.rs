@@ -82,7 +82,8 @@ fn objection(
         ("code", 0) => m.character_code(value).is_ok(),
         ("between", 2) => {
             let (low, high) = (m.child(kind, 0), m.child(kind, 1));
-            let allows_floats = [low, high].iter().any(|end| matches!(m.view(*end), View::Float(_)));
+            let allows_floats =
+                [low, high].iter().any(|end| matches!(m.view(*end), View::Float(_)));
             if !(is_integer || is_number && allows_floats) {
                 let wanted = if allows_floats { "number" } else { "integer" };
                 return Ok(Some(Objection::Type(wanted, value)));
@@ -119,7 +120,11 @@ fn list_objection(
     let (_, tail) = m.skip_links(list, usize::MAX)?;
     if !m.is_nil(tail) {
         let is_partial = m.is_unbound(tail);
-        return Ok(Some(if is_partial { Objection::Unbound } else { Objection::Type("list", list) }));
+        return Ok(Some(if is_partial {
+            Objection::Unbound
+        } else {
+            Objection::Type("list", list)
+        }));
     }
     let Some(kind) = item_kind else { return Ok(None) };
     for item in m.items(list)? {

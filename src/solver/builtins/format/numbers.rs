@@ -54,7 +54,8 @@ fn integer(letter: char, count: Option<usize>, value: u64) -> Result<String, Fau
 }
 
 fn in_radix(value: u64, radix: u64) -> String {
-    let shrinking = std::iter::successors(Some(value), |rest| Some(rest / radix).filter(|n| *n > 0));
+    let shrinking =
+        std::iter::successors(Some(value), |rest| Some(rest / radix).filter(|n| *n > 0));
     let digits = shrinking.filter_map(|rest| char::from_digit((rest % radix) as u32, radix as u32));
     digits.collect::<Vec<_>>().into_iter().rev().collect()
 }
