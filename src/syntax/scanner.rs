@@ -166,19 +166,22 @@ impl<'a> Scanner<'a> {
             return false;
         }
         let roles = self.roles(mark);
-        let next = lex(self.text, mark.extent.end);
-        let gap = &self.text[mark.extent.end as usize..next.extent.start as usize];
-        let next_spelling = next.extent.of(self.text);
         if self.after_operand {
             if roles.any() && spelling == "//" {
                 self.division = Some(mark.extent);
             }
             // `X #= Y` is more likely an operator that nothing has declared.
-            !roles.any() && !spelling.contains(['=', '<', '>', '\\'])
-        } else if roles.prefix.is_some() || next.kind == Kind::FullStop {
+            return !roles.any() && !spelling.contains(['=', '<', '>', '\\']);
+        }
+        // Looking further could take quadratic time, as the text may then be skipped unread.
+        let near = &self.text[..self.text.floor_char_boundary(mark.extent.end as usize + 80)];
+        let line_end = mark.extent.end as usize + rest_of_line(near, mark.extent.end).len();
+        let next = lex(&near[..line_end], mark.extent.end);
+        let next_spelling = next.extent.of(self.text);
+        if roles.prefix.is_some() || next.kind == Kind::FullStop {
             false
         } else if self.count == 0 && self.mode == Mode::File {
-            !matches!(next_spelling, ":-" | "-->") || gap.contains(['\n', '\r'])
+            !matches!(next_spelling, ":-" | "-->")
         } else {
             let is_word = next_spelling.starts_with(char::is_alphanumeric);
             is_word && self.roles(next).infix.is_none() && self.section(next).is_none()

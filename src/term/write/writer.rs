@@ -241,8 +241,7 @@ impl<'a> Writer<'a> {
         let prefix = self.after_prefix.take();
         let Some(last) = self.out[self.start..].chars().next_back() else { return false };
         let spaced = match next {
-            '(' => prefix.is_some(),
-            '{' => prefix.is_some() && continues_word(last),
+            '(' | '{' => prefix.is_some(),
             '0'..='9' if prefix == Some("-") => true,
             '\'' => self.options.quoted && (last == next || last.is_ascii_digit()),
             '"' => self.options.quoted && last == next,
