@@ -198,8 +198,12 @@ impl Machine {
         }
     }
 
+    /// Removes a row, unless it has gone since the caller found it.
     #[inline]
     pub(super) fn remove_row(&mut self, id: PredId, row: u32, horizon: Horizon) {
+        if !self.table(id).row(row).is_live() {
+            return;
+        }
         if self.journal.is_some() {
             self.record(false, id, row);
         }

@@ -32,10 +32,8 @@ impl Machine {
         if room.is_ok() {
             // A row may match twice, and its number is not used again before the additions.
             for (id, row) in removed {
-                if self.table(*id).row(*row).is_live() {
-                    let horizon = self.horizon(*id);
-                    self.remove_row(*id, *row, horizon);
-                }
+                let horizon = self.horizon(*id);
+                self.remove_row(*id, *row, horizon);
             }
             for (id, start) in added {
                 let fact = &cells[*start as usize..][..self.predicates[*id].arity];

@@ -190,7 +190,7 @@ impl Machine {
         let Lookup { id, purpose, generation, .. } = lookup;
         let removing = purpose == Purpose::Retract;
         let sight = Sight { generation, imagining: !removing && self.at.lens & IMAGINING != 0 };
-        let accept = |row: &Row| row.is_seen(sight) && (!removing || row.is_live());
+        let accept = |row: &Row| row.is_seen(sight);
         let (table, key, mut skipped) = (self.table(id), (&self.key[..], known), 0);
         let found = table.seek(&mut lookup.cursor, key, accept, &mut skipped);
         let has_more = found.is_some_and(|row| {

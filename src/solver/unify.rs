@@ -183,8 +183,8 @@ impl Machine {
         let rank = |view| match view {
             View::Var => 0,
             View::Int(_) | View::Float(_) => 1,
-            View::Atom(_) => 2,
-            View::Str(_) => 3,
+            View::Str(_) => 2,
+            View::Atom(_) => 3,
             View::Compound { .. } => 4,
         };
         let (left, right) = match (self.view(a), self.view(b)) {

@@ -20,8 +20,8 @@ fn rank(term: &Term) -> u8 {
     match term {
         Term::Var(_) => 0,
         Term::Int(_) | Term::Float(_) => 1,
-        Term::Atom(_) => 2,
-        Term::Str(_) => 3,
+        Term::Str(_) => 2,
+        Term::Atom(_) => 3,
         Term::Compound(_) => 4,
     }
 }
