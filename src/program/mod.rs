@@ -1,1 +1,118 @@
-//! The program.
+//! Loading: from source text to a machine full of clauses and a [`Program`] of declarations.
+
+mod action;
+mod binding;
+mod check;
+mod condition;
+mod effect;
+mod load;
+mod narration;
+mod outline;
+mod rebuild;
+mod report;
+mod signatures;
+mod uses;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use action::Action;
+pub(crate) use condition::{Condition, condition};
+pub(crate) use effect::{Changes, Effect, Pattern};
+pub(crate) use load::{Input, Loader, Mode, Outcome};
+pub use outline::{Outline, Symbol};
+pub(crate) use signatures::{Argument, meta_arguments};
+pub(crate) use uses::classic_steps;
+
+use crate::diagnostic::{Sources, Span};
+use crate::solver::PredId;
+use crate::syntax::{Keyword, Section, Variable};
+use crate::term::{Atom, Node, Term};
+
+/// All that the scripts say, other than the clauses, which the machine holds.
+///
+/// [`Program::load`] fills it. A later load only appends, so indices stay valid.
+#[derive(Clone, Default)]
+pub(crate) struct Program {
+    pub sources: Sources,
+    pub actions: Vec<Action>,
+    /// Every declaration but the actions.
+    pub declarations: Vec<Declared>,
+    /// Each fact of `plans/2` and `queue/2`, after how many of the declarations it stands.
+    pub classic: Vec<(usize, Node)>,
+    pub vetoes: Vec<Veto>,
+    pub host_predicates: Vec<PredId>,
+    /// The status that a directive gave to `halt`, which ended the load.
+    pub halted: Option<i32>,
+    by_name: FxHashMap<(Atom, usize), Vec<u32>>,
+    by_effect: FxHashMap<PredId, Vec<u32>>,
+    text: load::Text,
+}
+
+/// A declaration as it was written. All its nodes share one numbering of variables.
+#[derive(Clone, Debug)]
+pub(crate) struct Declared {
+    pub kind: Keyword,
+    pub head: Node,
+    /// Each section with the place of its word.
+    pub sections: Vec<(Section, Span, Node)>,
+    pub variables: Vec<Variable>,
+    pub span: Span,
+}
+
+/// `veto Pattern for Who when Condition`.
+#[derive(Clone)]
+pub(crate) struct Veto {
+    /// An action, a fact, or `not(Fact)`.
+    pub pattern: Node,
+    pub who: Option<Node>,
+    pub when: Option<Condition>,
+    pub span: Span,
+}
+
+/// A predicate, an action or a script: its name and its arity.
+type Key = (Atom, usize);
+
+impl Program {
+    /// The source text at `span`.
+    pub fn written(&self, span: Span) -> &str {
+        self.sources
+            .text(span.source)
+            .get(span.start as usize..span.end as usize)
+            .unwrap_or_default()
+    }
+
+    /// The indices in [`Program::actions`] of the declarations with this name and arity, in order.
+    pub fn actions_named(&self, name: &Atom, arity: usize) -> &[u32] {
+        self.by_name.get(&(name.clone(), arity)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The indices of the actions that may add or remove a fact of `predicate`, in order.
+    pub fn actions_affecting(&self, predicate: PredId) -> &[u32] {
+        self.by_effect.get(&predicate).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Declared {
+    pub fn section(&self, wanted: Section) -> Option<&Node> {
+        self.sections.iter().find(|(section, ..)| *section == wanted).map(|(.., node)| node)
+    }
+
+    /// The head and then each section.
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        std::iter::once(&self.head).chain(self.sections.iter().map(|(.., node)| node))
+    }
+}
+
+/// The clause with this head and body: the head alone if it is a fact.
+pub(crate) fn clause_term(head: Term, body: Term) -> Term {
+    if body.is("true", 0) { head } else { Term::compound(":-", [head, body]) }
+}
+
+fn key(node: &Node) -> Option<Key> {
+    node.term.functor().map(|(name, arity)| (name.clone(), arity))
+}
+
+/// `name/arity` as a script would write it.
+fn shown((name, arity): &Key) -> String {
+    format!("{}/{arity}", Term::Atom(name.clone()).brief())
+}

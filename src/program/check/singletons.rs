@@ -1,0 +1,53 @@
+//! A variable that appears only once is usually a misspelling, or a name with a capital.
+
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::program::narration::text_of;
+use crate::program::report::Report;
+use crate::syntax::{Form, Item, Section};
+
+pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
+    if item.variables.is_empty() {
+        return;
+    }
+    let (mut nodes, mut template) = (Vec::new(), None);
+    match &item.form {
+        Form::Clause(clause) => nodes.push(clause),
+        Form::Declaration(declaration) => {
+            nodes.push(&declaration.head);
+            nodes.extend(declaration.sections.iter().map(|(.., node)| node));
+            template = declaration.section(Section::Says).and_then(|says| text_of(&says.term));
+        }
+    }
+    let mut counts = vec![0u32; item.variables.len()];
+    for number in nodes.iter().flat_map(|node| node.term.occurrences()) {
+        counts[number as usize] += 1;
+    }
+    let slots = template.iter().flat_map(|template| template.split('{').skip(1));
+    let narrated: rustc_hash::FxHashSet<&str> =
+        slots.filter_map(|slot| Some(slot.split_once('}')?.0.trim())).collect();
+    for (variable, _) in item.variables.iter().zip(counts).filter(|(_, count)| *count == 1) {
+        let name = variable.name.as_str();
+        if name.starts_with('_') || narrated.contains(name) {
+            continue;
+        }
+        let others = item.variables.iter().map(|other| other.name.as_str());
+        let help = match nearest(name, others.take(if report.is_full() { 0 } else { 1000 })) {
+            Some(near) if name.len() > 2 && !near.starts_with('_') => {
+                format!("did you mean {near}? If any value will do, write _{name}")
+            }
+            _ if name.len() > 2 => format!(
+                "if any value will do, write _{name}; a capital makes a variable, so if it is a name, write {} or '{name}'",
+                name.to_lowercase()
+            ),
+            _ => format!("if any value will do, write _ or _{name}"),
+        };
+        report.add(
+            Diagnostic::warning(
+                "singleton-variable",
+                format!("the variable {name} appears only once"),
+            )
+            .label(variable.span, "so it matches anything")
+            .help(help),
+        );
+    }
+}

@@ -1,0 +1,162 @@
+//! Opening files, following includes, and the limits on both.
+
+use std::io;
+
+use super::{Input, Loading};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Limit;
+use crate::syntax::{self, ReadOptions, Reader};
+
+/// The least that including a file again counts as, in bytes. Files that each include the next
+/// twice would otherwise be opened millions of times before they passed the limit.
+const REPEAT_BYTES: u64 = 4096;
+
+/// A file that is being read.
+pub(super) struct Open {
+    source: u32,
+    path: String,
+    /// Where its next clause starts.
+    offset: u32,
+}
+
+impl Loading<'_> {
+    /// Reads one input and all that it includes. The open files are a stack of our own, as the
+    /// host may raise the depth limit.
+    pub(super) fn read(&mut self, input: Input) {
+        match input {
+            Input::Text { name, bytes } => self.open(name, &bytes, Span::NOWHERE),
+            Input::File(path) if self.program.text.files.contains_key(&normalised(&path)) => {}
+            Input::File(path) => match (self.loader)(&path) {
+                Ok(bytes) => self.open(path, &bytes, Span::NOWHERE),
+                Err(error) => self.report.add(unreadable(&path, &error)),
+            },
+        }
+        while let Some(&Open { source, offset, .. }) = self.open.last() {
+            // A label shares the text, and leaves the sources free to grow meanwhile.
+            let Some(file) = self.program.sources.label(start_of(source), "") else { return };
+            let (depth, mut reader) =
+                (self.open.len(), Reader::resume(source, file.text(), offset));
+            while self.open.len() == depth {
+                let options = ReadOptions {
+                    operators: &self.machine.operators,
+                    double_quotes: self.machine.flags.double_quotes,
+                    nesting: self.machine.limits.nesting,
+                };
+                let has_stopped = self.report.is_hopeless() || self.program.halted.is_some();
+                let next = if has_stopped { None } else { reader.next(&options) };
+                self.open[depth - 1].offset = reader.offset();
+                match next {
+                    Some(Ok(item)) => self.item(item),
+                    Some(Err(errors)) => {
+                        errors.into_iter().for_each(|error| self.report.add(error))
+                    }
+                    None => self.open.truncate(depth - 1),
+                }
+            }
+        }
+    }
+
+    /// Makes the file `name`, which is relative to the one being read, the next to be read.
+    pub(super) fn include(&mut self, name: &str, only_once: bool, span: Span) {
+        let path = beside(self.program.sources.name(span.source), name);
+        let has_extension = name.rsplit(['/', '\\']).next().is_some_and(|file| file.contains('.'));
+        let endings: &[&str] = if has_extension { &[""] } else { &[".npc", ".pl", ""] };
+        let mut refusal = None;
+        for path in endings.iter().map(|ending| format!("{path}{ending}")) {
+            if let Some(source) = self.program.text.files.get(&path).filter(|_| only_once) {
+                return self.program.text.includes.push((span, start_of(*source)));
+            }
+            if let Some(first) = self.open.iter().position(|open| open.path == path) {
+                return self.cycle(first, span);
+            }
+            if self.open.len() as u64 > self.machine.limits.include_depth {
+                return self.past_limit(Limit::IncludeDepth, &path, span);
+            }
+            match (self.loader)(&path) {
+                Ok(bytes) => return self.open(path, &bytes, span),
+                Err(error) => _ = refusal.get_or_insert_with(|| unreadable(&path, &error)),
+            }
+        }
+        refusal.into_iter().for_each(|error| self.report.add(error.label(span, "named here")));
+    }
+
+    fn open(&mut self, name: String, bytes: &[u8], span: Span) {
+        let (path, text) = (normalised(&name), &mut self.program.text);
+        let is_repeat = text.files.contains_key(&path) && !self.open.is_empty();
+        text.bytes += (bytes.len() as u64).max(if is_repeat { REPEAT_BYTES } else { 0 });
+        // Spans count bytes in 32 bits, and decoding UTF-16 can make a text half as long again.
+        if text.bytes > self.machine.limits.source_bytes.min(u64::from(u32::MAX / 2)) {
+            return self.past_limit(Limit::SourceBytes, &name, span);
+        }
+        match syntax::decode(&name, bytes) {
+            Ok(text) => {
+                let source = self.program.sources.add(name, text);
+                self.program.text.files.insert(path.clone(), source);
+                self.program.text.includes.push((span, start_of(source)));
+                self.open.push(Open { source, path, offset: 0 });
+                self.previous = None;
+            }
+            Err(error) => self.report.add(error),
+        }
+    }
+
+    fn cycle(&mut self, first: usize, span: Span) {
+        let chain = self.open[first..].iter().chain([&self.open[first]]);
+        let chain: Vec<&str> = chain.map(|open| open.path.as_str()).collect();
+        self.report.add(
+            Diagnostic::error(
+                "include-cycle",
+                format!("a file includes itself: {}", chain.join(" -> ")),
+            )
+            .label(span, "this closes the circle")
+            .help(
+                "remove one of these includes, or use ensure_loaded, which reads a file only once",
+            ),
+        );
+    }
+
+    fn past_limit(&mut self, limit: Limit, name: &str, span: Span) {
+        let message = format!("reading {name} passes {}", limit.describe(&self.machine.limits));
+        self.report
+            .add(Diagnostic::error("limit", message).label(span, "named here").help(limit.help()));
+        self.report.give_up();
+    }
+}
+
+pub(super) fn start_of(source: u32) -> Span {
+    Span { source, start: 0, end: 0 }
+}
+
+fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
+    let (reason, help) = match error.kind() {
+        io::ErrorKind::NotFound => (
+            "there is no such file".into(),
+            "check the spelling; an included path starts from the folder of the file that names it",
+        ),
+        io::ErrorKind::IsADirectory => ("it is a folder".into(), "name the .npc files inside it"),
+        _ => (error.to_string(), "name a file that this program is allowed to read"),
+    };
+    Diagnostic::error("unreadable-file", format!("cannot read {path}: {reason}")).help(help)
+}
+
+/// The path of `name` as seen from the folder of the file `neighbour`.
+fn beside(neighbour: &str, name: &str) -> String {
+    let is_absolute = name.starts_with(['/', '\\']) || name.as_bytes().get(1) == Some(&b':');
+    let folder = neighbour.rfind(['/', '\\']).filter(|_| !is_absolute).map_or(0, |last| last + 1);
+    normalised(&format!("{}{name}", &neighbour[..folder]))
+}
+
+/// `path` without `.` and, as far as it can be, `..`, so that a file has one name.
+fn normalised(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        let can_leave = |last: &&str| !matches!(*last, ".." | "") && !last.contains('\\');
+        match part {
+            "." => {}
+            "" if !parts.is_empty() => {}
+            ".." if parts.last().is_some_and(can_leave) => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,127 @@
+//! Compiling the declarations, once every file has been read.
+
+use super::Loading;
+use crate::diagnostic::Diagnostic;
+use crate::program::binding::Modes;
+use crate::program::{Action, Condition, Declared, Effect, Program, Veto, condition, key};
+use crate::solver::Fault;
+use crate::syntax::{Keyword, Section};
+use crate::term::{Node, Term};
+
+impl Loading<'_> {
+    pub(super) fn finish(&mut self) -> Modes {
+        self.put_authors_first();
+        let mut declarations = std::mem::take(&mut self.declarations);
+        declarations.sort_by_key(|declared| self.program.text.library.defers(declared));
+        for declared in declarations {
+            if let Some(mistake) = bad_head(&declared) {
+                self.report.add(mistake);
+            } else if declared.kind == Keyword::Action {
+                self.program.text.actions.push(declared);
+            } else {
+                let installed = self.install(&declared);
+                self.attempt(installed, declared.head.span());
+                self.program.declarations.push(declared);
+            }
+        }
+        self.program.host_predicates.sort_unstable();
+        self.program.host_predicates.dedup();
+        self.compile_actions()
+    }
+
+    fn install(&mut self, declared: &Declared) -> Result<(), Fault> {
+        let (head, when) = (&declared.head, declared.section(Section::When));
+        match declared.kind {
+            Keyword::Hide => {
+                let anyone = Node::at(Term::Var(declared.variables.len() as u32), head.span());
+                let always = Node::at(Term::atom("true"), head.span());
+                let who = declared.section(Section::From).unwrap_or(&anyone);
+                self.machine.add_hide(head, who, &when.map_or(always, condition))?;
+            }
+            Keyword::Veto => self.program.vetoes.push(Veto {
+                pattern: head.clone(),
+                who: declared.section(Section::For).cloned(),
+                when: when.map(|when| Condition::compile(self.machine, when)).transpose()?,
+                span: declared.span,
+            }),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Compiles those of earlier loads again too, as a new rule can change what their `needs` bind.
+    fn compile_actions(&mut self) -> Modes {
+        let Program { actions, by_name, by_effect, text, sources, .. } = &mut *self.program;
+        let rules = text
+            .clauses
+            .iter()
+            .filter(|_| !text.actions.is_empty())
+            .filter_map(|clause| clause.rule());
+        let modes = Modes::of(&rules.collect::<Vec<_>>());
+        (*actions, *by_name, *by_effect) = Default::default();
+        for declared in &text.actions {
+            let (mut action, name) =
+                match (Action::compile(self.machine, declared, sources), key(&declared.head)) {
+                    (Ok(action), Some(name)) => (action, name),
+                    (failed, _) => {
+                        failed.err().into_iter().for_each(|error| self.report.add(error));
+                        continue;
+                    }
+                };
+            let actor = action.head.term.args()[0].occurrences().collect();
+            let needs = &action.needs.node.term;
+            let (unaided, aided) =
+                (modes.bound_by(needs, Default::default()), modes.bound_by(needs, actor));
+            let of_actor = action.head.term.args()[0].variables();
+            action.free = action.head.term.variables();
+            action.free.retain(|number| {
+                !if of_actor.contains(number) { &unaided } else { &aided }.contains(number)
+            });
+            action.is_host = text.host_actions.contains_key(&name);
+            let index = actions.len() as u32;
+            by_name.entry(name).or_default().push(index);
+            Effect::each_pattern(&action.effects, &mut |pattern, _| {
+                let affecting = by_effect.entry(pattern.predicate).or_default();
+                affecting.extend((affecting.last() != Some(&index)).then_some(index));
+            });
+            actions.push(action);
+        }
+        modes
+    }
+}
+
+/// The error for a head of the wrong sort.
+fn bad_head(declared: &Declared) -> Option<Diagnostic> {
+    let head = &declared.head.term;
+    let (message, help) = match (declared.kind, head) {
+        (Keyword::Action | Keyword::Script | Keyword::Hide, _) if head.functor().is_none() => (
+            "this declaration needs a name",
+            "start it with a small letter: a capital makes a variable",
+        ),
+        (Keyword::Action, Term::Atom(_)) => (
+            "an action needs an actor",
+            "give it a first argument that says who acts, as in action wave(Who)",
+        ),
+        (Keyword::Npc, _) if !head.is_ground() && declared.section(Section::When).is_none() => (
+            "an NPC's name cannot hold a variable that nothing binds",
+            "start the name with a small letter, or add a when section that gives the variable its values",
+        ),
+        (Keyword::Script, _)
+            if head.functor().is_some_and(|(name, arity)| {
+                crate::program::signatures::is_reserved(name)
+                    && crate::program::signatures::step(name, arity).is_some()
+            }) =>
+        {
+            (
+                "this step is built in, and a script cannot replace it",
+                "give the script another name",
+            )
+        }
+        _ => return None,
+    };
+    Some(
+        Diagnostic::error("bad-declaration", message)
+            .label(declared.head.span(), "here")
+            .help(help),
+    )
+}
