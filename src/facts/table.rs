@@ -188,29 +188,40 @@ impl Table {
     pub fn seek(
         &self,
         cursor: &mut Cursor,
-        (key, known): (&[Cell], Columns),
+        key: (&[Cell], Columns),
         accept: impl Fn(&Row) -> bool,
         skipped: &mut u64,
     ) -> Option<u32> {
         let links = self.links(cursor);
-        let mut settle = |row: &mut u32| {
-            while *row != END {
-                let cells = self.cells(*row);
-                let agrees = |column| cells[column] == key[column] || cells[column] == Cell::ANY;
-                if each_column(known).all(agrees) && accept(self.row(*row)) {
-                    break;
-                }
-                *row = links[*row as usize].next;
-                *skipped += 1;
-            }
-        };
-        settle(&mut cursor.keyed);
+        cursor.keyed = self.settle(cursor.keyed, links, key, &accept, skipped);
         if cursor.open == END {
             return (cursor.keyed != END).then_some(cursor.keyed);
         }
-        settle(&mut cursor.open);
+        cursor.open = self.settle(cursor.open, links, key, &accept, skipped);
         let waiting = [cursor.keyed, cursor.open].into_iter().filter(|row| *row != END);
         waiting.min_by_key(|row| self.row(*row).rank)
+    }
+
+    /// [`Table::seek`] along one chain.
+    #[inline(always)]
+    fn settle(
+        &self,
+        mut row: u32,
+        links: &[Link],
+        (key, known): (&[Cell], Columns),
+        accept: &impl Fn(&Row) -> bool,
+        skipped: &mut u64,
+    ) -> u32 {
+        while row != END {
+            let cells = self.cells(row);
+            let agrees = |column| cells[column] == key[column] || cells[column] == Cell::ANY;
+            if each_column(known).all(agrees) && accept(self.row(row)) {
+                break;
+            }
+            row = links[row as usize].next;
+            *skipped += 1;
+        }
+        row
     }
 
     /// Moves the cursor past the row that [`Table::seek`] gave.

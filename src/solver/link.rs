@@ -12,6 +12,8 @@ use crate::term::{CONS, Node, Term};
 
 /// With more ground facts than this, a predicate's rows and indexes serve better than code.
 const MOST_COMPILED_FACTS: u32 = 256;
+/// So they do for one that keeps gaining clauses between calls.
+const MOST_LINKS: u8 = 16;
 const MOST_SWITCHED_ARGUMENTS: usize = 8;
 /// A call goes through at most this many switches that narrow its clauses.
 const MOST_SWITCHES: usize = 3;
@@ -86,7 +88,8 @@ impl Machine {
     fn link_rows(&mut self, id: PredId) -> Result<Address, Fault> {
         let (table, predicate) = (self.table(id), &self.predicates[id]);
         let may_change = predicate.dynamic || table.rules == 0;
-        if predicate.changed || table.open == 0 || table.live - table.open > MOST_COMPILED_FACTS {
+        let is_unsettled = predicate.changed || predicate.links >= MOST_LINKS;
+        if is_unsettled || table.open == 0 || table.live - table.open > MOST_COMPILED_FACTS {
             self.predicates[id].reads_rows = true;
             return Ok(self.code.emit(Instruction::Rows(id)));
         }
@@ -100,6 +103,7 @@ impl Machine {
                 }
             });
         }
+        self.predicates[id].links += 1;
         let entry = self.select_among(id, &compiled);
         Ok(if may_change { self.prefixed(Instruction::Note(id), entry) } else { entry })
     }

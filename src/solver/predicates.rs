@@ -67,6 +67,8 @@ pub(super) struct Predicate {
     pub changed: bool,
     /// Whether its entry reads its rows, and so stays good when they change.
     pub reads_rows: bool,
+    /// How often its clauses have been linked. Each time leaves code behind.
+    pub links: u8,
     pub host: Option<u32>,
     pub pins: Vec<Pin>,
 }
@@ -179,6 +181,7 @@ impl Predicates {
             hidden: false,
             changed: false,
             reads_rows: false,
+            links: 0,
             host: None,
             pins: Vec::new(),
         });
