@@ -1,0 +1,227 @@
+//! Which facts a goal can read, through rules and through goals that take goals.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::planner::prover::Prover;
+use crate::program::{Argument, meta_arguments};
+use crate::solver::{Fault, Kind, Machine, PredId};
+use crate::term::Term;
+
+/// Stands for an argument that could be anything. Two of them need not be equal.
+pub(super) const ANY: Term = Term::Var(u32::MAX - 1);
+
+/// Which changes to a fact can help a condition to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::planner) struct Sense(u8);
+
+impl Sense {
+    /// Neither: the fact matters, but changing it never helps.
+    pub const WATCHED: Sense = Sense(0);
+    pub const ADDING: Sense = Sense(1);
+    pub const REMOVING: Sense = Sense(2);
+    pub const BOTH: Sense = Sense(3);
+
+    pub fn of_effect(adds: bool) -> Sense {
+        if adds { Sense::ADDING } else { Sense::REMOVING }
+    }
+
+    pub fn negated(self) -> Sense {
+        Sense((self.0 & 1) << 1 | self.0 >> 1)
+    }
+
+    pub fn includes(self, other: Sense) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub fn union(self, other: Sense) -> Sense {
+        Sense(self.0 | other.0)
+    }
+}
+
+/// A goal that is no control construct.
+#[derive(Clone)]
+pub(in crate::planner) struct Literal {
+    pub term: Term,
+    pub predicate: PredId,
+    pub sense: Sense,
+}
+
+/// All that a goal can read.
+#[derive(Clone, Default)]
+pub(in crate::planner) struct Reading {
+    /// Calls of the script's predicates. Those made inside rules have [`ANY`] for each argument.
+    pub literals: Vec<Literal>,
+    /// It calls a goal that is known only when it runs, so it can read anything.
+    pub unknown: bool,
+    /// Its answers can change although no fact does, or differ from one NPC to the next.
+    pub volatile: bool,
+}
+
+impl Reading {
+    /// Whether an action can change its answers.
+    pub fn is_changeable(&self, prover: &Prover) -> bool {
+        let affected = |literal: &Literal| is_affected(prover, literal.predicate);
+        self.unknown || self.literals.iter().any(affected)
+    }
+}
+
+pub(super) fn is_affected(prover: &Prover, predicate: PredId) -> bool {
+    !prover.program.actions_affecting(predicate).is_empty()
+}
+
+/// The heads and bodies of a predicate's clauses.
+pub(in crate::planner) type Clauses = Arc<[(Term, Term)]>;
+
+/// The script's rules as terms, fetched when first needed.
+#[derive(Default)]
+pub(in crate::planner) struct Rules(FxHashMap<PredId, Clauses>);
+
+impl Rules {
+    /// The clauses of a predicate that has rules. Its facts may be out of date if it is dynamic.
+    pub fn clauses(&mut self, machine: &mut Machine, predicate: PredId) -> Result<Clauses, Fault> {
+        if let Some(clauses) = self.0.get(&predicate) {
+            return Ok(clauses.clone());
+        }
+        let clauses: Clauses = machine.clauses(predicate)?.into();
+        self.0.insert(predicate, clauses.clone());
+        Ok(clauses)
+    }
+
+    pub fn reading(&mut self, machine: &mut Machine, goal: &Term) -> Result<Reading, Fault> {
+        let mut reading = Reading::default();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![(goal.clone(), Sense::ADDING, true)];
+        while let Some((goal, sense, is_direct)) = pending.pop() {
+            let (found, unknown) = literals(machine, &goal, sense);
+            machine.charge(found.len() as u64)?;
+            reading.unknown |= unknown;
+            for mut literal in found {
+                let kind = machine.kind(literal.predicate);
+                if let Kind::Library { .. } = kind {
+                    reading.volatile |= literal.term.name().is_some_and(is_volatile);
+                    continue;
+                }
+                reading.volatile |=
+                    matches!(kind, Kind::Host) || machine.is_hidden(literal.predicate);
+                if !is_direct {
+                    if !seen.insert((literal.predicate, literal.sense)) {
+                        continue;
+                    }
+                    literal.term = with_any_arguments(&literal.term);
+                }
+                if let Kind::Rules = kind {
+                    let clauses = self.clauses(machine, literal.predicate)?;
+                    let cuts = clauses.iter().any(|(_, body)| has_cut(body));
+                    let sense = if cuts { Sense::BOTH } else { literal.sense };
+                    let bodies = clauses.iter().filter(|(_, body)| !body.is("true", 0));
+                    pending.extend(bodies.map(|(_, body)| (body.clone(), sense, false)));
+                }
+                reading.literals.push(literal);
+            }
+        }
+        Ok(reading)
+    }
+}
+
+pub(super) fn with_any_arguments(term: &Term) -> Term {
+    match term.functor() {
+        Some((name, arity)) => Term::compound(name, std::iter::repeat_n(ANY, arity)),
+        None => term.clone(),
+    }
+}
+
+/// Whether a cut in `body` could commit the clause that it is in.
+pub(super) fn has_cut(body: &Term) -> bool {
+    let joins = |term: &Term| matches!(term.parts(), Some(("," | ";" | "->" | "*->", [_, _])));
+    body.subterms(joins).any(|goal| goal.is("!", 0))
+}
+
+/// The goals that `goal` calls itself, from the left, and whether it calls unknown ones too.
+pub(super) fn literals(machine: &mut Machine, goal: &Term, sense: Sense) -> (Vec<Literal>, bool) {
+    let (mut found, mut unknown) = (Vec::new(), false);
+    let mut pending = vec![(goal.clone(), if has_cut(goal) { Sense::BOTH } else { sense })];
+    while let Some((term, sense)) = pending.pop() {
+        let Some((name, arity)) = term.functor() else {
+            unknown |= matches!(term, Term::Var(_));
+            continue;
+        };
+        match (name.as_str(), term.args()) {
+            ("," | ";", [left, right]) => {
+                pending.extend([(right.clone(), sense), (left.clone(), sense)]);
+                continue;
+            }
+            ("->" | "*->", [test, then]) => {
+                pending.extend([(then.clone(), sense), (test.clone(), Sense::BOTH)]);
+                continue;
+            }
+            _ => {}
+        }
+        let predicate = machine.predicate(name, arity);
+        if let Kind::Library { .. } = machine.kind(predicate) {
+            let called = goal_arguments(name, term.args());
+            unknown |= called.is_none();
+            let negates = matches!(name.as_str(), "not" | r"\+");
+            for (inner, extra) in called.into_iter().flatten().rev() {
+                let sense = if negates && !has_cut(inner) { sense.negated() } else { Sense::BOTH };
+                pending.push((with_more_arguments(inner, extra), sense));
+            }
+        }
+        found.push(Literal { term, predicate, sense });
+    }
+    (found, unknown)
+}
+
+fn with_more_arguments(goal: &Term, extra: usize) -> Term {
+    match goal.functor() {
+        Some((name, _)) if extra > 0 => {
+            let args = goal.args().iter().cloned().chain(std::iter::repeat_n(ANY, extra));
+            Term::compound(name, args)
+        }
+        _ => goal.clone(),
+    }
+}
+
+/// Whether the answers of this library predicate depend on more than its arguments and the facts.
+fn is_volatile(name: &str) -> bool {
+    matches!(
+        name,
+        "now"
+            | "myself"
+            | "claimed"
+            | "intends"
+            | "nb_getval"
+            | "b_getval"
+            | "nb_current"
+            | "statistics"
+            | "current_op"
+    )
+}
+
+/// The arguments that the library predicate `name` calls, each with how many it adds. `None` if
+/// they do not show all that it reads.
+fn goal_arguments<'a>(name: &str, args: &'a [Term]) -> Option<Vec<(&'a Term, usize)>> {
+    match (name, args) {
+        ("current_predicate" | "predicate_property" | "apply" | "listing" | "expand_term", _) => {
+            None
+        }
+        _ if name.starts_with('$') => None,
+        (":", [_, goal]) => Some(vec![(goal, 0)]),
+        (">>", [parameters, body, rest @ ..]) => {
+            let list = if parameters.is("/", 2) { &parameters.args()[1] } else { parameters };
+            Some(vec![(body, rest.len().saturating_sub(list.list_parts().0.len()))])
+        }
+        _ => {
+            let roles = meta_arguments(name, args.len()).into_iter().zip(args);
+            let called = roles.filter(|(role, _)| *role != Argument::Data);
+            called
+                .map(
+                    |(role, arg)| {
+                        if let Argument::Goal(extra) = role { Some((arg, extra)) } else { None }
+                    },
+                )
+                .collect()
+        }
+    }
+}

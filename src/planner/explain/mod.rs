@@ -1,0 +1,81 @@
+//! Saying why a condition is false, an action is not possible, or there is no plan.
+//!
+//! Explaining never fails and never takes long: at an error or a limit it gives what it has.
+
+mod obstacles;
+mod present;
+
+pub(crate) use obstacles::explain;
+pub(crate) use present::{why_false, why_not_possible, why_vetoed};
+
+use super::Explanation;
+use super::bindings;
+use super::prover::Prover;
+use crate::diagnostic::Span;
+use crate::program::Veto;
+use crate::solver::Kind;
+use crate::term::{Atom, Node, Term};
+
+/// How many clauses, declarations or solutions are looked at in one place.
+const MOST_ALTERNATIVES: usize = 4;
+
+fn line(prover: &Prover, text: String, span: Span) -> Explanation {
+    Explanation::new(text).at(prover.program.sources.label(span, ""))
+}
+
+fn vetoed(prover: &Prover, action: &Term, veto: &Veto) -> Explanation {
+    let text = format!("{} is forbidden by the veto {}", action.brief(), veto.pattern.term.brief());
+    line(prover, text, veto.span)
+}
+
+/// The goals with commas between, and a letter for each variable that they use more than once.
+fn shown(goals: &[Term]) -> String {
+    let together = Term::list(goals.iter().cloned()).renumbered();
+    let mut counts = vec![0; together.variable_bound() as usize];
+    together.occurrences().for_each(|number| counts[number as usize] += 1);
+    let mut letters = 'A'..='Z';
+    let name = |count: &u32| if *count > 1 { letters.next() } else { None }.unwrap_or('_');
+    let names: Vec<Atom> = counts.iter().map(name).map(|name| name.to_string().into()).collect();
+    let members = together.list_parts().0.into_iter();
+    members.map(|goal| goal.brief_with(&names)).collect::<Vec<_>>().join(", ")
+}
+
+fn kind(prover: &mut Prover, goal: &Term) -> Option<Kind> {
+    let (name, arity) = goal.functor()?;
+    let predicate = prover.machine.predicate(name, arity);
+    Some(prover.machine.kind(predicate))
+}
+
+fn negated(goal: &Term) -> Option<&Term> {
+    match goal.parts() {
+        Some(("not" | r"\+", [inner])) => Some(inner),
+        _ => None,
+    }
+}
+
+/// The ways in which `goal` could hold, if it is a disjunction or has rules.
+fn branches(prover: &mut Prover, goal: &Term) -> Vec<Term> {
+    if let Some((";", [left, right])) = goal.parts()
+        && !matches!(left.parts(), Some(("->" | "*->", [_, _])))
+    {
+        return vec![left.clone(), right.clone()];
+    }
+    let (Some(Kind::Rules), Some((name, arity))) = (kind(prover, goal), goal.functor()) else {
+        return Vec::new();
+    };
+    let predicate = prover.machine.predicate(name, arity);
+    let clauses = prover.machine.clauses(predicate).unwrap_or_default();
+    let bodies = clauses.iter().filter_map(|(head, body)| {
+        let count = head.variable_bound().max(body.variable_bound()) as usize;
+        Some(bindings::fill(body, &prover.unify(head, count, goal).ok()??))
+    });
+    bodies.take(MOST_ALTERNATIVES).collect()
+}
+
+/// Whether `goal`, which the actor does not see to hold, does hold with nothing hidden.
+fn is_hidden(prover: &mut Prover, goal: &Term) -> bool {
+    let hiding = std::mem::replace(&mut prover.machine.hiding, false);
+    let holds = hiding && prover.holds(&Node::at(goal.clone(), Span::NOWHERE)).unwrap_or(false);
+    prover.machine.hiding = hiding;
+    holds
+}

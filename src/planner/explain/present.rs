@@ -1,0 +1,191 @@
+//! Why something is not so in the present world.
+
+use super::{MOST_ALTERNATIVES, branches, is_hidden, line, negated, shown, vetoed};
+use crate::diagnostic::Span;
+use crate::planner::Explanation;
+use crate::planner::analysis::conjuncts;
+use crate::planner::bindings::{self, Bindings};
+use crate::planner::prover::Prover;
+use crate::planner::question::{declarations, with_actor};
+use crate::planner::recipes::ways_to_do;
+use crate::planner::rehearsal::veto_now;
+use crate::planner::request::as_goal;
+use crate::program::{Action, Program};
+use crate::solver::{Context, Machine};
+use crate::term::{Node, Term};
+
+/// How many rules deep a false condition is followed.
+const DEEPEST: usize = 3;
+/// How many solutions of the goals before it are tried on a goal.
+const MOST_SOLUTIONS: usize = 256;
+
+/// The first part of `condition` that is false as `actor` sees it. `None` if it holds.
+pub(crate) fn why_false(
+    machine: &mut Machine,
+    context: &mut dyn Context,
+    program: &Program,
+    actor: &Term,
+    condition: &Term,
+) -> Option<Explanation> {
+    Prover::new(machine, context, program).searching(actor, |prover| {
+        let goal = as_goal(condition);
+        let falsehood =
+            first_false(prover, &goal, &bindings::unbound(goal.term.variable_bound() as usize), 0)?;
+        Some(falsehood.alone(prover))
+    })
+}
+
+/// Why `actor` cannot do `action` now. The first line is enough by itself.
+pub(crate) fn why_not_possible(
+    machine: &mut Machine,
+    context: &mut dyn Context,
+    program: &Program,
+    actor: &Term,
+    action: &Term,
+) -> Explanation {
+    Prover::new(machine, context, program).searching(actor, |prover| {
+        let wanted = with_actor(action, actor);
+        let mut reasons = Vec::new();
+        for &declaration in declarations(prover, &wanted) {
+            let action = &program.actions[declaration as usize];
+            if let Ok(Some(known)) =
+                prover.unify(&action.head.term, action.variables.len(), &wanted)
+            {
+                let Some(reason) = unmet_need(prover, action, &known) else {
+                    return line(prover, format!("{} is possible", wanted.brief()), action.span);
+                };
+                reasons.push(reason);
+            }
+        }
+        let mut reasons = reasons.into_iter().take(MOST_ALTERNATIVES);
+        let Some(first) = reasons.next() else {
+            return Explanation::new(format!(
+                "no action is declared that matches {}",
+                wanted.brief()
+            ));
+        };
+        first.because(
+            reasons.map(|other| Explanation { text: format!("or else {}", other.text), ..other }),
+        )
+    })
+}
+
+/// The veto that keeps `actor` from choosing `action`, if one does.
+pub(crate) fn why_vetoed(
+    machine: &mut Machine,
+    context: &mut dyn Context,
+    program: &Program,
+    actor: &Term,
+    action: &Term,
+) -> Option<Explanation> {
+    Prover::new(machine, context, program).searching(actor, |prover| {
+        let mut reason = None;
+        for step in ways_to_do(prover, &with_actor(action, actor)).ok()? {
+            let veto = veto_now(prover, actor, &step).ok()??;
+            reason.get_or_insert_with(|| vetoed(prover, &step.action, veto));
+        }
+        reason
+    })
+}
+
+fn unmet_need(prover: &mut Prover, action: &Action, known: &Bindings) -> Option<Explanation> {
+    let needs = &action.needs.node;
+    let falsehood = first_false(prover, needs, known, 0).or_else(|| {
+        // The needs seem to hold, and must really hold with the same values.
+        let seen = prover.extensions(needs, known, 1).ok()?.pop()?;
+        prover.machine.hiding = false;
+        let falsehood = first_false(prover, needs, &seen, 0);
+        prover.machine.hiding = true;
+        Some(Falsehood {
+            verdict: "only seems to hold, because of a hidden fact".into(),
+            ..falsehood?
+        })
+    })?;
+    let Falsehood { goal, span, verdict, causes } = falsehood;
+    let head = bindings::fill(&action.head.term, known).brief();
+    Some(
+        line(prover, format!("{head} needs {}, which {verdict}", shown(&[goal])), span)
+            .because(causes),
+    )
+}
+
+/// A goal that is false, with the values that it was given.
+struct Falsehood {
+    goal: Term,
+    span: Span,
+    /// What to say of it, such as "does not hold".
+    verdict: String,
+    causes: Vec<Explanation>,
+}
+
+impl Falsehood {
+    fn alone(self, prover: &Prover) -> Explanation {
+        let text = format!("{} {}", shown(&[self.goal]), self.verdict);
+        line(prover, text, self.span).because(self.causes)
+    }
+}
+
+/// The goal at which the most successful attempt to prove `condition` stops.
+fn first_false(
+    prover: &mut Prover,
+    condition: &Node,
+    known: &Bindings,
+    depth: usize,
+) -> Option<Falsehood> {
+    if prover.extensions(condition, known, 1).is_ok_and(|solutions| !solutions.is_empty()) {
+        return None;
+    }
+    let mut ways = vec![known.clone()];
+    for member in conjuncts(condition) {
+        let (mut next, mut error) = (Vec::new(), None);
+        for known in &ways {
+            match prover.extensions(&member, known, MOST_SOLUTIONS - next.len()) {
+                Ok(solutions) => next.extend(solutions),
+                Err(fault) => error = Some(fault),
+            }
+            if error.is_some() || next.len() >= MOST_SOLUTIONS {
+                break;
+            }
+        }
+        if next.is_empty() {
+            let mut falsehood =
+                describe(prover, bindings::fill(&member.term, &ways[0]), member.span(), depth);
+            if let Some(fault) = error {
+                falsehood.verdict =
+                    format!("raises an error: {}", prover.machine.explain(&fault).message());
+            }
+            return Some(falsehood);
+        }
+        ways = next;
+    }
+    // Each goal has a solution, so a cut is to blame.
+    Some(describe(prover, bindings::fill(&condition.term, known), condition.span(), DEEPEST))
+}
+
+fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falsehood {
+    let mut falsehood =
+        Falsehood { goal: goal.clone(), span, verdict: "does not hold".into(), causes: Vec::new() };
+    if let Some(inner) = negated(&goal) {
+        let witness = prover
+            .solutions(inner, span, inner.variable_bound(), 1)
+            .ok()
+            .and_then(|mut all| all.pop());
+        if let Some(values) = witness.filter(|values| !values.is_empty()) {
+            falsehood.causes.push(Explanation::new(format!(
+                "{} holds",
+                bindings::apply(inner, &values).brief()
+            )));
+        }
+    } else if is_hidden(prover, &goal) {
+        let actor = prover.machine.myself.as_ref().map(Term::brief).unwrap_or_default();
+        falsehood.verdict = format!("is hidden from {actor}");
+    } else if depth < DEEPEST {
+        for branch in branches(prover, &goal) {
+            let branch = Node::at(branch.renumbered(), span);
+            let unbound = bindings::unbound(branch.term.variable_bound() as usize);
+            let cause = first_false(prover, &branch, &unbound, depth + 1);
+            falsehood.causes.extend(cause.map(|cause| cause.alone(prover)));
+        }
+    }
+    falsehood
+}

@@ -1,0 +1,97 @@
+//! What is asked of the planner, and what it answers.
+
+use super::bindings::Bindings;
+use crate::diagnostic::Span;
+use crate::program::condition;
+use crate::solver::{Fault, Machine, Vars};
+use crate::term::{NIL, Node, Term};
+
+/// A wish for a plan.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub actor: Term,
+    pub target: Target,
+    /// A list of conditions that no action may turn from true to false.
+    pub protected: Term,
+    /// Actions to leave out, each as a [`Step::action`].
+    pub excluded: Vec<Term>,
+    /// Where errors that have no better place point.
+    pub span: Span,
+}
+
+/// How a plan must end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    /// With this condition true.
+    Goals(Term),
+    /// With this action.
+    Action(Term),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+    pub cost: f64,
+}
+
+/// An action, with the declaration and the bindings that a search chose for it.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// An index into the program's actions.
+    pub declaration: u32,
+    pub action: Term,
+    /// The value of each variable of the declaration. One that is unbound is a variable.
+    pub bindings: Bindings,
+    pub cost: f64,
+}
+
+/// Why a search ended without a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NoPlan {
+    /// It ran dry.
+    Impossible,
+    /// It passed the limit on states.
+    Limit,
+}
+
+impl Request {
+    pub fn new(actor: Term, target: Target, protected: Term, span: Span) -> Request {
+        Request { actor, target, protected, excluded: Vec::new(), span }
+    }
+}
+
+impl Target {
+    pub fn term(&self) -> &Term {
+        match self {
+            Target::Goals(term) | Target::Action(term) => term,
+        }
+    }
+
+    pub(super) fn map(&self, change: impl FnOnce(&Term) -> Term) -> Target {
+        match self {
+            Target::Goals(goals) => Target::Goals(change(goals)),
+            Target::Action(action) => Target::Action(change(action)),
+        }
+    }
+}
+
+impl Step {
+    /// Gives the declaration's variables their values in `vars`, which starts empty.
+    pub fn bind(&self, machine: &mut Machine, vars: &mut Vars) -> Result<(), Fault> {
+        super::bindings::put(&self.bindings, machine, vars)
+    }
+}
+
+/// The goal that a condition made at run time stands for, with its variables numbered from 0.
+pub(super) fn as_goal(written: &Term) -> Node {
+    condition(&Node::at(written.renumbered(), Span::NOWHERE))
+}
+
+/// The members of a protected list. Any other term is one condition.
+pub(super) fn protected_conditions(protected: &Term) -> Vec<&Term> {
+    let (mut members, tail) = protected.list_parts();
+    if !tail.is(NIL, 0) {
+        members.push(tail);
+    }
+    members
+}

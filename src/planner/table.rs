@@ -1,0 +1,119 @@
+//! A hash table that numbers its entries and never stalls.
+//!
+//! A table that doubles rehashes everything at once, which would make one tick late. This one
+//! splits a bucket or two with each insertion, and it is emptied in constant time.
+
+const NONE: u32 = u32::MAX;
+const FIRST_BUCKETS: usize = 32;
+
+pub(super) struct Table<T> {
+    entries: Vec<Entry<T>>,
+    /// The newest entry of each bucket.
+    buckets: Vec<u32>,
+    /// One less than the power of two that the number of buckets is growing towards.
+    mask: u32,
+}
+
+struct Entry<T> {
+    hash: u32,
+    next: u32,
+    value: T,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        let buckets = vec![NONE; FIRST_BUCKETS];
+        Table { entries: Vec::new(), buckets, mask: FIRST_BUCKETS as u32 - 1 }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.entries.len() * size_of::<Entry<T>>() + self.buckets.len() * size_of::<u32>()
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.buckets.truncate(FIRST_BUCKETS);
+        self.buckets.fill(NONE);
+        self.mask = FIRST_BUCKETS as u32 - 1;
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        let wide = (hash & self.mask) as usize;
+        if wide < self.buckets.len() { wide } else { wide & (self.mask >> 1) as usize }
+    }
+
+    #[inline]
+    pub fn find(&self, hash: u32, mut is_wanted: impl FnMut(&T) -> bool) -> Option<u32> {
+        let mut id = self.buckets[self.bucket(hash)];
+        while let Some(entry) = self.entries.get(id as usize) {
+            if entry.hash == hash && is_wanted(&entry.value) {
+                return Some(id);
+            }
+            id = entry.next;
+        }
+        None
+    }
+
+    #[inline]
+    pub fn push(&mut self, hash: u32, value: T) -> u32 {
+        while self.buckets.len() < self.entries.len() * 3 / 2 {
+            self.split();
+        }
+        let (id, bucket) = (self.entries.len() as u32, self.bucket(hash));
+        let next = std::mem::replace(&mut self.buckets[bucket], id);
+        self.entries.push(Entry { hash, next, value });
+        id
+    }
+
+    fn split(&mut self) {
+        let new = self.buckets.len();
+        if new > self.mask as usize {
+            self.mask = self.mask << 1 | 1;
+        }
+        let old = new & (self.mask >> 1) as usize;
+        let mut id = std::mem::replace(&mut self.buckets[old], NONE);
+        self.buckets.push(NONE);
+        while let Some(entry) = self.entries.get_mut(id as usize) {
+            let bucket = &mut self.buckets[(entry.hash & self.mask) as usize];
+            id = std::mem::replace(&mut entry.next, std::mem::replace(bucket, id));
+        }
+    }
+
+    pub fn hash_of(&self, id: u32) -> u32 {
+        self.entries[id as usize].hash
+    }
+
+    /// Drops up to `count` entries of a table that is no longer used, and says whether any remain.
+    pub fn shed(&mut self, count: usize) -> bool {
+        shed(&mut self.entries, count)
+    }
+}
+
+/// Drops up to `count` of `items`, and says whether any remain.
+pub(super) fn shed<T>(items: &mut Vec<T>, count: usize) -> bool {
+    items.truncate(items.len().saturating_sub(count));
+    !items.is_empty()
+}
+
+impl<T> std::ops::Index<u32> for Table<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: u32) -> &T {
+        &self.entries[id as usize].value
+    }
+}
+
+impl<T> std::ops::IndexMut<u32> for Table<T> {
+    #[inline]
+    fn index_mut(&mut self, id: u32) -> &mut T {
+        &mut self.entries[id as usize].value
+    }
+}

@@ -1,0 +1,62 @@
+//! Whether a veto forbids an action, or a change to a fact.
+
+use super::prover::Prover;
+use crate::program::{Program, Veto};
+use crate::solver::{Fault, Vars};
+use crate::term::Term;
+
+/// What a veto can be about.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    Action,
+    Addition,
+    Removal,
+}
+
+/// The part of `veto` that a `subject` like `term` must match, unless it plainly cannot.
+fn pattern<'a>(veto: &'a Veto, subject: Subject, term: &Term) -> Option<&'a Term> {
+    let (pattern, is_removal) = match veto.pattern.term.parts() {
+        Some(("not" | r"\+", [fact])) => (fact, true),
+        _ => (&veto.pattern.term, false),
+    };
+    let may_match = matches!(pattern, Term::Var(_)) || pattern.functor() == term.functor();
+    (may_match && is_removal == (subject == Subject::Removal)).then_some(pattern)
+}
+
+/// Whether some veto is about terms with the name and arity of `term`.
+pub(super) fn may_forbid(program: &Program, subject: Subject, term: &Term) -> bool {
+    program.vetoes.iter().any(|veto| pattern(veto, subject, term).is_some())
+}
+
+/// The first veto that forbids `term` to `actor`. The machine must show the real world.
+pub(super) fn forbidding<'a>(
+    prover: &mut Prover<'a>,
+    actor: &Term,
+    subject: Subject,
+    term: &Term,
+) -> Result<Option<&'a Veto>, Fault> {
+    if !prover.heeds_vetoes {
+        return Ok(None);
+    }
+    for veto in &prover.program.vetoes {
+        let Some(pattern) = pattern(veto, subject, term) else { continue };
+        let applies = prover.briefly(|Prover { machine, context, .. }| {
+            let mut vars = Vars::new();
+            let who = veto.who.iter().map(|who| (&who.term, actor));
+            for (written, value) in who.chain([(pattern, term)]) {
+                let (written, value) =
+                    (machine.put(written, &mut vars)?, machine.put_fresh(value)?);
+                if !machine.unify(written, value)? {
+                    return Ok(false);
+                }
+            }
+            veto.when
+                .as_ref()
+                .map_or(Ok(true), |when| machine.solve(*context, &when.query, &mut vars))
+        });
+        if applies.map_err(|fault| fault.at(veto.span))? {
+            return Ok(Some(veto));
+        }
+    }
+    Ok(None)
+}
