@@ -222,7 +222,7 @@ fn describe(wanted: &Term) -> String {
         Some(("text", [])) => "text",
         Some(("pair", [])) => "a pair, Key-Value",
         Some(("bool" | "boolean", [])) => "true or false",
-        Some(("assoc", [])) => "an association list",
+        Some(("btree", [])) => "an association list",
         Some(("predicate_indicator", [])) => "Name/Arity",
         Some(("not_less_than_zero" | "nonneg", [])) => "an integer of 0 or more",
         Some(("not_less_than_one" | "positive_integer", [])) => "an integer of 1 or more",

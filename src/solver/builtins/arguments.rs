@@ -140,6 +140,13 @@ impl Machine {
         Ok(self.new_list(items, Cell::NIL))
     }
 
+    /// Adds to a vector whose final length is not known, and checks memory each time it doubles.
+    #[inline]
+    pub(super) fn gather<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Fault> {
+        items.push(item);
+        if items.len().is_power_of_two() { self.reserve(2 * items.len()) } else { Ok(()) }
+    }
+
     /// `name(args...)`, for a few arguments.
     pub(super) fn structure(&mut self, name: &str, args: &[Cell]) -> Result<Cell, Fault> {
         let name = self.intern(name)?;

@@ -63,13 +63,13 @@ impl Trees {
                 let lean = self.leans.iter().position(|lean| *lean == m.deref(balance));
                 Ok(Some(Branch { key, value, lean, sides: [left, right] }))
             }
-            _ => Err(m.wrong_type("assoc", tree)),
+            _ => Err(m.wrong_type("btree", tree)),
         }
     }
 
     /// The root of a tree that its parent's balance says is not empty.
     fn open_deep(&self, m: &mut Machine, tree: Cell) -> Result<Branch, Fault> {
-        self.open(m, tree)?.ok_or_else(|| m.wrong_type("assoc", tree))
+        self.open(m, tree)?.ok_or_else(|| m.wrong_type("btree", tree))
     }
 
     fn close(&self, m: &mut Machine, branch: Branch) -> Cell {
@@ -97,7 +97,7 @@ impl Trees {
             passing(branch, side);
             tree = branch.sides[side];
         }
-        Err(m.wrong_type("assoc", root))
+        Err(m.wrong_type("btree", root))
     }
 
     /// Rebuilds the branches of `path` over `tree`, whose depth has changed by `change`.
@@ -185,7 +185,7 @@ fn delete(m: &mut Machine) -> Outcome {
         path.push((found, LEFT));
         while let Some(larger) = trees.open(m, heir.sides[RIGHT])? {
             if path.len() > MAX_DEPTH {
-                return Err(m.wrong_type("assoc", tree));
+                return Err(m.wrong_type("btree", tree));
             }
             path.push((heir, RIGHT));
             heir = larger;

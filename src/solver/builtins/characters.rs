@@ -78,14 +78,16 @@ fn string_code(m: &mut Machine) -> Outcome {
     found.map_or(Ok(false), |character| m.unify_int(code, u32::from(character).into()))
 }
 
+type Relation = fn(char) -> Option<char>;
+
 /// A second argument of `char_type/2`.
 #[derive(Clone, Copy)]
 enum Class {
     Plain(fn(char) -> bool),
     /// `digit(Weight)` and its like.
     Weighted(fn(char) -> Option<u32>),
-    /// `upper(Lower)` and its like.
-    Related(fn(char) -> Option<char>),
+    /// `upper(Lower)` and its like: the argument for a character, and the character for an argument.
+    Related(Relation, Relation),
 }
 
 impl Class {
@@ -119,26 +121,25 @@ impl Class {
             Some(("digit", 1)) => Weighted(|c| c.to_digit(10)),
             Some(("xdigit", 1)) => Weighted(|c| c.to_digit(16)),
             Some(("code", 1)) => Weighted(|c| Some(c.into())),
-            Some(("upper", 1)) => Related(|c| c.is_uppercase().then(|| lower_case(c))),
-            Some(("lower", 1)) => Related(|c| c.is_lowercase().then(|| upper_case(c))),
-            Some(("to_lower", 1)) => Related(|c| Some(upper_case(c))),
-            Some(("to_upper", 1)) => Related(|c| Some(lower_case(c))),
+            Some(("upper", 1)) => Related(small_letter, capital_letter),
+            Some(("lower", 1)) => Related(capital_letter, small_letter),
+            Some(("to_lower", 1)) => Related(|c| Some(upper_case(c)), |c| Some(lower_case(c))),
+            Some(("to_upper", 1)) => Related(|c| Some(lower_case(c)), |c| Some(upper_case(c))),
             _ => return Err(m.wrong_type("char_type", cell)),
         })
-    }
-
-    /// The argument that `character` has in this class, or 0 if the class takes none.
-    fn argument(self, character: char) -> Option<u32> {
-        match self {
-            Class::Plain(test) => test(character).then_some(0),
-            Class::Weighted(weight) => weight(character),
-            Class::Related(other) => other(character).map(u32::from),
-        }
     }
 }
 
 fn is_visible(character: char) -> bool {
     !character.is_control() && !character.is_whitespace()
+}
+
+fn small_letter(capital: char) -> Option<char> {
+    capital.is_uppercase().then(|| lower_case(capital))
+}
+
+fn capital_letter(small: char) -> Option<char> {
+    small.is_lowercase().then(|| upper_case(small))
 }
 
 /// `'$has_class'(+Form, +Character, +Class)`.
@@ -150,38 +151,52 @@ fn has_class(m: &mut Machine) -> Outcome {
         Class::Weighted(weight) => {
             weight(character).map_or(Ok(false), |n| m.unify_int(m.child(class, 0), n.into()))
         }
-        Class::Related(other) => other(character)
-            .map_or(Ok(false), |other| m.match_character(m.child(class, 0), form, other)),
+        Class::Related(forward, backward) => {
+            let argument = m.child(class, 0);
+            if m.if_bound(argument, Machine::character_or_code)?.and_then(backward)
+                == Some(character)
+            {
+                return Ok(true);
+            }
+            forward(character).map_or(Ok(false), |other| m.match_character(argument, form, other))
+        }
     }
 }
 
-/// `'$next_in_class'(+Form, +Class, +From, -Character, -Code)` finds the first character of a
-/// class whose code is `From` or more.
+/// `'$next_in_class'(+Form, +Class, +From, -Character, -Next)` finds the first character of a class
+/// whose code is `From` or more. `Next` is where to go on from, or `none` if that is no use.
 fn next_in_class(m: &mut Machine) -> Outcome {
-    let [form, written, from, character, code] = m.args();
-    let (form, class) = (m.form(form)?, Class::read(m, written)?);
+    let [form, class, from, character, next] = m.args();
+    let form = m.form(form)?;
     let from = u32::try_from(m.natural(from)?).unwrap_or(u32::MAX);
-    let (mut first, mut last, mut wanted) = (0, u32::from(char::MAX), None);
-    match class {
-        Class::Plain(_) => {}
+    let (found, is_last) = match Class::read(m, class)? {
+        Class::Plain(test) => (search(m, from, char::MAX, test)?, false),
         Class::Weighted(weight) => {
-            wanted = m.if_bound(m.child(written, 0), Machine::integer)?;
-            if weight(char::MAX).is_none() {
-                last = u32::from('z');
+            let wanted = m.if_bound(m.child(class, 0), Machine::integer)?;
+            let last = if weight(char::MAX).is_some() { char::MAX } else { 'f' };
+            let fits = |c| weight(c).is_some_and(|own| wanted.is_none_or(|n| n == i64::from(own)));
+            (search(m, from, last, fits)?, false)
+        }
+        Class::Related(forward, backward) => {
+            match m.if_bound(m.child(class, 0), Machine::character_or_code)? {
+                Some(argument) => (backward(argument), true),
+                None => (search(m, from, char::MAX, |c| forward(c).is_some())?, false),
             }
         }
-        Class::Related(_) => {
-            // Only a letter and its other case can be related to it.
-            if let Some(other) = m.if_bound(m.child(written, 0), Machine::character_or_code)? {
-                let (a, b) = (u32::from(lower_case(other)), u32::from(upper_case(other)));
-                (first, last, wanted) = (a.min(b), a.max(b), Some(u32::from(other).into()));
-            }
-        }
-    }
-    let fits = |c: &char| class.argument(*c).is_some_and(|n| wanted.is_none_or(|w| w == n.into()));
-    let first = first.max(from);
-    let found = (first..=last).filter_map(char::from_u32).find(fits);
-    m.charge(found.map_or(last, u32::from).saturating_sub(first).into())?;
+    };
     let Some(found) = found else { return Ok(false) };
-    Ok(m.match_character(character, form, found)? && m.unify_int(code, u32::from(found).into())?)
+    let after =
+        if is_last { m.new_atom("none")? } else { m.new_int(i64::from(u32::from(found)) + 1) };
+    Ok(m.match_character(character, form, found)? && m.unify(next, after)?)
+}
+
+fn search(
+    m: &mut Machine,
+    from: u32,
+    last: char,
+    test: impl Fn(char) -> bool,
+) -> Result<Option<char>, Fault> {
+    let found = (from..=last.into()).filter_map(char::from_u32).find(|c| test(*c));
+    m.charge(u64::from(found.unwrap_or(last)).saturating_sub(from.into()))?;
+    Ok(found)
 }

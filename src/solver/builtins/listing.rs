@@ -2,7 +2,7 @@
 
 use super::output::letter_names;
 use super::{Outcome, Table};
-use crate::solver::{Access, Cell, Fault, Machine, Vars};
+use crate::solver::{Cell, Fault, Machine, Vars};
 use crate::term::operators::ARGUMENT_PRIORITY;
 use crate::term::write::WriteOptions;
 use crate::term::{Atom, Term};
@@ -42,7 +42,6 @@ fn read_indicator(m: &mut Machine, cell: Cell) -> Result<(Atom, Option<usize>), 
 }
 
 fn list_matching(m: &mut Machine, name: Option<Atom>, arity: Option<usize>) -> Outcome {
-    m.require(Access::Full)?;
     let predicates = m.predicates();
     m.charge(predicates.len() as u64)?;
     for predicate in predicates {
@@ -81,7 +80,6 @@ enum Task<'a> {
 
 fn portray(m: &mut Machine, clause: &Term) -> Outcome {
     use Task::{Body, Line, Text};
-    m.require(Access::Full)?;
     let head = |term| Task::Term(term, ARGUMENT_PRIORITY);
     let mut pending = match clause.parts() {
         Some((":-", [fact, body])) if body.is("true", 0) => vec![head(fact)],

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Outcome, Table};
 use crate::solver::arithmetic::{Binary, Number};
+use crate::solver::heap::cyclic;
 use crate::solver::{Cell, Machine};
 
 pub(super) const BUILTINS: Table = &[
@@ -45,7 +46,9 @@ fn length(m: &mut Machine) -> Outcome {
 /// there are, with `Missing` still to go.
 fn drop_items(m: &mut Machine) -> Outcome {
     let [index, base, list, rest, missing] = m.args();
-    let Some(wanted) = m.natural(index)?.checked_sub(m.natural(base)?) else { return Ok(false) };
+    let Ok(wanted) = usize::try_from(m.integer(index)?.saturating_sub(m.integer(base)?)) else {
+        return Ok(false);
+    };
     let (count, tail) = m.skip_links(list, wanted)?;
     Ok(m.unify(rest, tail)? && m.unify_int(missing, (wanted - count) as i64)?)
 }
@@ -63,21 +66,17 @@ fn numlist(m: &mut Machine) -> Outcome {
 }
 
 fn flatten(m: &mut Machine) -> Outcome {
-    // Sharing and cycles make the walk longer than the term, so it is bounded by memory as it goes.
-    const STRIDE: usize = 1024;
-    let (mut flat, mut pending, mut steps) = (Vec::new(), vec![m.arg(0)], 0usize);
-    while let Some(cell) = pending.pop() {
-        steps += 1;
-        if steps >= STRIDE && steps.is_power_of_two() {
-            m.reserve(steps)?;
-        }
+    let (mut flat, mut pending) = (Vec::new(), vec![(m.arg(0), 0)]);
+    while let Some((cell, depth)) = pending.pop() {
+        m.charge(1)?;
         match m.as_cons(cell) {
-            Some((head, tail)) => pending.extend([tail, head]),
+            // A path longer than the heap has been somewhere twice.
+            Some(_) if depth > m.heap.len() => return Err(cyclic()),
+            Some((head, tail)) => pending.extend([(tail, depth + 1), (head, depth + 1)]),
             None if m.is_nil(cell) => {}
-            None => flat.push(cell),
+            None => m.gather(&mut flat, cell)?,
         }
     }
-    m.charge(steps.min(STRIDE) as u64)?;
     m.unify_list(m.arg(1), &flat)
 }
 

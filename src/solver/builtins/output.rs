@@ -2,8 +2,8 @@
 
 use super::text::Form;
 use super::{Outcome, Table};
-use crate::limits::Limit;
-use crate::solver::{Access, Cell, Fault, Machine, Vars, View};
+
+use crate::solver::{Cell, Fault, Machine, Vars, View};
 use crate::term::operators::CLAUSE_PRIORITY;
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Atom, Term};
@@ -232,7 +232,6 @@ pub(super) fn letter_names(term: &Term) -> Vec<Atom> {
 }
 
 fn write_as(m: &mut Machine, style: Style, ending: &str) -> Outcome {
-    m.require(Access::Full)?;
     let mut text = String::new();
     m.append_written(&mut text, m.arg(0), &style)?;
     text.push_str(ending);
@@ -240,9 +239,7 @@ fn write_as(m: &mut Machine, style: Style, ending: &str) -> Outcome {
 }
 
 fn tab(m: &mut Machine) -> Outcome {
-    let count = m.evaluate(m.arg(0))?.to_int()?.max(0) as u64;
-    if count > m.limits.text_bytes {
-        return Err(Fault::limit(Limit::TextBytes));
-    }
-    m.emit(&" ".repeat(count as usize))
+    let count = usize::try_from(m.evaluate(m.arg(0))?.to_int()?.max(0)).unwrap_or(usize::MAX);
+    m.check_text(count)?;
+    m.emit(&" ".repeat(count))
 }

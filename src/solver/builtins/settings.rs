@@ -160,9 +160,10 @@ fn set_flag(m: &mut Machine) -> Outcome {
 /// `'$properties'(+Head, -Properties)` lists what `predicate_property/2` says of a predicate.
 fn properties(m: &mut Machine) -> Outcome {
     let [head, properties] = m.args();
-    let Some((name, arity)) = m.shape(head) else { return Ok(false) };
-    let predicate = m.predicate(&name.into(), arity);
-    let mutability = if m.is_dynamic(predicate) { "dynamic" } else { "static" };
+    let Some((functor, _)) = m.callable(head) else { return Ok(false) };
+    let predicate = m.resolve(functor)?;
+    let can_change = m.is_dynamic(predicate) || m.kind(predicate) == Kind::Facts;
+    let mutability = if can_change { "dynamic" } else { "static" };
     let mut found: Vec<Term> = vec!["defined".into(), "visible".into(), mutability.into()];
     match m.kind(predicate) {
         Kind::Undefined => return Ok(false),

@@ -138,13 +138,13 @@ fn combine_sets(m: &mut Machine, kept: &[Ordering]) -> Outcome {
     let (mut left, mut right, mut items) = (first, second, Vec::new());
     while let (Some((a, after_a)), Some((b, after_b))) = (m.as_cons(left), m.as_cons(right)) {
         let order = m.order(a, b)?;
-        items.push(kept.contains(&order).then_some(if order == Greater { b } else { a }));
+        // Those that are dropped count too, so that a cyclic list runs out of memory.
+        m.gather(
+            &mut items,
+            kept.contains(&order).then_some(if order == Greater { b } else { a }),
+        )?;
         left = if order == Greater { left } else { after_a };
         right = if order == Less { right } else { after_b };
-        // A cyclic list would go on for ever, but for this check of memory.
-        if items.len().is_power_of_two() {
-            m.reserve(items.len())?;
-        }
     }
     for (list, rest) in [(first, left), (second, right)] {
         if m.as_cons(rest).is_none() {

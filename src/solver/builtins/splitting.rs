@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::text::{Form, lower_case};
 use super::{Outcome, Table};
-use crate::solver::{Cell, Fault, Machine};
+use crate::solver::{Cell, Fault, Machine, View};
 use crate::term::Atom;
 
 pub(super) const BUILTINS: Table = &[
@@ -47,16 +47,28 @@ impl Machine {
     ) -> Result<Cell, Fault> {
         let mut items = Vec::new();
         for piece in pieces {
-            items.push(self.text_cell(form, piece)?);
+            let item = self.text_cell(form, piece)?;
+            self.gather(&mut items, item)?;
         }
         self.list_of(&items)
     }
+}
+
+/// The ISO error for a compound term that is not even a list of characters.
+fn refuse_structure(m: &mut Machine, wanted: &str, cell: Cell) -> Result<(), Fault> {
+    let is_structure = matches!(m.view(cell), View::Compound { .. }) && m.as_cons(cell).is_none();
+    if is_structure { Err(m.wrong_type(wanted, cell)) } else { Ok(()) }
 }
 
 /// `'$concat'(+Form, ?Front, ?Back, ?Whole)`, where at most one is unbound.
 fn concat(m: &mut Machine) -> Outcome {
     let [form, front, back, whole] = m.args();
     let form = m.form(form)?;
+    if form == Form::Atom {
+        for cell in [front, back, whole] {
+            refuse_structure(m, "atomic", cell)?;
+        }
+    }
     let (known, rest) =
         match (m.if_bound(front, Machine::any_text)?, m.if_bound(back, Machine::any_text)?) {
             (Some(front), Some(back)) => {
@@ -79,6 +91,8 @@ fn concat(m: &mut Machine) -> Outcome {
 /// `Text` as an atom or a string, in which a position is found at once.
 fn measure_text(m: &mut Machine) -> Outcome {
     let [text, before, length, after, part, whole, size] = m.args();
+    refuse_structure(m, "atom", text)?;
+    refuse_structure(m, "atom", part)?;
     let content = m.any_text(text)?;
     let mut known = [None; 3];
     for (slot, cell) in known.iter_mut().zip([before, length, after]) {
@@ -123,7 +137,8 @@ fn occurrences(m: &mut Machine) -> Outcome {
     while let Some(offset) = rest.find(&*part) {
         m.scan(part.len())?;
         position += rest[..offset].chars().count() as i64;
-        starts.push(m.new_int(position));
+        let start = m.new_int(position);
+        m.gather(&mut starts, start)?;
         let mut after = rest[offset..].chars();
         if after.next().is_none() {
             break;

@@ -51,6 +51,9 @@ fn assemble(m: &mut Machine, name: Cell, args: &[Cell]) -> Result<Cell, Fault> {
         return check_name(m, name).map(|()| name);
     }
     let name = m.atom_id(name)?;
+    if args.len() > Cell::MAX_ARITY {
+        return Err(Fault::representation_error("max_arity"));
+    }
     m.reserve(args.len() + 1)?;
     Ok(m.new_compound(name, args))
 }

@@ -17,21 +17,18 @@ const MAX_DEPTH: usize = 16;
 enum Objection {
     Unbound,
     Bound(Cell),
-    Type(&'static str, Cell),
+    NoList(Cell),
     /// The type as it was written, and a value that is not of it.
     Mismatch(Cell, Cell),
-    /// As `Mismatch`, for a value of the right kind that is out of range.
-    Range(Cell, Cell),
 }
 
 impl Objection {
     fn fault(self, m: &mut Machine) -> Fault {
         let (name, parts) = match self {
             Objection::Unbound => return Fault::instantiation(),
-            Objection::Type(kind, value) => return m.wrong_type(kind, value),
+            Objection::NoList(value) => return m.wrong_type("list", value),
             Objection::Bound(value) => ("uninstantiation_error", vec![value]),
             Objection::Mismatch(kind, value) => ("type_error", vec![kind, value]),
-            Objection::Range(kind, value) => ("domain_error", vec![kind, value]),
         };
         m.structure(name, &parts).map_or_else(|fault| fault, |formal| m.blame(formal, Fault::error))
     }
@@ -70,9 +67,6 @@ fn objection(
         ("integer", 0) => is_integer,
         ("float", 0) => is_number && !is_integer,
         ("number", 0) => is_number,
-        ("nonneg" | "positive_integer" | "negative_integer", 0) if !is_integer => {
-            return Ok(Some(Objection::Type("integer", value)));
-        }
         ("nonneg", 0) => matches!(view, View::Int(0..)),
         ("positive_integer", 0) => matches!(view, View::Int(1..)),
         ("negative_integer", 0) => matches!(view, View::Int(..0)),
@@ -84,13 +78,11 @@ fn objection(
             let (low, high) = (m.child(kind, 0), m.child(kind, 1));
             let allows_floats =
                 [low, high].iter().any(|end| matches!(m.view(*end), View::Float(_)));
-            if !(is_integer || is_number && allows_floats) {
-                let wanted = if allows_floats { "number" } else { "integer" };
-                return Ok(Some(Objection::Type(wanted, value)));
+            (is_integer || is_number && allows_floats) && {
+                let number = m.evaluate(value)?;
+                m.evaluate(low)?.compare(number).is_le()
+                    && number.compare(m.evaluate(high)?).is_le()
             }
-            let (low, high, number) = (m.evaluate(low)?, m.evaluate(high)?, m.evaluate(value)?);
-            let within = low.compare(number).is_le() && number.compare(high).is_le();
-            return unless(within, Objection::Range(kind, value));
         }
         ("oneof", 1) => {
             for choice in m.items(m.child(kind, 0))? {
@@ -98,7 +90,7 @@ fn objection(
                     return Ok(None);
                 }
             }
-            return Ok(Some(Objection::Range(kind, value)));
+            false
         }
         ("list" | "proper_list", 0) => return list_objection(m, None, value, depth),
         ("list", 1) => return list_objection(m, Some(m.child(kind, 0)), value, depth),
@@ -120,11 +112,7 @@ fn list_objection(
     let (_, tail) = m.skip_links(list, usize::MAX)?;
     if !m.is_nil(tail) {
         let is_partial = m.is_unbound(tail);
-        return Ok(Some(if is_partial {
-            Objection::Unbound
-        } else {
-            Objection::Type("list", list)
-        }));
+        return Ok(Some(if is_partial { Objection::Unbound } else { Objection::NoList(list) }));
     }
     let Some(kind) = item_kind else { return Ok(None) };
     for item in m.items(list)? {

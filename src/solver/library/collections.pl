@@ -1,4 +1,4 @@
-% Pairs, ordered sets, association lists and lists of options.
+% Pairs, ordered sets, association lists, heaps and lists of options.
 
 pairs_keys_values(Pairs, Keys, Values) :-
     (   nonvar(Pairs) -> '$unzip'(Pairs, Keys, Values)
@@ -49,7 +49,7 @@ assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), '$unzip'(Pairs, _, 
 '$in_order'(t(K, V, _, Left, Right), Pairs, Rest) :-
     '$in_order'(Left, Pairs, [K-V|Later]), '$in_order'(Right, Later, Rest).
 
-'$assoc'(Tree) :- must_be(nonvar, Tree), ( is_assoc(Tree) -> true ; type_error(assoc, Tree) ).
+'$assoc'(Tree) :- must_be(nonvar, Tree), ( is_assoc(Tree) -> true ; type_error(btree, Tree) ).
 
 gen_assoc(Key, Tree, Value) :-
     ( ground(Key) -> get_assoc(Key, Tree, Value) ; assoc_to_list(Tree, Pairs), member(Key-Value, Pairs) ).
@@ -69,6 +69,36 @@ map_assoc(G, Tree, Mapped) :- '$assoc'(Tree), '$map_tree'(Tree, G, Mapped).
 '$map_tree'(t, _, t).
 '$map_tree'(t(K, V, Balance, L, R), G, t(K, W, Balance, L1, R1)) :-
     '$map_tree'(L, G, L1), call(G, V, W), '$map_tree'(R, G, R1).
+
+% A pairing heap: heap(Root, Size), where a root is nil or t(Key, Priority, Roots).
+empty_heap(heap(nil, 0)).
+heap_size(heap(_, Size), Size).
+min_of_heap(heap(t(Key, Priority, _), _), Priority, Key).
+
+add_to_heap(Heap, Priority, Key, Larger) :- merge_heaps(Heap, heap(t(Key, Priority, []), 1), Larger).
+
+merge_heaps(heap(A, N), heap(B, M), heap(Root, Size)) :- '$meld'(A, B, Root), Size is N + M.
+
+get_from_heap(heap(t(Key, Priority, Roots), Size), Priority, Key, heap(Root, Smaller)) :-
+    '$meld_all'(Roots, Root), Smaller is Size - 1.
+
+'$meld'(A, B, Root) :-
+    (   A = t(J, P, As), B = t(K, Q, Bs)
+    ->  ( P @< Q -> Root = t(J, P, [B|As]) ; Root = t(K, Q, [A|Bs]) )
+    ;   A == nil -> Root = B
+    ;   Root = A
+    ).
+'$meld_all'([], nil).
+'$meld_all'([A|Roots], Root) :-
+    ( Roots = [B|More] -> '$meld'(A, B, Pair), '$meld_all'(More, Rest), '$meld'(Pair, Rest, Root) ; Root = A ).
+
+list_to_heap(Pairs, Heap) :- must_be(list, Pairs), '$add_all'(Pairs, heap(nil, 0), Heap).
+'$add_all'([], Heap, Heap).
+'$add_all'([Priority-Key|Pairs], Before, After) :-
+    add_to_heap(Before, Priority, Key, Heap), '$add_all'(Pairs, Heap, After).
+
+heap_to_list(Heap, Pairs) :-
+    ( get_from_heap(Heap, P, K, Rest) -> Pairs = [P-K|More], heap_to_list(Rest, More) ; Pairs = [] ).
 
 option(Option, Options) :- '$option'(Option, Options, Value), arg(1, Option, Value).
 option(Option, Options, Default) :-

@@ -21,8 +21,8 @@ append(Lists, Whole) :- must_be(list, Lists), '$append_all'(Lists, Whole).
 prefix(Front, Whole) :- append(Front, _, Whole).
 
 member(X, [First|Rest]) :- '$member'(Rest, First, X).
-'$member'([], X, X).
-'$member'([Next|Rest], First, X) :- ( X = First ; '$member'(Rest, Next, X) ).
+'$member'(Rest, First, X) :-
+    ( Rest == [] -> X = First ; X = First ; Rest = [Next|More], '$member'(More, Next, X) ).
 
 memberchk(X, [First|Rest]) :- ( X = First -> true ; memberchk(X, Rest) ).
 
@@ -40,16 +40,19 @@ nth1(Index, List, X) :- '$nth'(Index, 1, List, X).
     ;   '$drop'(Index, Base, List, Rest, Missing),
         ( Missing == 0 -> Rest = [X|_] ; '$take_nth'(Missing, Rest, X, _) )
     ).
-'$numbered'([], X, Index, Index, X).
-'$numbered'([Next|Rest], First, Here, Index, X) :-
-    ( X = First, Index = Here ; There is Here + 1, '$numbered'(Rest, Next, There, Index, X) ).
+'$numbered'(Rest, First, Here, Index, X) :-
+    (   Rest == [] -> X = First, Index = Here
+    ;   X = First, Index = Here
+    ;   Rest = [Next|More], There is Here + 1, '$numbered'(More, Next, There, Index, X)
+    ).
 
 nth0(Index, List, X, Others) :- '$nth'(Index, 0, List, X, Others).
 nth1(Index, List, X, Others) :- '$nth'(Index, 1, List, X, Others).
 '$nth'(Index, Base, List, X, Others) :-
     (   var(Index)
     ->  '$take_any'(List, X, Others, Base, Index)
-    ;   must_be(nonneg, Index), Skip is Index - Base, Skip >= 0, '$take_nth'(Skip, List, X, Others)
+    ;   ( Base == 0 -> must_be(nonneg, Index) ; must_be(positive_integer, Index) ),
+        Skip is Index - Base, '$take_nth'(Skip, List, X, Others)
     ).
 '$take_nth'(Skip, [First|Rest], X, Others) :-
     (   Skip =:= 0
@@ -66,9 +69,11 @@ reverse(List, Reversed) :- '$reverse'(List, Reversed, [], Reversed).
 '$reverse'([X|Xs], [_|Bound], Done, Reversed) :- '$reverse'(Xs, Bound, [X|Done], Reversed).
 
 select(X, [First|Rest], Others) :- '$select'(Rest, First, X, Others).
-'$select'([], X, X, []).
-'$select'([Next|Rest], First, X, Others) :-
-    ( X = First, Others = [Next|Rest] ; Others = [First|More], '$select'(Rest, Next, X, More) ).
+'$select'(Rest, First, X, Others) :-
+    (   Rest == [] -> X = First, Others = []
+    ;   X = First, Others = Rest
+    ;   Rest = [Next|More], Others = [First|Kept], '$select'(More, Next, X, Kept)
+    ).
 
 selectchk(X, List, Others) :- select(X, List, Found), !, Others = Found.
 
@@ -78,7 +83,7 @@ select(Old, [X|Xs], New, [Y|Ys]) :-
 selectchk(Old, List, New, Changed) :- select(Old, List, New, Changed), !.
 
 permutation(Xs, Ys) :-
-    must_be(list_or_partial_list, Xs), must_be(list_or_partial_list, Ys),
+    '$length'(Xs, _, _, _), '$length'(Ys, _, _, _),
     ( is_list(Ys) -> same_length(Ys, Xs) ; same_length(Xs, Ys) ),
     '$permutation'(Ys, Xs).
 '$permutation'([], []).
@@ -117,3 +122,6 @@ random_select(X, List, Others) :-
     ),
     random_between(1, Length, Index),
     nth1(Index, List, X, Others).
+
+randseq(Count, Top, Numbers) :-
+    numlist(1, Top, All), random_permutation(All, Shuffled), length(Numbers, Count), prefix(Numbers, Shuffled).

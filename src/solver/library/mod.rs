@@ -11,6 +11,7 @@ pub use reference::Reference;
 /// The name and text of each source.
 pub(super) const SOURCES: &[(&str, &str)] = &[
     ("apply.pl", include_str!("apply.pl")),
+    ("basics.pl", include_str!("basics.pl")),
     ("collections.pl", include_str!("collections.pl")),
     ("lists.pl", include_str!("lists.pl")),
     ("solutions.pl", include_str!("solutions.pl")),

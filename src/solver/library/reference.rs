@@ -66,3 +66,19 @@ fn indicators(usage: &str) -> (&str, std::ops::RangeInclusive<usize>) {
         _ => (usage, 0..=0),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Reference;
+    use crate::limits::Limits;
+    use crate::solver::Machine;
+
+    #[test]
+    fn the_manual_has_every_predicate_of_the_library() {
+        let mut missing = Machine::new(Limits::default(), 0).library_indicators();
+        missing.retain(|(name, arity)| {
+            !Reference::all().iter().any(|entry| (entry.name, entry.arity) == (name, *arity))
+        });
+        assert_eq!(missing, []);
+    }
+}

@@ -64,6 +64,18 @@ flag(Key, Old, New) :-
 gensym(Base, Name) :-
     flag('$gensym'(Base), Old, Old + 1), Number is Old + 1, atom_concat(Base, Number, Name).
 
+recorda(Key, Term) :- recorda(Key, Term, _).
+recordz(Key, Term) :- recordz(Key, Term, _).
+recorded(Key, Term) :- recorded(Key, Term, _).
+recorda(Key, Term, Reference) :- '$new_record'(Key, Term, Reference, Fact), asserta(Fact).
+recordz(Key, Term, Reference) :- '$new_record'(Key, Term, Reference, Fact), assertz(Fact).
+recorded(Key, Term, Reference) :- clause('$record'(Key, Term, Reference), true).
+erase(Reference) :-
+    must_be(ground, Reference),
+    ( retract('$record'(_, _, Reference)) -> true ; existence_error(record, Reference) ).
+'$new_record'(Key, Term, Reference, '$record'(Key, Term, Reference)) :-
+    must_be(nonvar, Key), gensym('$record', Reference).
+
 '$replace'(Old, New) :- retractall(Old), assertz(New).
 
 type_error(Type, Value) :- throw(error(type_error(Type, Value), _)).

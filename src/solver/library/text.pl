@@ -41,9 +41,10 @@ code_type(Code, Class) :- '$class'(codes, Code, Class).
 '$class'(Form, Char, Class) :-
     ( var(Char) -> '$class_from'(0, Form, Char, Class) ; '$has_class'(Form, Char, Class) ).
 '$class_from'(From, Form, Char, Class) :-
-    '$next_in_class'(Form, Class, From, Found, Code),
-    (   Char = Found, '$has_class'(Form, Char, Class)
-    ;   Next is Code + 1, '$class_from'(Next, Form, Char, Class)
+    '$next_in_class'(Form, Class, From, Found, Next),
+    (   Next == none -> Char = Found
+    ;   Char = Found, '$has_class'(Form, Char, Class)
+    ;   '$class_from'(Next, Form, Char, Class)
     ).
 
 read_term_from_atom(Text, Term, Options) :-

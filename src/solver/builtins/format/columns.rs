@@ -30,10 +30,11 @@ impl Page {
         let (mut offset, mut column) = match self.known {
             Some(known) => known,
             None => {
-                let line = m.output.rsplit('\n').next().unwrap_or_default();
-                self.last_stop = advance(0, line);
+                let written = m.gathered.captures.last().unwrap_or(&m.output);
+                let line = written.rsplit('\n').next().unwrap_or_default();
+                let column = advance(0, line);
                 m.scan(line.len())?;
-                (0, self.last_stop)
+                (0, column)
             }
         };
         if let Some(newline) = self.text[offset..].rfind('\n') {

@@ -8,7 +8,7 @@ use std::str::Chars;
 use super::output::Style;
 use super::{Outcome, Table};
 use crate::solver::arithmetic::Number;
-use crate::solver::{Access, Cell, Fault, Machine};
+use crate::solver::{Cell, Fault, FaultKind, Machine};
 use crate::term::Term;
 use columns::Page;
 
@@ -20,18 +20,23 @@ pub(super) const BUILTINS: Table = &[
         if m.sink(sink)?.is_none() {
             return print(m, template, arguments);
         }
-        let text = format(m, template, arguments, Page::blank())?;
-        m.send_text(sink, &text)
+        let mut page = Page::blank();
+        format(m, template, arguments, &mut page)?;
+        m.send_text(sink, &page.text)
     }),
 ];
 
+/// What comes before a fault in the template is still printed.
 fn print(m: &mut Machine, template: Cell, arguments: Cell) -> Outcome {
-    m.require(Access::Full)?;
-    let text = format(m, template, arguments, Page::after_output())?;
-    m.emit(&text)
+    let mut page = Page::after_output();
+    let outcome = format(m, template, arguments, &mut page);
+    if !outcome.as_ref().is_err_and(|fault| matches!(fault.kind, FaultKind::Limit(_))) {
+        m.print(&page.text)?;
+    }
+    outcome.map(|()| true)
 }
 
-fn format(m: &mut Machine, template: Cell, arguments: Cell, page: Page) -> Result<String, Fault> {
+fn format(m: &mut Machine, template: Cell, arguments: Cell, page: &mut Page) -> Result<(), Fault> {
     let template = m.list_or_text(template)?;
     let (_, tail) = m.skip_links(arguments, usize::MAX)?;
     let arguments = if m.is_nil(tail) { m.items(arguments)? } else { vec![arguments] };
@@ -44,10 +49,7 @@ fn format(m: &mut Machine, template: Cell, arguments: Cell, page: Page) -> Resul
         rest = characters.as_str();
     }
     formatter.put(rest)?;
-    match formatter.arguments.next() {
-        Some(_) => Err(complaint("too many arguments")),
-        None => Ok(formatter.page.text),
-    }
+    formatter.arguments.next().map_or(Ok(()), |_| Err(complaint("too many arguments")))
 }
 
 fn complaint(message: &str) -> Fault {
@@ -56,7 +58,7 @@ fn complaint(message: &str) -> Fault {
 
 struct Formatter<'a> {
     m: &'a mut Machine,
-    page: Page,
+    page: &'a mut Page,
     arguments: std::vec::IntoIter<Cell>,
 }
 
