@@ -1,0 +1,90 @@
+//! What a tick reports to its host.
+
+use crate::diagnostic::{Diagnostic, Label};
+use crate::planner::Explanation;
+use crate::term::Term;
+
+/// Something that happened in a world.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Event {
+    /// The tick on which it happened; 0 is while loading.
+    pub tick: i64,
+    /// The NPC or player whose turn it was, if it was anyone's.
+    pub npc: Option<Term>,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+impl Event {
+    /// The text, if this is something that a script printed or narrated.
+    pub fn output(&self) -> Option<&str> {
+        match &self.kind {
+            EventKind::Output { text } => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// How much a world reports. Each level adds to the one before, and an event that is not asked
+/// for costs nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Output, errors, `halt`, and queues that end in failure.
+    Output,
+    /// Also actions, goals, interruptions, and NPCs that come and go.
+    #[default]
+    Actions,
+    /// Also each plan, step, failed step and changed fact.
+    Trace,
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum EventKind {
+    /// Text that a script printed, or a line of narration with its line break.
+    Output { text: String },
+    /// A script raised an error. It is reported the first time only, and counted after that.
+    Error { error: Diagnostic },
+    /// A script called `halt`. The rest of the tick did not run.
+    Halted { status: i32 },
+    /// An action began. Exactly one `ActionDone`, `ActionFailed` or `ActionCancelled` follows.
+    ActionStarted { action: Term },
+    /// An action's effects landed. Its narration comes next.
+    ActionDone { action: Term },
+    /// An action that had started could not go on, and had no effects.
+    ActionFailed { action: Term, reason: Explanation },
+    /// An action that had started was interrupted or abandoned, and had no effects.
+    ActionCancelled { action: Term },
+    /// A queue began: a goal, a reaction to the event `trigger`, or an NPC's own steps, which are
+    /// called `steps` unless the classic notation gives them a label.
+    GoalStarted { goal: Term, priority: f64, trigger: Option<Term> },
+    /// A queue ran to its end.
+    GoalDone { goal: Term },
+    /// A queue ended because a step failed. [`Detail::Output`] reports each NPC's goal only when
+    /// it fails for the first time.
+    GoalFailed { goal: Term, reason: Explanation },
+    /// A queue was ended by an error, by `despawn` or by an edit.
+    GoalCancelled { goal: Term },
+    /// A queue lost the turn to the queue `by`.
+    Suspended { goal: Term, by: Term },
+    /// A suspended queue has the turn again.
+    Resumed { goal: Term },
+    /// The NPC was added by `spawn`.
+    Spawned,
+    /// The NPC was removed by `despawn`.
+    Despawned,
+    /// An event left the sensory buffer without starting a queue.
+    Ignored { event: Term },
+    /// A search found these `actions` for an `achieve` or `try` step.
+    Planned { step: Term, actions: Vec<Term>, cost: f64 },
+    /// A step began, shown with the values of its variables.
+    Step { step: Term, place: Option<Label> },
+    /// A step failed.
+    StepFailed { step: Term, reason: Explanation },
+    /// Facts really changed, by the action just done or by a step.
+    FactsChanged { added: Vec<Term>, removed: Vec<Term> },
+}

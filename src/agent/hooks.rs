@@ -1,0 +1,265 @@
+//! The built-ins that reach the NPCs, the planner and the game.
+
+use rustc_hash::FxHashMap;
+
+use super::view::Intention;
+use super::{Scheduler, Session};
+use crate::diagnostic::Span;
+use crate::planner::{self, Planner, Request, Target};
+use crate::solver::{Access, Context, Fault, Machine};
+use crate::term::Term;
+
+const BUILT_INS: [(&str, usize); 7] = [
+    ("notify", 2),
+    ("spawn", 2),
+    ("despawn", 1),
+    ("claimed", 2),
+    ("plan", 5),
+    ("goalseek", 3),
+    ("intends", 2),
+];
+/// The hook of every host predicate. Those below it are indices into [`BUILT_INS`].
+const HOST: u32 = BUILT_INS.len() as u32;
+/// The signal that what some NPC intends may have changed.
+const INTENTIONS: u32 = 4;
+
+/// The game's answers during one search, in which they count as unchanging.
+pub(super) type HostAnswers = FxHashMap<Term, Vec<Term>>;
+
+pub(super) struct State {
+    /// The step that is running, which is blamed for plans that it makes.
+    pub span: Span,
+    /// The NPC whose turn it is has despawned itself.
+    pub has_left: bool,
+    /// What the NPC whose turn it is intended when the turn began.
+    pub intention: Intention,
+    pub host_answers: HostAnswers,
+    are_intentions_read: bool,
+    /// For each host predicate, whether it goes to the game.
+    routes: Vec<bool>,
+    /// The calls of `spawn`, `despawn` and `notify` that directives made.
+    early: Vec<(u32, Term)>,
+}
+
+impl Default for State {
+    fn default() -> State {
+        State {
+            span: Span::NOWHERE,
+            has_left: false,
+            intention: Intention::default(),
+            host_answers: HostAnswers::default(),
+            are_intentions_read: false,
+            routes: Vec::new(),
+            early: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn define(m: &mut Machine) {
+    for (hook, (name, arity)) in (0..).zip(BUILT_INS) {
+        m.define_hook(name, arity, hook);
+    }
+}
+
+/// The context of directives, which run before there are NPCs or actions.
+struct Loading<'a>(&'a mut Vec<(u32, Term)>);
+
+impl Scheduler {
+    pub fn loading(&mut self) -> impl Context + '_ {
+        Loading(&mut self.hooks.early)
+    }
+}
+
+impl Context for Loading<'_> {
+    fn hook(&mut self, m: &mut Machine, hook: u32, goal: &Term) -> Result<Vec<Term>, Fault> {
+        match BUILT_INS.get(hook as usize) {
+            Some(("notify" | "spawn" | "despawn", _)) => {
+                m.require(Access::Full)?;
+                if self.0.len() as u64 >= m.limits.npcs.saturating_add(m.limits.buffered_events) {
+                    return Err(Fault::limit(crate::limits::Limit::Npcs));
+                }
+                m.charge(16 * u64::from(goal.size()))?;
+                self.0.push((hook, goal.clone()));
+                Ok(vec![goal.clone()])
+            }
+            Some((name @ ("plan" | "goalseek"), arity)) => {
+                let message = format!("{name}/{arity} cannot run until every action is loaded");
+                let help = "call it from :- initialization(Goal), which runs after loading";
+                Err(Fault::script("too-early", message, help.into()))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+impl Context for Session<'_> {
+    fn hook(&mut self, m: &mut Machine, hook: u32, goal: &Term) -> Result<Vec<Term>, Fault> {
+        let name = BUILT_INS.get(hook as usize).map_or("", |(name, _)| name);
+        let yes = |holds: bool| if holds { vec![goal.clone()] } else { Vec::new() };
+        if matches!(name, "notify" | "spawn" | "despawn") {
+            m.require(Access::Full)?;
+        }
+        match (name, goal.args()) {
+            ("notify", [npc, event]) => self.notify(m, Some(npc), event).map(|()| yes(true)),
+            ("spawn", [npc, steps]) => self.spawn(m, npc, steps).map(|()| yes(true)),
+            ("despawn", [npc]) => Ok(yes(self.despawn(m, ground(npc)?))),
+            ("claimed", [resource, _]) => self.claimed(m, resource),
+            ("plan", [npc, goals, protected, ..]) => self.plan(m, ground(npc)?, goals, protected),
+            ("goalseek", [npc, wanted, _]) => {
+                let (npc, program) = (ground(npc)?, self.program);
+                let step =
+                    self.think(|_, cx| planner::goalseek(m, cx, program, npc, wanted, &[]))?;
+                let answer = |action| Term::compound(name, [npc.clone(), wanted.clone(), action]);
+                Ok(step.map(|step| answer(step.action)).into_iter().collect())
+            }
+            ("intends", [npc, _]) => self.intends(m, npc),
+            _ => self.ask_game(m, goal),
+        }
+    }
+}
+
+fn ground(term: &Term) -> Result<&Term, Fault> {
+    if term.is_ground() { Ok(term) } else { Err(Fault::instantiation()) }
+}
+
+impl Session<'_> {
+    /// Lends the planner, with a context in which the game is asked each question only once.
+    pub fn search<T>(&mut self, search: impl FnOnce(&mut Planner, &mut dyn Context) -> T) -> T {
+        let mut planner = self.s.planner.take().unwrap_or_default();
+        let result = search(&mut planner, self);
+        self.s.planner = Some(planner);
+        self.s.hooks.host_answers.clear();
+        result
+    }
+
+    /// The same for a script, which may be inside a search already.
+    pub(super) fn think<T>(
+        &mut self,
+        search: impl FnOnce(&mut Planner, &mut dyn Context) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let result = self.think_on(search);
+        if self.s.planner.is_some() {
+            self.s.hooks.host_answers.clear();
+        }
+        result
+    }
+
+    /// The same again, but it leaves the game's answers for a search that will go on.
+    pub(super) fn think_on<T>(
+        &mut self,
+        search: impl FnOnce(&mut Planner, &mut dyn Context) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let Some(mut planner) = self.s.planner.take() else {
+            let message = "a search for a plan cannot start another search".to_owned();
+            let help = "keep plan/5 and goalseek/3 out of actions, recipes and goals to achieve; \
+                        call them in a step and assert what they find";
+            return Err(Fault::script("nested-search", message, help.into()));
+        };
+        let result = search(&mut planner, self);
+        self.s.planner = Some(planner);
+        result
+    }
+
+    /// Drops what the planner has learned of a program that has changed.
+    pub(super) fn renew_planner(&mut self) {
+        if let Some(planner) = &mut self.s.planner {
+            let optimise = std::mem::take(&mut **planner).optimise;
+            planner.optimise = optimise;
+        }
+    }
+
+    pub(super) fn route_host_predicates(&mut self, m: &mut Machine) {
+        let routes = &mut self.s.hooks.routes;
+        routes.resize(self.program.host_predicates.len(), false);
+        for (&predicate, route) in self.program.host_predicates.iter().zip(routes) {
+            let (name, arity) = m.indicator(predicate);
+            let is_provided = self.game.provides(&name, arity);
+            if std::mem::replace(route, is_provided) != is_provided {
+                m.set_host_hook(predicate, is_provided.then_some(HOST));
+            }
+        }
+    }
+
+    /// Carries out what directives asked of NPCs before there were any.
+    pub(super) fn catch_up(&mut self, m: &mut Machine) -> Result<(), Fault> {
+        let early = std::mem::take(&mut self.s.hooks.early);
+        let access = std::mem::replace(&mut m.access, Access::Full);
+        m.allow(m.limits.directive_work, crate::limits::Limit::DirectiveWork);
+        let result = early.iter().try_for_each(|(hook, goal)| self.hook(m, *hook, goal).map(drop));
+        m.access = access;
+        result
+    }
+
+    /// Wakes whoever waits on `intends/2`.
+    #[inline]
+    pub(super) fn announce_intentions(&mut self, m: &mut Machine) {
+        if self.s.hooks.are_intentions_read {
+            m.raise_signal(INTENTIONS);
+        }
+    }
+
+    fn claimed(&mut self, m: &mut Machine, resource: &Term) -> Result<Vec<Term>, Fault> {
+        let answer = |(resource, npc): (&Term, &Term)| {
+            Term::compound("claimed", [resource.clone(), npc.clone()])
+        };
+        if resource.is_ground() {
+            let holder = self.s.claims.holder(m, resource);
+            return Ok(holder.map(|npc| answer((resource, npc))).into_iter().collect());
+        }
+        let all = self.s.claims.all(m);
+        m.charge(all.len() as u64)?;
+        let may_match = |held: &Term| resource.name().is_none_or(|name| held.name() == Some(name));
+        Ok(all.filter(|(held, _)| may_match(held)).map(answer).collect())
+    }
+
+    fn plan(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        goals: &Term,
+        protected: &Term,
+    ) -> Result<Vec<Term>, Fault> {
+        let (target, program) = (Target::Goals(goals.clone()), self.program);
+        let request = Request::new(npc.clone(), target, protected.clone(), self.s.hooks.span);
+        let plan = self.think(|planner, cx| planner.plan(m, cx, program, &request))?;
+        let Some(plan) = plan else { return Ok(Vec::new()) };
+        let actions = Term::list(plan.steps.into_iter().map(|step| step.action));
+        let args = [npc.clone(), goals.clone(), protected.clone(), actions, number(plan.cost)];
+        Ok(vec![Term::compound("plan", args)])
+    }
+
+    fn intends(&mut self, m: &mut Machine, npc: &Term) -> Result<Vec<Term>, Fault> {
+        self.s.hooks.are_intentions_read = true;
+        m.note_signal(INTENTIONS);
+        let roster = &self.s.roster;
+        let seats: Vec<_> = match npc.is_ground() {
+            true => roster.find(npc).and_then(|id| roster.seat(id)).into_iter().collect(),
+            false => roster.seats().map(|(_, seat)| seat).collect(),
+        };
+        let mut answers = Vec::new();
+        for seat in seats {
+            let actions = match &seat.mind {
+                Some(mind) => mind.queues.last().map(Intention::of).unwrap_or_default().actions(),
+                None => self.s.hooks.intention.actions(),
+            };
+            m.charge(1 + actions.len() as u64)?;
+            answers.push(Term::compound("intends", [seat.name.clone(), Term::list(actions)]));
+        }
+        Ok(answers)
+    }
+
+    fn ask_game(&mut self, m: &mut Machine, goal: &Term) -> Result<Vec<Term>, Fault> {
+        m.note_volatile();
+        if self.s.planner.is_some() {
+            return Ok(self.game.answer(goal));
+        }
+        let known = self.s.hooks.host_answers.entry(goal.clone());
+        Ok(known.or_insert_with(|| self.game.answer(goal)).clone())
+    }
+}
+
+/// `value` as an integer if it is whole.
+pub(super) fn number(value: f64) -> Term {
+    let is_whole = value.fract() == 0.0 && value.abs() < 9e15;
+    if is_whole { Term::Int(value as i64) } else { Term::Float(value) }
+}

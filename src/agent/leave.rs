@@ -1,0 +1,226 @@
+//! Leaving constructs: when their plan is complete, when it fails, and when a guard abandons it.
+
+use super::claims::By;
+use super::failure::Reason;
+use super::queue::{Doing, Exit, Frame, Inside};
+use super::run::{Flow, Mode, Pause, Runner};
+use super::steps::{END, StepKind};
+use crate::solver::{Access, Fault};
+use crate::term::Term;
+
+impl Runner<'_, '_> {
+    /// The plan of the innermost construct is complete.
+    #[inline]
+    pub fn close(&mut self) -> Result<Flow, Fault> {
+        let Some(frame) = self.queue.frames.last() else {
+            self.exit = Some(Exit::Success);
+            return Ok(Flow::Stop(Pause::Ended));
+        };
+        match frame.inside {
+            Inside::Pass(_) | Inside::Inquiries(_) if self.mode == Mode::Guarding => {
+                Ok(Flow::Stop(Pause::Busy))
+            }
+            Inside::Pass(turns) => {
+                let (step, moment) = (frame.step, frame.moment);
+                let is_whole = self.queue.frames.len() > self.floor && self.mode == Mode::Turn;
+                self.pop();
+                self.queue.scope.bindings.undo(moment);
+                if turns != self.queue.turns {
+                    return Ok(Flow::Go(step));
+                }
+                self.queue.turns = turns.wrapping_add(1);
+                self.queue.at = step;
+                Ok(Flow::Stop(if is_whole { Pause::Polling } else { Pause::Busy }))
+            }
+            _ => {
+                let span = self.queue.scope.step(frame.step).map(|step| step.node.span());
+                self.close_other().map_err(|fault| span.into_iter().fold(fault, Fault::at))
+            }
+        }
+    }
+
+    fn close_other(&mut self) -> Result<Flow, Fault> {
+        self.m.charge(1)?;
+        let scope = &mut self.queue.scope;
+        let Some(frame) = self.queue.frames.last_mut() else { return Ok(Flow::Go(END)) };
+        match (&mut frame.inside, scope.body.steps.get(frame.step as usize).map(|step| &step.kind))
+        {
+            (Inside::Each(each), Some(StepKind::Each(_, plan))) => {
+                scope.bindings.undo(frame.moment);
+                if let Some(solution) = each.1.pop() {
+                    scope.bindings.accept(self.m, &each.0, &solution)?;
+                    return Ok(Flow::Go(*plan));
+                }
+            }
+            (Inside::Finally, Some(StepKind::Finally(_, cleanup))) => {
+                frame.inside = Inside::Cleanup(Exit::Success);
+                return Ok(Flow::Go(*cleanup));
+            }
+            (Inside::Inquiries(_), _) => return self.inquire(),
+            (Inside::Call, _) => return self.return_from_call(),
+            _ => {}
+        }
+        match self.pop() {
+            Some(Frame { inside: Inside::Cleanup(exit), .. }) if !matches!(exit, Exit::Success) => {
+                self.leave(exit);
+                Ok(Flow::Go(self.queue.at))
+            }
+            frame => Ok(Flow::Go(frame.map_or(END, |frame| self.after(&frame)))),
+        }
+    }
+
+    /// The step that follows the construct of a frame that has been popped.
+    pub fn after(&self, frame: &Frame) -> u32 {
+        self.queue.scope.step(frame.step).map_or(END, |step| step.next)
+    }
+
+    /// Goes out of the innermost construct, and lets go of what it holds.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Frame> {
+        let frame = self.queue.frames.pop()?;
+        self.floor = self.floor.min(self.queue.frames.len());
+        match &frame.inside {
+            Inside::Guard => drop(self.queue.guards.pop()),
+            Inside::Claim(resource) => self.cx.s.claims.release(self.m, resource, By::Step),
+            Inside::Call => self.queue.scope = self.queue.callers.pop()?,
+            _ => {}
+        }
+        Some(frame)
+    }
+
+    /// Gives up the present step, and goes out of constructs until one has a use for `exit`.
+    pub fn leave(&mut self, mut exit: Exit) {
+        self.cx.interrupt(self.m, self.npc, self.queue);
+        self.queue.doing = Doing::Nothing;
+        loop {
+            let (index, scope) = (self.queue.frames.len().wrapping_sub(1), &mut self.queue.scope);
+            let Some(frame) = self.queue.frames.last_mut() else {
+                self.exit = Some(exit);
+                return;
+            };
+            if !matches!(frame.inside, Inside::Call) {
+                scope.bindings.undo(frame.moment);
+            }
+            let kind = scope.body.steps.get(frame.step as usize).map(|step| &step.kind);
+            match (&mut frame.inside, kind, exit) {
+                (Inside::Pass(_) | Inside::Inquiries(_), _, Exit::Failure(_)) => {
+                    self.queue.at = END;
+                    return;
+                }
+                (Inside::Either, Some(StepKind::Either(_, other)), Exit::Failure(_)) => {
+                    self.queue.at = *other;
+                    return drop(self.pop());
+                }
+                (Inside::Finally, Some(StepKind::Finally(_, cleanup)), exit) => {
+                    frame.inside = Inside::Cleanup(exit);
+                    self.queue.at = *cleanup;
+                    return;
+                }
+                (Inside::Guard, kind, Exit::Abandon(target, found)) if target as usize == index => {
+                    let is_success = matches!(kind, Some(StepKind::Until(..)));
+                    let Some(frame) = self.pop() else { return };
+                    if is_success {
+                        let bindings = &mut self.queue.scope.bindings;
+                        found
+                            .into_iter()
+                            .for_each(|(variable, value)| bindings.bind(variable, value));
+                        self.queue.at = self.after(&frame);
+                        return;
+                    }
+                    self.queue.at = frame.step;
+                    exit = self.failure(Reason::OutOfTime);
+                    continue;
+                }
+                (Inside::Cleanup(pending), _, new) => {
+                    exit = graver(std::mem::replace(pending, Exit::Success), new);
+                }
+                (_, _, same) => exit = same,
+            }
+            self.pop();
+        }
+    }
+
+    /// Checks each `until` and `within`, outermost first. Returns whether a plan was abandoned.
+    pub fn check_guards(&mut self) -> bool {
+        for index in 0..self.queue.guards.len() {
+            let found = match self.fires(index) {
+                Ok(None) => continue,
+                Ok(Some(found)) => Ok(found),
+                Err(fault) => Err(self.cx.raise_in_turn(self.m, &fault, self.scratch)),
+            };
+            if self.cx.s.report.is_stopping {
+                return false;
+            }
+            self.scratch.is_eventful = true;
+            let guard = &mut self.queue.guards[index];
+            guard.has_fired = true;
+            let exit = match found {
+                Ok(found) => Exit::Abandon(guard.frame, found),
+                Err(reason) => Exit::Error(Some(Box::new(reason))),
+            };
+            // After an error the whole queue ends, so every clean-up that has started counts.
+            let outermost = if matches!(exit, Exit::Error(_)) { 0 } else { guard.frame as usize };
+            let cleanup = self.queue.frames[outermost..].iter_mut().find_map(|frame| {
+                if let Inside::Cleanup(pending) = &mut frame.inside { Some(pending) } else { None }
+            });
+            match cleanup {
+                Some(pending) => *pending = graver(std::mem::replace(pending, Exit::Success), exit),
+                None => {
+                    self.leave(exit);
+                    return true;
+                }
+            }
+            if self.scratch.is_exhausted {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Whether the guard at `index` fires now, with the values that its condition found.
+    #[allow(clippy::type_complexity)]
+    fn fires(&mut self, index: usize) -> Result<Option<Box<[(u32, Term)]>>, Fault> {
+        let guard = &self.queue.guards[index];
+        self.m.charge(1)?;
+        if guard.has_fired {
+            return Ok(None);
+        }
+        if let Some(deadline) = guard.deadline {
+            return Ok((deadline <= self.m.now).then(Box::default));
+        }
+        let watch = self.queue.guard_watch(guard).filter(|_| !self.cx.s.is_thorough);
+        if watch.is_some_and(|watch| !self.m.changed(watch)) {
+            return Ok(None);
+        }
+        let at = self.queue.frames[guard.frame as usize].step;
+        let scope =
+            self.queue.callers.get_mut(guard.depth as usize).unwrap_or(&mut self.queue.scope);
+        let Some(StepKind::Until(test, _)) =
+            scope.body.steps.get(at as usize).map(|step| &step.kind)
+        else {
+            return Ok(None);
+        };
+        let (bindings, vars) = (&mut scope.bindings, &mut self.scratch.step_vars);
+        let (moment, reads) = (bindings.moment(), self.m.begin_reads());
+        self.m.access = Access::Read;
+        let holds = self.cx.prove(self.m, Some(test), bindings, vars);
+        self.queue.guards[index].watch = Some((self.m.end_reads(reads), bindings.version));
+        let bound = bindings.trail[moment.trail as usize..].iter();
+        let found =
+            bound.filter_map(|&variable| Some((variable, bindings.value(variable)?.clone())));
+        let found = found.filter(|(_, value)| value.is_ground()).collect();
+        bindings.undo(moment);
+        Ok(holds?.then_some(found))
+    }
+}
+
+/// Of two reasons to leave, the one that reaches further out. `first` wins among equals.
+fn graver(first: Exit, second: Exit) -> Exit {
+    let rank = |exit: &Exit| match exit {
+        Exit::Success => (0, 0),
+        Exit::Failure(_) => (1, 0),
+        Exit::Abandon(frame, _) => (2, u32::MAX - frame),
+        Exit::Error(_) => (3, 0),
+    };
+    if rank(&second) > rank(&first) { second } else { first }
+}

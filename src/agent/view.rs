@@ -1,0 +1,97 @@
+//! What an NPC is doing, for the host and for `intends/2`.
+
+use std::sync::Arc;
+
+use super::Session;
+use super::queue::{self, Doing, Inside, Scope};
+use super::steps::StepKind;
+use crate::planner;
+use crate::term::Term;
+
+/// A view lists at most this many of the steps to come.
+const STEPS_SHOWN: usize = 100;
+
+/// One of an NPC's queues, as it stands between ticks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Queue {
+    /// The name of the goal or reaction, or `steps` for the NPC's own.
+    pub goal: Term,
+    /// The queue with the highest has the turn.
+    pub priority: f64,
+    /// The action that has started and not yet ended.
+    pub action: Option<Term>,
+    /// The planned actions that have not started.
+    pub plan: Vec<Term>,
+    /// The present step and those that follow it, out through the constructs that hold it.
+    pub steps: Vec<Term>,
+}
+
+/// A queue's running action and the rest of its plan.
+#[derive(Default)]
+pub(super) struct Intention {
+    action: Option<Term>,
+    plan: Option<(Arc<[planner::Step]>, usize)>,
+}
+
+impl Intention {
+    pub fn of(queue: &queue::Queue) -> Intention {
+        let action = queue.running.as_ref().map(|running| running.choice.action.clone());
+        let plan = match &queue.doing {
+            Doing::Pursuing(pursuit) => {
+                Some((pursuit.plan.clone(), pursuit.next + usize::from(action.is_some())))
+            }
+            _ => None,
+        };
+        Intention { action, plan }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.action, self.plan) = (None, None);
+    }
+
+    pub fn planned(&self) -> impl Iterator<Item = Term> {
+        let rest = self.plan.iter().flat_map(|(plan, next)| plan.iter().skip(*next));
+        rest.map(|step| step.action.clone())
+    }
+
+    pub fn actions(&self) -> Vec<Term> {
+        self.action.iter().cloned().chain(self.planned()).collect()
+    }
+}
+
+impl Session<'_> {
+    /// The queues of an NPC, highest first.
+    pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {
+        Some(self.s.roster.mind(npc)?.queues.iter().rev().map(view).collect())
+    }
+}
+
+fn view(queue: &queue::Queue) -> Queue {
+    let intention = Intention::of(queue);
+    let frames: Vec<_> = queue.scoped_frames().collect();
+    let outer = frames.into_iter().rev().flat_map(|(frame, scope)| {
+        let step = scope.step(frame.step);
+        let cleanup = match (&frame.inside, step.map(|step| &step.kind)) {
+            (Inside::Finally, Some(StepKind::Finally(_, cleanup))) => Some(*cleanup),
+            _ => None,
+        };
+        let is_loop = matches!(frame.inside, Inside::Pass(_));
+        let is_inquiry = matches!((&frame.inside, step), (Inside::Call, Some(step)) if matches!(step.kind, StepKind::FindOut(_)));
+        let next = step.filter(|_| !is_inquiry).map(|step| if is_loop { frame.step } else { step.next });
+        cleanup.into_iter().chain(next).flat_map(|at| steps_from(scope, at))
+    });
+    Queue {
+        goal: queue.name.clone(),
+        priority: queue.priority,
+        plan: intention.planned().collect(),
+        action: intention.action,
+        steps: steps_from(&queue.scope, queue.at).chain(outer).take(STEPS_SHOWN).collect(),
+    }
+}
+
+fn steps_from(scope: &Scope, at: u32) -> impl Iterator<Item = Term> {
+    std::iter::successors(scope.step(at), |step| scope.step(step.next))
+        .map(|step| scope.shown(step))
+}
