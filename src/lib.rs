@@ -1,4 +1,29 @@
 //! A Prolog-flavoured language for the characters in games.
+//!
+//! Scripts hold facts, rules, actions and goals. A [`World`] loads them, and on each
+//! [`tick`](World::tick) its NPCs choose goals, find the cheapest plans for them, and act.
+//!
+//! ```
+#![doc = include_str!("../examples/host.rs")]
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | load scripts, with a seed and limits | [`Builder`], [`Limits`], [`Diagnostics`] |
+//! | run them, and hear what happens | [`World::tick`], [`Event`], [`EventKind`] |
+//! | let the game own sight and movement | [`Game`], [`Ticket`], [`World::finish`] |
+//! | make and read values | [`Term`] |
+//! | change facts and ask questions | [`World::replace`], [`Query`], [`Search`] |
+//! | direct NPCs and the player | [`World::spawn`], [`World::notify`], [`World::perform`] |
+//! | see what an NPC is doing, and why | [`World::queues`], [`World::why`], [`World::why_not`] |
+//! | save, and reload edited scripts | [`World::save`], [`World::restore`], [`World::reload`] |
+//! | write an editor or another tool | [`Builder::check`], [`Outline`], [`Reference`] |
+//!
+//! The library does no I/O and reads no clock. The same scripts, seed and calls give the same run
+//! on every platform, and no script can make it panic or pass its [`Limits`].
+//!
+//! The default feature `cli` builds the `npc` command. A game leaves it out with
+//! `default-features = false`.
 
 mod agent;
 mod diagnostic;
@@ -11,5 +36,12 @@ mod syntax;
 mod term;
 mod world;
 
+pub use agent::{Detail, Event, EventKind, Game, Queue, Ticket};
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use limits::Limits;
+pub use planner::Explanation;
+pub use program::{Outline, Symbol};
+pub use solver::Reference;
+pub use syntax::{declarations, decode};
 pub use term::{Atom, Compound, Term};
+pub use world::{Answer, Builder, Plan, Query, Search, Stats, World};

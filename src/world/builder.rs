@@ -1,0 +1,218 @@
+//! From sources and settings to a loaded world.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::World;
+use crate::agent::{Detail, Event, Scheduler};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits::Limits;
+use crate::program::{Input, Mode, Outcome, Outline, Program};
+use crate::solver::Machine;
+
+/// The sources and settings of a world that is yet to be loaded. [`World::builder`] makes one.
+///
+/// ```
+/// let world = npc::World::builder()
+///     .source("town/main.npc", ":- include('people.npc').")
+///     .loader(|path| match path {
+///         "town/people.npc" => Ok("npc baker.".into()),
+///         _ => Err(std::io::ErrorKind::NotFound.into()),
+///     })
+///     .seed(7)
+///     .build()?;
+/// assert_eq!(world.npcs(), ["baker".into()]);
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
+#[derive(Default)]
+#[must_use = "a builder does nothing until `build` or `check` is called"]
+pub struct Builder<'a> {
+    scripts: Scripts<'a>,
+    output: Option<Box<Printer<'a>>>,
+    seed: u64,
+    limits: Limits,
+    detail: Detail,
+    interrupt: Option<Arc<AtomicBool>>,
+    is_plain: bool,
+}
+
+#[derive(Default)]
+struct Scripts<'a> {
+    inputs: Vec<Input>,
+    loader: Option<Box<Loader<'a>>>,
+}
+
+type Loader<'a> = dyn FnMut(&str) -> io::Result<Vec<u8>> + 'a;
+type Printer<'a> = dyn FnMut(&str) + 'a;
+
+impl<'a> Builder<'a> {
+    /// Adds a script. `name` is what diagnostics call it, and what its includes are relative to.
+    /// Scripts load in the order in which they are added.
+    pub fn source(mut self, name: &str, text: impl Into<Vec<u8>>) -> Self {
+        self.scripts.inputs.push(Input::Text { name: name.to_owned(), bytes: text.into() });
+        self
+    }
+
+    /// Adds the script that the loader gives for `path`.
+    pub fn file(mut self, path: &str) -> Self {
+        self.scripts.inputs.push(Input::File(path.to_owned()));
+        self
+    }
+
+    /// Sets the function that reads files, such as `|path| std::fs::read(path)`. Without one,
+    /// scripts can use the standard library and nothing else.
+    ///
+    /// The path of an include is already joined to the folder of the file that names it. A script
+    /// can name any path, so a loader for a stranger's scripts must check it.
+    pub fn loader(mut self, loader: impl FnMut(&str) -> io::Result<Vec<u8>> + 'a) -> Self {
+        self.scripts.loader = Some(Box::new(loader));
+        self
+    }
+
+    /// Sends what directives print to `output`, also if the load fails. Otherwise it becomes the
+    /// world's first events.
+    pub fn output(mut self, output: impl FnMut(&str) + 'a) -> Self {
+        self.output = Some(Box::new(output));
+        self
+    }
+
+    /// Sets the seed of the world's random numbers, which is otherwise 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Sets which events are reported, which is otherwise [`Detail::Actions`].
+    pub fn detail(mut self, detail: Detail) -> Self {
+        self.detail = detail;
+        self
+    }
+
+    /// While `flag` is true, whatever the world is doing stops with the error `interrupted`.
+    /// Another thread or a signal handler sets it, and the host clears it.
+    pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.interrupt = Some(flag);
+        self
+    }
+
+    /// With false, the planner takes no short cuts and every NPC looks again on every tick. Plans
+    /// cost the same and take longer to find, so this is for testing those short cuts.
+    pub fn optimise(mut self, optimise: bool) -> Self {
+        self.is_plain = !optimise;
+        self
+    }
+
+    /// Loads the scripts, runs their directives and makes their NPCs. If there is any error, the
+    /// result is every error and warning.
+    pub fn build(self) -> Result<World, Diagnostics> {
+        let mut world = self.empty_world();
+        let mut diagnostics = world.load(self.scripts, Mode::Run);
+        world.begin(&mut diagnostics, |session, machine| session.start(machine));
+        if let Some(mut output) = self.output {
+            let mut events = world.take_events();
+            events.iter().filter_map(Event::output).for_each(&mut output);
+            events.retain(|event| event.output().is_none());
+            world.held_events = events;
+        }
+        world.warnings = warnings_only(diagnostics)?;
+        world.loaded = Some(world.machine.clone());
+        Ok(world)
+    }
+
+    /// Reads and checks the scripts, broken or not, and runs none of their goals.
+    pub fn check(self) -> Outline {
+        let mut world = self.empty_world();
+        let diagnostics = world.load(self.scripts, Mode::Check);
+        world.program.outline(diagnostics)
+    }
+
+    fn empty_world(&self) -> World {
+        let mut machine = Box::new(Machine::new(self.limits.clone(), self.seed));
+        machine.interrupt = self.interrupt.clone();
+        let mut scheduler = Scheduler::new(&mut machine);
+        scheduler.set_detail(self.detail);
+        scheduler.set_selective_waking(!self.is_plain);
+        scheduler.planner_mut().optimise = !self.is_plain;
+        World {
+            machine,
+            loaded: None,
+            program: Program::default(),
+            scheduler,
+            held_events: Vec::new(),
+            warnings: Vec::new(),
+            halted: None,
+        }
+    }
+}
+
+impl World {
+    /// Loads the sources of `more` into the running world, after those that it has, and returns
+    /// their warnings. Of its settings only the loader is used. On an error the scripts and the
+    /// facts stay as they were.
+    ///
+    /// ```
+    /// use npc::World;
+    ///
+    /// let mut world = World::from_source("main.npc", "awake(jim).")?;
+    /// world.extend(World::builder().source("typed", "npc Who when awake(Who)."))?;
+    /// assert_eq!(world.npcs(), ["jim".into()]);
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn extend(&mut self, more: Builder<'_>) -> Result<Vec<Diagnostic>, Diagnostics> {
+        let before = (self.machine.clone(), self.program.clone());
+        let mut diagnostics = self.load(more.scripts, Mode::Run);
+        self.begin(&mut diagnostics, |session, machine| session.extend(machine));
+        warnings_only(diagnostics).inspect_err(|_| (self.machine, self.program) = before)
+    }
+
+    fn load(&mut self, scripts: Scripts<'_>, mode: Mode) -> Vec<Diagnostic> {
+        let refuse = |_: &str| Err(io::Error::other("the host has set no loader for files"));
+        let mut loader = scripts.loader.unwrap_or_else(|| Box::new(refuse));
+        let context = &mut self.scheduler.loading();
+        self.program.load(&mut self.machine, context, scripts.inputs, &mut *loader, mode)
+    }
+
+    /// What follows a load that went well: `start` makes the NPCs, and then the goals of
+    /// `initialization` directives run.
+    fn begin(
+        &mut self,
+        diagnostics: &mut Vec<Diagnostic>,
+        start: impl FnOnce(&mut crate::agent::Session<'_>, &mut Machine) -> Vec<Diagnostic>,
+    ) {
+        let (goals, mut halted) = (self.program.take_initializations(), self.program.halted.take());
+        let (machine, mut no_game) = (&mut *self.machine, ());
+        let mut session = self.scheduler.with(machine, &self.program, &mut no_game);
+        let goes_on = |halted: Option<i32>, diagnostics: &[Diagnostic]| {
+            halted.is_none() && !diagnostics.iter().any(Diagnostic::is_error)
+        };
+        if goes_on(halted, diagnostics) {
+            diagnostics.extend(start(&mut session, machine));
+        }
+        for goal in &goals {
+            if !goes_on(halted, diagnostics) {
+                break;
+            }
+            match self.program.run_directive(machine, &mut session, goal) {
+                Outcome::Done => {}
+                Outcome::Reported(diagnostic) => diagnostics.push(diagnostic),
+                Outcome::Halted(status) => halted = Some(status),
+            }
+        }
+        self.halted = halted.or(self.halted);
+    }
+}
+
+fn warnings_only(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Diagnostics> {
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        Err(diagnostics.into())
+    } else {
+        Ok(diagnostics)
+    }
+}

@@ -1,0 +1,64 @@
+//! The host's changes to the facts.
+
+use std::slice::from_ref;
+
+use super::World;
+use crate::diagnostic::Diagnostic;
+use crate::solver::{Cell, Fault, Kind, Machine};
+use crate::term::Term;
+
+impl World {
+    /// Adds a fact, unless it is there. It may hold no variable.
+    pub fn add(&mut self, fact: &Term) -> Result<(), Diagnostic> {
+        self.change(&[], from_ref(fact))
+    }
+
+    /// Removes every fact that matches `pattern`.
+    pub fn remove(&mut self, pattern: &Term) -> Result<(), Diagnostic> {
+        self.change(from_ref(pattern), &[])
+    }
+
+    /// Puts `fact` in the place of those that match `pattern`. If it is the only match, nothing
+    /// changes and no NPC is woken, so a game can call this on every frame.
+    ///
+    /// ```
+    /// use npc::{Term, World};
+    ///
+    /// let mut world = World::from_source("map.npc", "at(jim, study).")?;
+    /// let at = |place| Term::compound("at", ["jim".into(), place]);
+    /// world.replace(&at(Term::Var(0)), &at("hall".into()))?;
+    /// assert_eq!(world.facts()?, [at("hall".into())]);
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
+        self.change(from_ref(pattern), from_ref(fact))
+    }
+
+    /// Removes every match of the `removals` and then makes the `additions`, as an action's
+    /// effects do: all of it, or on an error none.
+    pub fn change(&mut self, removals: &[Term], additions: &[Term]) -> Result<(), Diagnostic> {
+        fn put_all(machine: &mut Machine, terms: &[Term]) -> Result<Vec<Cell>, Fault> {
+            terms.iter().map(|term| machine.put_fresh(term)).collect()
+        }
+        self.serve(&mut (), |machine, _| {
+            let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
+            machine.change(&removals, &additions)
+        })
+    }
+
+    /// Every fact, predicate by predicate. To get those that match a pattern, use
+    /// [`World::query`].
+    pub fn facts(&mut self) -> Result<Vec<Term>, Diagnostic> {
+        self.serve(&mut (), |machine, _| {
+            machine.allow(u64::MAX, crate::limits::Limit::TurnWork);
+            let mut facts = Vec::new();
+            for predicate in machine.predicates() {
+                if matches!(machine.kind(predicate), Kind::Facts | Kind::Rules) {
+                    let clauses = machine.clauses(predicate)?.into_iter();
+                    facts.extend(clauses.filter(|(_, body)| body.is("true", 0)).map(|fact| fact.0));
+                }
+            }
+            Ok(facts)
+        })
+    }
+}
