@@ -7,6 +7,8 @@ mod facts;
 mod inspect;
 mod json;
 mod query;
+mod reload;
+mod save;
 mod search;
 
 pub use answer::Answer;

@@ -1,0 +1,196 @@
+//! Putting a [`State`] into a world, whole or not at all.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::refusal::Refusal;
+use super::state::{Predicate, State, ask, changeable_clauses};
+use crate::diagnostic::Diagnostic;
+use crate::limits::Limit;
+use crate::program::clause_term;
+use crate::solver::{Access, Fault, FaultKind, Kind, Machine, PredId};
+use crate::term::{Node, Term};
+use crate::world::World;
+use crate::world::reload::merge;
+
+/// How many notes about facts are given one by one.
+const MOST_NOTES: usize = 20;
+
+impl World {
+    /// Returns a note for each thing that the scripts, if edited since, leave no place for.
+    pub(in crate::world) fn adopt(&mut self, state: State) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let is_edited = state.scripts != self.digest();
+        let loaded = self.loaded.as_deref_mut().expect("a world is built");
+        // All work is on a copy, so that a refusal leaves no trace.
+        let mut machine = self.machine.clone();
+        let (journal, access) =
+            (machine.journal.take(), std::mem::replace(&mut machine.access, Access::Full));
+        machine.allow(u64::MAX, Limit::TurnWork);
+        let mut adoption =
+            Adoption { machine: &mut machine, loaded, is_edited, notes: Vec::new(), left_out: 0 };
+        let adopted = adoption.facts(&state.predicates).and_then(|()| adoption.settings(&state));
+        let mut notes = adoption.into_notes();
+        let refusal = |fault: Fault| match fault.kind {
+            FaultKind::Limit(limit) => Refusal::Limit(limit),
+            FaultKind::Interrupted => Refusal::Interrupted,
+            _ => Refusal::damaged(machine.explain(&fault).message()),
+        };
+        adopted.map_err(refusal).map_err(|refusal| refusal.diagnostic(&machine.limits))?;
+        (machine.now, machine.random) = (state.tick, state.generator);
+        (machine.journal, machine.access) = (journal, access);
+        machine.clear_subscriptions();
+
+        let mut no_game = ();
+        let mut session = self.scheduler.with(&mut machine, &self.program, &mut no_game);
+        let imported = session.import(&mut machine, &state.characters, is_edited);
+        notes.extend(
+            imported.map_err(|reason| Refusal::Damaged(reason).diagnostic(&machine.limits))?,
+        );
+        self.machine = machine;
+        Ok(notes.into_iter().map(|note| note.located(&self.program.sources)).collect())
+    }
+}
+
+struct Adoption<'a> {
+    machine: &'a mut Machine,
+    /// What the present scripts say.
+    loaded: &'a mut Machine,
+    is_edited: bool,
+    notes: Vec<Diagnostic>,
+    left_out: usize,
+}
+
+impl Adoption<'_> {
+    fn facts(&mut self, saved: &[Predicate]) -> Result<(), Fault> {
+        let (mut wanted, mut is_saved) = (Vec::new(), FxHashSet::default());
+        for predicate in saved {
+            if let Some((id, clauses)) = self.wanted(predicate)? {
+                is_saved.insert(id);
+                wanted.push((id, clauses));
+            }
+        }
+        for id in self.machine.predicates().into_iter().filter(|id| !is_saved.contains(id)) {
+            let (name, arity) = self.machine.indicator(id);
+            let first = self.loaded.predicate(&name, arity);
+            wanted.extend(changeable_clauses(self.loaded, first)?.map(|clauses| (id, clauses)));
+        }
+        // Everything goes before anything comes, or the two together might pass a limit.
+        let mut changed = Vec::new();
+        for (id, clauses) in wanted {
+            if changeable_clauses(self.machine, id)?.is_some_and(|present| present != clauses) {
+                self.machine.remove_clauses(id);
+                changed.push((id, clauses));
+            }
+        }
+        changed.into_iter().try_for_each(|(id, clauses)| self.fill(id, &clauses))
+    }
+
+    /// The clauses that a saved predicate is to have, unless the scripts now decide that.
+    fn wanted(&mut self, saved: &Predicate) -> Result<Option<(PredId, Vec<Term>)>, Fault> {
+        let id = self.machine.predicate(&saved.name, saved.arity);
+        let first = self.loaded.predicate(&saved.name, saved.arity);
+        let added = saved.clauses.iter().filter(|(_, is_added)| *is_added).count();
+        let name = Term::indicator(&saved.name, saved.arity).brief();
+        let has_rules = self.machine.kind(id) == Kind::Rules && !self.machine.is_dynamic(id);
+        let Some(scripted) = changeable_clauses(self.loaded, first)?.filter(|_| !has_rules) else {
+            if added + saved.removed.len() > 0 {
+                self.note(
+                    Diagnostic::note(
+                        "facts-not-kept",
+                        format!("{name} now has rules, so what play changed in it is not kept"),
+                    )
+                    .help(format!("write :- dynamic({name}). to let it have both")),
+                );
+            }
+            return Ok(None);
+        };
+        if !self.is_edited {
+            self.machine.declare(id, saved.is_dynamic)?;
+            return Ok(Some((
+                id,
+                saved.clauses.iter().map(|(clause, _)| clause.clone()).collect(),
+            )));
+        }
+        let merged = merge(saved, scripted);
+        for (old, new) in merged.overruled {
+            let message = format!(
+                "the edit to {} is not applied, as play has changed {}",
+                new.brief(),
+                old.brief()
+            );
+            self.note(
+                Diagnostic::note("edit-not-applied", message)
+                    .help("start the game afresh to see it"),
+            );
+        }
+        if merged.clauses.is_empty()
+            && matches!(self.machine.kind(id), Kind::Undefined | Kind::Library { .. })
+        {
+            return Ok(None);
+        }
+        let has_rule = merged.clauses.iter().any(|clause| clause.is(":-", 2));
+        self.machine.declare(id, has_rule)?;
+        Ok(Some((id, merged.clauses)))
+    }
+
+    /// A rule that the scripts have keeps its place in them, for errors to point at.
+    fn fill(&mut self, id: PredId, clauses: &[Term]) -> Result<(), Fault> {
+        let (name, arity) = self.machine.indicator(id);
+        let first = self.loaded.predicate(&name, arity);
+        let mut sources: FxHashMap<Term, Node> = FxHashMap::default();
+        if self.loaded.kind(first) != Kind::Facts {
+            for ((head, body), source) in
+                self.loaded.clauses(first)?.into_iter().zip(self.loaded.clause_sources(first))
+            {
+                sources.extend(source.map(|source| (clause_term(head, body).renumbered(), source)));
+            }
+        }
+        for clause in clauses {
+            if let Some(source) = sources.get(clause) {
+                self.machine.add_clause(source)?;
+            } else {
+                let mark = self.machine.mark();
+                let asserted = self
+                    .machine
+                    .put_fresh(clause)
+                    .and_then(|clause| self.machine.assert(clause, false));
+                self.machine.release(mark);
+                asserted?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes by the built-ins, which know what is allowed.
+    fn settings(&mut self, state: &State) -> Result<(), Fault> {
+        self.machine.operators = self.loaded.operators.clone();
+        self.machine.flags = self.loaded.flags.clone();
+        let operators = state.operators.iter().map(|(priority, kind, name)| {
+            Term::compound("op", [Term::from(*priority), Term::atom(kind.name()), Term::atom(name)])
+        });
+        let flags = state.flags.iter().map(|(name, value)| {
+            Term::compound(
+                "set_prolog_flag",
+                [Term::atom(name.as_str()), Term::atom(value.as_str())],
+            )
+        });
+        operators.chain(flags).try_for_each(|goal| ask(self.machine, &goal).map(drop))
+    }
+
+    fn note(&mut self, note: Diagnostic) {
+        if self.notes.len() < MOST_NOTES {
+            self.notes.push(note);
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    fn into_notes(mut self) -> Vec<Diagnostic> {
+        if self.left_out > 0 {
+            self.notes.push(Diagnostic::note(
+                "too-many",
+                format!("{} more notes about facts are not shown", self.left_out),
+            ));
+        }
+        self.notes
+    }
+}

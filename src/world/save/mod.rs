@@ -1,0 +1,53 @@
+//! Saving a world at any tick, and going on from there.
+
+mod adopt;
+mod format;
+mod refusal;
+mod state;
+mod terms;
+mod wire;
+
+pub(super) use state::{Bag, Predicate};
+
+use super::World;
+use crate::diagnostic::Diagnostic;
+
+impl World {
+    /// The state of the world, as JSON: its facts, queues, running actions and their tickets,
+    /// buffers, claims, timers, random generator and tick. The scripts are not in it.
+    ///
+    /// ```
+    /// use npc::World;
+    ///
+    /// let script = "npc hen steps sleep(2), assert(egg).";
+    /// let mut world = World::from_source("hen.npc", script)?;
+    /// world.tick(&mut (), None);
+    /// let save = world.save()?;
+    ///
+    /// let mut later = World::from_source("hen.npc", script)?;
+    /// later.restore(&save)?;
+    /// later.tick(&mut (), None);
+    /// later.tick(&mut (), None);
+    /// assert!(later.holds(&"egg".into())?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&mut self) -> Result<String, Diagnostic> {
+        Ok(format::write(&self.capture()?))
+    }
+
+    /// Goes on from a save, in place of all that has happened in this world. Events that the host
+    /// has not taken, such as the output of loading, are dropped.
+    ///
+    /// With the same scripts and no budget, the run continues exactly as if it had not stopped.
+    /// With edited scripts it continues as after [`World::reload`], and the result has a note for
+    /// each thing that could not be kept. A save that is cut off, damaged, newer than this library
+    /// or past the world's limits is an error, and changes nothing.
+    pub fn restore(&mut self, save: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let limits = &self.machine.limits;
+        let state = format::read(save, limits).map_err(|refusal| refusal.diagnostic(limits))?;
+        let earlier = self.take_events();
+        let notes = self.adopt(state).inspect_err(|_| self.held_events = earlier)?;
+        self.halted = None;
+        Ok(notes)
+    }
+}

@@ -1,0 +1,192 @@
+//! All that a world is beyond its scripts, as terms and names. Saving and reloading both move it.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
+
+use super::wire::Digest;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Limit;
+use crate::program::clause_term;
+use crate::solver::{Fault, Kind, Machine, NoHooks, PredId};
+use crate::term::operators::OperatorKind;
+use crate::term::{Atom, Term};
+use crate::world::World;
+
+/// The Prolog flags that a script can set.
+const FLAGS: [&str; 3] = ["double_quotes", "occurs_check", "unknown"];
+
+pub(in crate::world) struct State {
+    /// A digest of the scripts' text, to tell whether they have been edited since.
+    pub scripts: String,
+    pub tick: i64,
+    pub generator: Xoshiro256PlusPlus,
+    /// The calls of `op/3` that lead from the table after loading to the present one.
+    pub operators: Vec<(u16, OperatorKind, Atom)>,
+    /// The flags that have changed since loading.
+    pub flags: Vec<(String, String)>,
+    pub predicates: Vec<Predicate>,
+    /// The scheduler's records: NPCs, queues, running actions, claims, buffers and timers.
+    pub characters: Vec<Term>,
+}
+
+/// A predicate that can change at run time. Each clause has its variables numbered from the left.
+pub(in crate::world) struct Predicate {
+    pub name: Atom,
+    pub arity: usize,
+    pub is_dynamic: bool,
+    /// In order, each with whether play added it.
+    pub clauses: Vec<(Term, bool)>,
+    /// Those of the scripts that play removed.
+    pub removed: Vec<Term>,
+}
+
+/// Clauses, counted, since a predicate can hold the same one twice.
+pub(in crate::world) struct Bag<'a>(FxHashMap<&'a Term, usize>);
+
+impl<'a> Bag<'a> {
+    pub fn of(clauses: impl IntoIterator<Item = &'a Term>) -> Bag<'a> {
+        let mut counts = FxHashMap::default();
+        clauses.into_iter().for_each(|clause| *counts.entry(clause).or_default() += 1);
+        Bag(counts)
+    }
+
+    /// Takes one out, if there is one.
+    pub fn take(&mut self, clause: &Term) -> bool {
+        self.0.get_mut(clause).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    }
+}
+
+impl World {
+    pub(in crate::world) fn capture(&mut self) -> Result<State, Diagnostic> {
+        let mut no_game = ();
+        self.machine.allow(u64::MAX, Limit::TurnWork);
+        let session = &mut self.scheduler.with(&mut self.machine, &self.program, &mut no_game);
+        let characters = session.export(&mut self.machine);
+        self.capture_machine(characters).map_err(|fault| self.diagnose(&fault, None))
+    }
+
+    fn capture_machine(&mut self, characters: Vec<Term>) -> Result<State, Fault> {
+        let scripts = self.digest();
+        let (machine, loaded) =
+            (&mut *self.machine, self.loaded.as_deref_mut().expect("a world is built"));
+        let mut predicates = Vec::new();
+        for id in machine.predicates() {
+            if let Some(present) = changeable_clauses(machine, id)? {
+                let (name, arity) = machine.indicator(id);
+                let first = loaded.predicate(&name, arity);
+                let (clauses, removed) =
+                    compare(present, changeable_clauses(loaded, first)?.unwrap_or_default());
+                predicates.push(Predicate {
+                    name,
+                    arity,
+                    is_dynamic: machine.is_dynamic(id),
+                    clauses,
+                    removed,
+                });
+            }
+        }
+        let settings = flags(loaded)?;
+        Ok(State {
+            scripts,
+            tick: machine.now,
+            generator: machine.random.clone(),
+            operators: changed_operators(machine, loaded),
+            flags: flags(machine)?.into_iter().filter(|flag| !settings.contains(flag)).collect(),
+            predicates,
+            characters,
+        })
+    }
+
+    /// Names are left out, as the same file has another path from another folder.
+    pub(super) fn digest(&self) -> String {
+        let (sources, mut digest) = (&self.program.sources, Digest::default());
+        for source in 0..sources.count() {
+            digest.add(sources.text(source).as_bytes());
+            digest.add(&[0xff]);
+        }
+        digest.text()
+    }
+}
+
+/// The clauses of a predicate, unless it has fixed rules, which belong to the scripts.
+pub(super) fn changeable_clauses(
+    machine: &Machine,
+    id: PredId,
+) -> Result<Option<Vec<Term>>, Fault> {
+    let is_dynamic = machine.is_dynamic(id);
+    if machine.kind(id) == Kind::Rules && !is_dynamic {
+        return Ok(None);
+    }
+    let clauses: Vec<Term> = machine
+        .clauses(id)?
+        .into_iter()
+        .map(|(head, body)| clause_term(head, body).renumbered())
+        .collect();
+    // The kind of a host predicate does not say what its stand-ins are.
+    Ok((is_dynamic || clauses.iter().all(|clause| head_and_body(clause).1.is_none()))
+        .then_some(clauses))
+}
+
+pub(super) fn head_and_body(clause: &Term) -> (&Term, Option<&Term>) {
+    match clause.parts() {
+        Some((":-", [head, body])) => (head, Some(body)),
+        _ => (clause, None),
+    }
+}
+
+/// Marks those of `present` that `first` lacks, and gives those of `first` that are gone.
+fn compare(present: Vec<Term>, first: Vec<Term>) -> (Vec<(Term, bool)>, Vec<Term>) {
+    let same = present.iter().zip(&first).take_while(|(now, then)| now == then).count();
+    let mut unmatched = Bag::of(&first[same..]);
+    let marked = present.into_iter().enumerate().map(|(index, clause)| {
+        let is_added = index >= same && !unmatched.take(&clause);
+        (clause, is_added)
+    });
+    (
+        marked.collect(),
+        first[same..].iter().filter(|clause| unmatched.take(clause)).cloned().collect(),
+    )
+}
+
+fn changed_operators(machine: &Machine, loaded: &Machine) -> Vec<(u16, OperatorKind, Atom)> {
+    let only_in = |one: &Machine, other: &Machine| -> Vec<_> {
+        let is_in_other = |priority, kind, name: &Atom| {
+            let roles = other.operators.roles(name);
+            [roles.prefix, roles.infix, roles.postfix]
+                .into_iter()
+                .flatten()
+                .any(|known| (known.priority, known.kind) == (priority, kind))
+        };
+        let own = one
+            .operators
+            .iter()
+            .filter(|(priority, kind, name)| !is_in_other(*priority, *kind, name));
+        own.map(|(priority, kind, name)| (priority, kind, name.clone())).collect()
+    };
+    let removals = only_in(loaded, machine).into_iter().map(|(_, kind, name)| (0, kind, name));
+    removals.chain(only_in(machine, loaded)).collect()
+}
+
+fn flags(machine: &mut Machine) -> Result<Vec<(String, String)>, Fault> {
+    machine.allow(u64::MAX, Limit::TurnWork);
+    let mut values = Vec::new();
+    for name in FLAGS {
+        let answer =
+            ask(machine, &Term::compound("current_prolog_flag", [Term::atom(name), Term::Var(0)]))?;
+        values.extend(answer.map(|answer| (name.to_owned(), answer.args()[1].to_string())));
+    }
+    Ok(values)
+}
+
+/// The first answer to the goal of a built-in.
+pub(super) fn ask(machine: &mut Machine, goal: &Term) -> Result<Option<Term>, Fault> {
+    let mark = machine.mark();
+    let answer = machine.put_fresh(goal).and_then(|goal| {
+        machine
+            .call(&mut NoHooks, goal, Span::NOWHERE)?
+            .then(|| machine.get_fresh(goal))
+            .transpose()
+    });
+    machine.release(mark);
+    answer
+}
