@@ -1,0 +1,334 @@
+//! From the player's words to an action, with the world's help in choosing among readings.
+
+use std::collections::BTreeMap;
+
+use npc::{Diagnostic, Explanation, Term, World};
+
+use super::names::{Fit, Names};
+use super::words;
+use crate::wording::{clip, either, nearest};
+
+/// Bounds on the ways to read one command.
+const MOST_WORDS: usize = 24;
+const MOST_READINGS: usize = 2_000;
+
+pub enum Meaning {
+    /// An action that is possible now.
+    Act(Term),
+    /// A goal to call, which takes no time.
+    Free(Term),
+    /// An action that is not possible, and why.
+    Refused(Term, Explanation),
+    /// What to tell a player who was not understood.
+    Unclear(String),
+}
+
+pub struct Parser<'a> {
+    world: &'a mut World,
+    player: &'a Term,
+}
+
+/// One way to read the words after a verb.
+#[derive(Clone)]
+struct Reading {
+    /// The worst fit of any argument, whether their order was changed, and the words skipped.
+    doubt: (Fit, bool, usize),
+    arguments: Vec<Term>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(world: &'a mut World, player: &'a Term) -> Self {
+        Parser { world, player }
+    }
+
+    /// `words` as typed, and then with each synonym at its start replaced.
+    pub fn rewordings(&mut self, words: &[String]) -> Result<Vec<Vec<String>>, Diagnostic> {
+        let mut all = vec![words.to_vec()];
+        for (synonym, verb) in self.synonyms()? {
+            all.extend(after(&synonym, words).map(|rest| [verb, rest].concat()));
+        }
+        Ok(all)
+    }
+
+    fn synonyms(&mut self) -> Result<Vec<(Vec<String>, Vec<String>)>, Diagnostic> {
+        let phrase = |term: &Term| match term.as_list() {
+            Some(items) => items.into_iter().map(words::of_term).collect(),
+            None => words::of_term(term).map(|words| vec![words]),
+        };
+        let pairs = self.ask("verb", Term::Var(1))?.into_iter();
+        Ok(pairs.filter_map(|(a, b)| Some((phrase(&a)?.concat(), phrase(&b)?.concat()))).collect())
+    }
+
+    /// What the script's own `command/2` or `free_command/2` makes of the words, if anything.
+    pub fn scripted(&mut self, rewordings: &[Vec<String>]) -> Result<Option<Meaning>, Diagnostic> {
+        let skips: [fn(&str) -> bool; 3] = [|_| false, words::is_article, words::is_filler];
+        let mut asked = Vec::new();
+        for (words, skip) in rewordings.iter().flat_map(|words| skips.map(|skip| (words, skip))) {
+            let kept = words.iter().filter(|word| !skip(word));
+            let list = Term::list(kept.map(|word| words::to_term(std::slice::from_ref(word))));
+            if asked.contains(&list) {
+                continue;
+            }
+            let mut refusal = None;
+            for (_, action) in self.ask("command", list.clone())? {
+                match self.world.is_possible(&mut (), &action) {
+                    Ok(()) => return Ok(Some(Meaning::Act(action))),
+                    Err(reason) => refusal = refusal.or(Some(Meaning::Refused(action, reason))),
+                }
+            }
+            if refusal.is_some() {
+                return Ok(refusal);
+            }
+            if let Some(goal) = self.first("free_command", &[list.clone()])? {
+                return Ok(Some(Meaning::Free(goal)));
+            }
+            asked.push(list);
+        }
+        Ok(None)
+    }
+
+    /// The solutions of `name(first, _)` as the player sees them, if the script defines it.
+    fn ask(&mut self, name: &str, first: Term) -> Result<Vec<(Term, Term)>, Diagnostic> {
+        if !self.defines(name, 2) {
+            return Ok(Vec::new());
+        }
+        let goal = Term::compound(name, [first, Term::Var(0)]);
+        let answers = self.world.query(&goal).seen_by(self.player).take(MOST_READINGS);
+        let pair = |term: &Term| (term.args()[0].clone(), term.args()[1].clone());
+        answers.map(|answer| Ok(pair(answer?.term()))).collect()
+    }
+
+    /// The last argument in the first solution of `name(inputs..., _)`, likewise.
+    pub fn first(&mut self, name: &str, inputs: &[Term]) -> Result<Option<Term>, Diagnostic> {
+        if !self.defines(name, inputs.len() + 1) {
+            return Ok(None);
+        }
+        let goal = Term::compound(name, inputs.iter().cloned().chain([Term::Var(0)]));
+        let answer = self.world.query(&goal).seen_by(self.player).next().transpose()?;
+        Ok(answer.and_then(|answer| answer.term().args().last().cloned()))
+    }
+
+    pub fn defines(&self, name: &str, arity: usize) -> bool {
+        self.world.predicates().iter().any(|own| (own.0.as_str(), own.1) == (name, arity))
+    }
+
+    /// The player's actions: each name with its numbers of arguments after the actor.
+    pub fn verbs(&self) -> BTreeMap<String, Vec<usize>> {
+        let mut verbs = BTreeMap::<_, Vec<_>>::new();
+        for head in self.world.actions() {
+            if let Some((name, [actor, rest @ ..])) = head.parts()
+                && (!actor.is_ground() || actor == self.player)
+            {
+                let arities = verbs.entry(name.to_owned()).or_default();
+                arities.extend((!arities.contains(&rest.len())).then_some(rest.len()));
+            }
+        }
+        verbs
+    }
+
+    /// The first words of the script's `free_command/2`, leaving out abbreviations.
+    pub fn free_verbs(&mut self) -> Vec<String> {
+        let head = Term::compound("free_command", [Term::Var(0), Term::Var(1)]);
+        let goal = Term::compound("clause", [head, Term::Var(2)]);
+        let first_word = |clause: &Term| {
+            let words = clause.args().first()?.args().first()?;
+            Some(words.args().first()?.as_text()?.to_owned()).filter(|word| word.len() > 3)
+        };
+        let mut verbs: Vec<_> =
+            self.world.query(&goal).flatten().filter_map(|one| first_word(one.term())).collect();
+        verbs.sort();
+        verbs.dedup();
+        verbs
+    }
+
+    /// Reads the words as a verb and its arguments. `None` if they start with no verb.
+    pub fn action(&mut self, rewordings: &[Vec<String>]) -> Option<Meaning> {
+        let mut uses = Vec::new();
+        for (name, arities) in self.verbs() {
+            let verb = words::split(&name);
+            for rest in rewordings.iter().filter_map(|words| after(&verb, words)) {
+                uses.extend(arities.iter().map(|&arity| (name.clone(), arity, rest.clone())));
+            }
+        }
+        // The longest verb speaks for all when nothing fits.
+        uses.sort_by_key(|(_, _, rest)| rest.len());
+        let (verb, arity, rest) = uses.first()?.clone();
+        if rest.len() > MOST_WORDS {
+            return Some(Meaning::Unclear("That is too many words for one command.".into()));
+        }
+        let names = Names::gather(self.world, self.player);
+        let mut candidates = Vec::new();
+        for (name, arity, rest) in &uses {
+            for Reading { doubt, arguments } in readings(&names, rest, *arity) {
+                candidates.push((doubt, self.term(name, arguments)));
+            }
+        }
+        candidates.sort_by_key(|(doubt, _)| *doubt);
+        let meaning = self.choose(&candidates);
+        if let Some(Meaning::Act(_) | Meaning::Unclear(_)) = meaning {
+            return meaning;
+        }
+        let is_spelt = candidates.iter().all(|((fit, ..), _)| *fit == Fit::Spelling);
+        if is_spelt && let Some(meaning) = self.complete(&names, &uses) {
+            return Some(meaning);
+        }
+        let is_strange = |word: &&String| {
+            !words::is_filler(word) && !names.knows(word) && word.parse::<f64>().is_err()
+        };
+        Some(match (rest.iter().find(is_strange).filter(|_| is_spelt && arity > 0), meaning) {
+            (Some(word), _) => {
+                let hint = names.nearest(word).map(|near| format!(" Did you mean \"{near}\"?"));
+                let hint = hint.unwrap_or_default();
+                Meaning::Unclear(format!("You know of no \"{}\" here.{hint}", clip(word, 40)))
+            }
+            (None, Some(refusal)) => refusal,
+            (None, None) => Meaning::Unclear(format!("Say it like this: {}.", usage(&verb, arity))),
+        })
+    }
+
+    fn term(&self, verb: &str, arguments: Vec<Term>) -> Term {
+        Term::compound(verb, std::iter::once(self.player.clone()).chain(arguments))
+    }
+
+    /// The least doubtful action that is possible, or else why the least doubtful one is not.
+    fn choose<D: PartialEq>(&mut self, candidates: &[(D, Term)]) -> Option<Meaning> {
+        let mut refusal = None;
+        for equals in candidates.chunk_by(|one, other| one.0 == other.0) {
+            let mut possible: Vec<&Term> = Vec::new();
+            for (_, action) in equals {
+                match self.world.is_possible(&mut (), action) {
+                    Ok(()) => possible.extend((!possible.contains(&action)).then_some(action)),
+                    Err(reason) => {
+                        _ = refusal.get_or_insert(Meaning::Refused(action.clone(), reason))
+                    }
+                }
+            }
+            match possible[..] {
+                [] => {}
+                [only] => return Some(Meaning::Act(only.clone())),
+                _ => return Some(self.ask_which(&possible)),
+            }
+        }
+        refusal
+    }
+
+    fn ask_which(&mut self, actions: &[&Term]) -> Meaning {
+        let mut phrases = Vec::new();
+        for action in actions.iter().take(6) {
+            let verb = action.name().unwrap_or_default().replace('_', " ");
+            let things = action.args()[1..].iter().filter_map(words::of_term).flatten();
+            phrases.push(format!("\"{}\"", things.fold(verb, |text, word| text + " " + &word)));
+        }
+        Meaning::Unclear(format!("Do you mean {}?", either(&phrases)))
+    }
+
+    /// Supplies a last argument that was left out, such as the key in "unlock the door".
+    fn complete(
+        &mut self,
+        names: &Names,
+        uses: &[(String, usize, Vec<String>)],
+    ) -> Option<Meaning> {
+        let (mut candidates, mut open) = (Vec::new(), None);
+        for (verb, arity, rest) in uses.iter().filter(|(_, arity, _)| *arity > 1) {
+            for Reading { doubt, arguments } in readings(names, rest, arity - 1) {
+                let with = |last: &Term| [&arguments[..], std::slice::from_ref(last)].concat();
+                let all = names.things().into_iter().filter(|_| doubt.0 <= Fit::Ending);
+                candidates.extend(all.map(|last| (doubt, self.term(verb, with(last)))));
+                if doubt.0 <= Fit::Ending && open.is_none() {
+                    open = Some(self.term(verb, with(&Term::Var(0))));
+                }
+            }
+        }
+        candidates.sort_by_key(|(doubt, _)| *doubt);
+        candidates.truncate(MOST_READINGS);
+        match self.choose(&candidates)? {
+            // The reason for one arbitrary thing would mislead.
+            Meaning::Refused(..) => {
+                let action = open?;
+                let reason = self.world.is_possible(&mut (), &action).err()?;
+                Some(Meaning::Refused(action, reason))
+            }
+            meaning => Some(meaning),
+        }
+    }
+
+    /// What to say about a first word that is no verb. `others` are those of `play` itself.
+    pub fn unknown_verb(&mut self, word: &str, others: &[&str]) -> String {
+        let mut known: Vec<_> = self.verbs().keys().map(|verb| verb.replace('_', " ")).collect();
+        known.extend(self.synonyms().into_iter().flatten().map(|(synonym, _)| synonym.join(" ")));
+        known.extend(self.free_verbs());
+        known.extend(others.iter().map(|verb| verb.to_string()));
+        let hint = match nearest(word, known).filter(|verb| verb != word) {
+            Some(verb) => format!("Did you mean \"{verb}\"?"),
+            None => "Type \"help\" for the verbs.".to_owned(),
+        };
+        format!("I don't understand \"{}\". {hint}", clip(word, 40))
+    }
+}
+
+/// "unlock THING THING".
+pub fn usage(verb: &str, arity: usize) -> String {
+    verb.replace('_', " ") + &" THING".repeat(arity)
+}
+
+/// The rest of `words`, if they start with `verb`. A particle may come last: "pick the key up".
+fn after(verb: &[String], words: &[String]) -> Option<Vec<String>> {
+    let same = |one: &String, other: &String| words::unaccented(one) == words::unaccented(other);
+    let starts = words.len() >= verb.len() && verb.iter().zip(words).all(|(a, b)| same(a, b));
+    match (verb, words) {
+        ([_, ..], _) if starts => Some(words[verb.len()..].to_vec()),
+        ([stem, particle], [first, middle @ .., last]) if same(stem, first) && particle == last => {
+            Some(middle.to_vec())
+        }
+        _ => None,
+    }
+}
+
+/// The ways to share `words` among `arity` arguments, skipping only fillers.
+fn readings(names: &Names, words: &[String], arity: usize) -> Vec<Reading> {
+    // `ways[n]` holds the readings of the first `n` words.
+    let mut ways = vec![Vec::new(); words.len() + 1];
+    ways[0].push(Reading { doubt: (Fit::Whole, false, 0), arguments: Vec::new() });
+    for start in 0..words.len() {
+        let mut before = std::mem::take(&mut ways[start]);
+        before.sort_by_key(|reading| reading.doubt);
+        before.truncate(MOST_READINGS / MOST_WORDS);
+        if words::is_filler(&words[start]) {
+            ways[start + 1].extend(before.iter().cloned().map(|mut reading| {
+                reading.doubt.2 += 1;
+                reading
+            }));
+        }
+        before.retain(|reading| reading.arguments.len() < arity);
+        for end in (start + 1..=words.len()).filter(|_| !before.is_empty()) {
+            let name = &words[start..end];
+            let is_filler = words::is_filler(&name[0]);
+            if name.len() > 1 && (is_filler || words::is_filler(&name[name.len() - 1])) {
+                continue;
+            }
+            let mut found = names.find(name);
+            // An article names a thing only if the world has one of just that name.
+            found.retain(|(fit, _)| !words::is_article(&name[0]) || *fit == Fit::Whole);
+            for (fit, thing) in found.into_iter().take(MOST_READINGS) {
+                ways[end].extend(before.iter().cloned().map(|mut reading| {
+                    reading.doubt.0 = reading.doubt.0.max(fit);
+                    reading.arguments.push(thing.clone());
+                    reading
+                }));
+            }
+        }
+    }
+    let mut whole = ways.pop().unwrap_or_default();
+    whole.retain(|reading| reading.arguments.len() == arity);
+    whole.sort_by_key(|reading| reading.doubt);
+    whole.truncate(MOST_READINGS);
+    // "give Nora the key" is "give the key to Nora".
+    if arity == 2 && !words.iter().any(|word| words::is_preposition(word)) {
+        whole.extend(whole.clone().into_iter().map(|mut reading| {
+            reading.doubt.1 = true;
+            reading.arguments.reverse();
+            reading
+        }));
+    }
+    whole
+}

@@ -1,0 +1,168 @@
+//! The scripts named on the command line: making worlds of them, and noticing edits.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use npc::{Builder, Detail, Diagnostic, Diagnostics, Limits, World};
+
+use crate::arguments::{Loading, Running};
+use crate::console::Console;
+use crate::failure::Failure;
+use crate::files::{self, Allowed};
+use crate::interrupt::Interrupt;
+
+/// How long files must stay unchanged before they count as saved.
+const SETTLING: Duration = Duration::from_millis(40);
+
+pub struct Project {
+    pub limits: Limits,
+    pub seed: u64,
+    pub detail: Detail,
+    pub interrupt: Interrupt,
+    allowed: Allowed,
+    scripts: Vec<Script>,
+    /// Every file that the last load read or missed.
+    watched: Vec<Stamp>,
+}
+
+struct Script {
+    path: PathBuf,
+    /// Kept, because a pipe can be read only once.
+    bytes: Vec<u8>,
+}
+
+/// A file's time and length at some moment, if it was there.
+#[derive(PartialEq)]
+struct Stamp(PathBuf, Option<(SystemTime, u64)>);
+
+impl Stamp {
+    fn of(path: &Path) -> Stamp {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file);
+        Stamp(path.to_owned(), metadata.and_then(|file| Some((file.modified().ok()?, file.len()))))
+    }
+}
+
+impl Project {
+    /// Reads the scripts. `limits` holds the command's defaults.
+    pub fn open(paths: &[PathBuf], loading: &Loading, limits: Limits) -> Result<Project, Failure> {
+        let mut project = Project {
+            limits: loading.limits.over(limits),
+            seed: 0,
+            detail: Detail::Output,
+            interrupt: Interrupt::default(),
+            allowed: Allowed::default(),
+            scripts: Vec::new(),
+            watched: Vec::new(),
+        };
+        loading.allow_dir.iter().try_for_each(|folder| project.allowed.add_folder(folder))?;
+        paths.iter().try_for_each(|path| project.add(path))?;
+        Ok(project)
+    }
+
+    pub fn running(mut self, options: &Running) -> Project {
+        self.seed = options.seed;
+        self.detail = if options.trace { Detail::Trace } else { Detail::Output };
+        self
+    }
+
+    /// Reads one more script, for the next load.
+    fn add(&mut self, path: &Path) -> Result<(), Failure> {
+        if !self.has(path) {
+            let stamp = Stamp::of(path);
+            let bytes = files::read(path, self.limits.source_bytes)?;
+            self.watched.push(stamp);
+            self.allowed.add_folder_of(path);
+            self.scripts.push(Script { path: path.to_owned(), bytes });
+        }
+        Ok(())
+    }
+
+    /// Whether this file is one of the scripts, under any name.
+    pub fn has(&self, path: &Path) -> bool {
+        let real = path.canonicalize().ok();
+        self.paths()
+            .any(|known| known == path || real.is_some() && known.canonicalize().ok() == real)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.scripts.iter().map(|script| script.path.as_path())
+    }
+
+    /// Where `save` and `restore` go without a file: in the current folder, by the first script's name.
+    pub fn default_save(&self) -> PathBuf {
+        let name = self.paths().next().and_then(Path::file_name);
+        name.map_or(Path::new("world"), Path::new).with_extension("save")
+    }
+
+    /// Loads a world, showing its warnings and, unless `quietly`, what its directives print.
+    pub fn load(&mut self, console: &mut Console, quietly: bool) -> Result<World, Failure> {
+        let world = self.build(|text| console.print(if quietly { "" } else { text }))?;
+        console.diagnostics(world.warnings());
+        Ok(world)
+    }
+
+    pub fn build(&mut self, output: impl FnMut(&str)) -> Result<World, Diagnostics> {
+        self.builder().output(output).build()
+    }
+
+    /// Loads one more script into a running world, and gives its warnings.
+    pub fn extend(&mut self, world: &mut World, path: &Path) -> Result<Vec<Diagnostic>, Failure> {
+        let known = self.scripts.len();
+        self.add(path)?;
+        let warnings = world.extend(self.builder_from(known));
+        Ok(warnings.inspect_err(|_| self.scripts.truncate(known))?)
+    }
+
+    pub fn builder(&mut self) -> Builder<'_> {
+        self.builder_from(0)
+    }
+
+    /// A builder with the settings and the loader, but none of the scripts.
+    pub fn empty_builder(&mut self) -> Builder<'_> {
+        self.builder_from(self.scripts.len())
+    }
+
+    fn builder_from(&mut self, first_script: usize) -> Builder<'_> {
+        let mut builder = World::builder()
+            .limits(self.limits.clone())
+            .seed(self.seed)
+            .detail(self.detail)
+            .interrupt(self.interrupt.abort.clone());
+        for Script { path, bytes } in &self.scripts[first_script..] {
+            builder = builder.source(&path.to_string_lossy(), bytes.clone());
+        }
+        builder.loader(|name: &str| {
+            let path = Path::new(name);
+            if !self.watched.iter().any(|Stamp(known, _)| known == path) {
+                self.watched.push(Stamp::of(path));
+            }
+            self.allowed.read(path, self.limits.source_bytes)
+        })
+    }
+
+    /// Whether a file has changed since it was read. Waits for an editor that is still writing,
+    /// because half a file is often a valid script.
+    pub fn is_edited(&mut self) -> bool {
+        let mut edited = false;
+        for _ in 0..25 {
+            let stamps: Vec<_> = self.watched.iter().map(|stamp| Stamp::of(&stamp.0)).collect();
+            if stamps == self.watched {
+                break;
+            }
+            (self.watched, edited) = (stamps, true);
+            std::thread::sleep(SETTLING);
+        }
+        edited
+    }
+
+    /// Reads the scripts again.
+    pub fn refresh(&mut self) -> Result<(), Failure> {
+        for script in &mut self.scripts {
+            if script.path.is_file() || !script.path.exists() {
+                script.bytes = files::read(&script.path, self.limits.source_bytes)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! `:help`, and the names that completion offers.
+
+use npc::{Reference, Symbol};
+
+use super::commands::{self, Command};
+use super::editor::Vocabulary;
+use super::session::{Done, Session};
+use crate::failure::Failure;
+use crate::render::{self, Colour};
+use crate::wording::{clip, indent, nearest};
+
+const INTRODUCTION: &str = "\
+A goal with a full stop is a query. After an answer, ; gives the next, * gives
+all and Enter stops. A rule, a directive or a declaration is added to the world.
+Tab completes. Ctrl-C stops what is running and keeps the world.
+";
+
+/// A predicate in many pieces shows only its first few.
+const MOST_DEFINITIONS: usize = 8;
+
+impl Session<'_> {
+    pub fn help(&mut self, topic: &str) -> Done {
+        if topic.is_empty() {
+            self.console.line(INTRODUCTION);
+            for Command { name, usage, summary, .. } in commands::ALL {
+                self.console.line(&format!("{:20} {summary}", format!(":{name} {usage}")));
+            }
+            return Ok(());
+        }
+        let entries = self.entries(topic);
+        if entries.is_empty() {
+            let commands = commands::ALL.iter().map(|command| command.name.to_owned());
+            let help = match nearest(topic, self.vocabulary().names.into_iter().chain(commands)) {
+                Some(name) => format!("did you mean {name}?"),
+                None => "give the name of a command, a keyword, a predicate or an action".into(),
+            };
+            let message = format!("nothing is called {}", clip(topic, 60));
+            return Err(Failure::new("unknown-name", message, help));
+        }
+        for (heading, body) in entries {
+            let heading = self.console.out_paint.apply(Colour::Bold, &render::printable(&heading));
+            self.console.line(&heading);
+            self.console.line(&indent(&render::printable(body.trim()), 2));
+        }
+        Ok(())
+    }
+
+    /// A heading and a description for everything that `topic` could mean.
+    fn entries(&self, topic: &str) -> Vec<(String, String)> {
+        let arity =
+            topic.rsplit_once('/').and_then(|(name, arity)| Some((name, arity.parse().ok()?)));
+        let (name, arity) = arity.map_or((topic, None), |(name, arity)| (name, Some(arity)));
+        let is_meant =
+            |own: &str, count: usize| own == name && arity.is_none_or(|n: usize| n == count);
+
+        let commands = commands::ALL.iter().filter(|one| one.name == topic.trim_start_matches(':'));
+        let commands = commands.map(|Command { name, usage, summary, example, .. }| {
+            let example =
+                (!example.is_empty()).then(|| format!("\nfor example, :{name} {example}"));
+            (format!(":{name} {usage}"), format!("{summary}{}", example.unwrap_or_default()))
+        });
+        let keywords = npc::declarations()
+            .into_iter()
+            .filter(|(keyword, sections)| *keyword == topic || sections.contains(&topic))
+            .map(|(keyword, sections)| {
+                (format!("{keyword} ..."), format!("a declaration with: {}", sections.join(", ")))
+            });
+        let definitions = self.world.outline().definitions.into_iter();
+        let definitions = definitions.filter(|symbol| is_meant(&symbol.name, symbol.arity));
+        let definitions = definitions.take(MOST_DEFINITIONS).map(describe);
+        let built_in = Reference::all().iter().filter(|one| is_meant(one.name, one.arity));
+        let built_in = built_in.map(|one| (one.usage.to_owned(), one.summary.to_owned()));
+        commands.chain(keywords).chain(definitions).chain(built_in).collect()
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary {
+        let npcs = self.world.npcs().iter().map(|npc| self.world.write(npc)).collect();
+        let mut names: Vec<_> = self.world.predicates().into_iter().map(|(name, _)| name).collect();
+        let definitions = self.world.outline().definitions.into_iter();
+        names.extend(definitions.filter(|symbol| symbol.kind != "test").map(|symbol| symbol.name));
+        names.extend(Reference::all().iter().map(|one| one.name.to_owned()));
+        for (keyword, sections) in npc::declarations() {
+            names.extend(sections.iter().chain([&keyword]).map(|word| word.to_string()));
+        }
+        names.retain(|name| name.starts_with(char::is_lowercase));
+        Vocabulary { npcs, names }
+    }
+}
+
+/// A definition's place, the comment above it, and how its text starts.
+fn describe(symbol: Symbol) -> (String, String) {
+    let Symbol { kind, name, arity, place, whole, comment, .. } = symbol;
+    let source = clip(&whole.text()[whole.range()], 600);
+    let comment: String = comment.lines().map(|line| format!("% {line}\n")).collect();
+    (format!("{kind} {name}/{arity}, at {}:{}", place.file(), place.line()), comment + &source)
+}

@@ -1,0 +1,159 @@
+//! The commands that look at the world and change nothing.
+
+use npc::{Explanation, Queue, Term};
+
+use super::scan;
+use super::session::{Done, Session};
+use crate::failure::Failure;
+use crate::plan::{self, Request};
+use crate::render::{self, Colour};
+use crate::trace::{brief, briefs};
+use crate::wording::{clip, nearest};
+
+impl Session<'_> {
+    /// Reads the name of an NPC that exists, or of the player.
+    pub fn npc(&mut self, text: &str) -> Result<Term, Failure> {
+        let npc = plan::name(&self.world, text)?;
+        let npcs = self.world.npcs();
+        if npcs.contains(&npc) || self.world.player().as_ref() == Some(&npc) {
+            return Ok(npc);
+        }
+        let names = npcs.iter().map(|npc| self.world.write(npc));
+        let help =
+            match nearest(text, names.clone()).or(names.clone().find(|n| n.starts_with(text))) {
+                Some(name) => format!("did you mean {name}?"),
+                None if npcs.is_empty() => "declare one, as in: npc jim steps sleep(5).".to_owned(),
+                None => ":npcs lists them".to_owned(),
+            };
+        Err(Failure::new("unknown-npc", format!("there is no NPC {}", clip(text, 60)), help))
+    }
+
+    /// Reads the name that `text` starts with. It need not be an NPC's, but a near miss gets a note.
+    pub fn actor_and_rest<'t>(&mut self, text: &'t str) -> Result<(Term, &'t str), Failure> {
+        let (name, rest) = scan::split_first(text);
+        let actor = plan::name(&self.world, name)?;
+        if let Err(Failure::Other { message, help, .. }) = self.npc(name)
+            && help.ends_with('?')
+        {
+            self.console.note(&format!("{message}; {help}"));
+        }
+        Ok((actor, rest))
+    }
+
+    pub fn npcs(&mut self) -> Done {
+        let npcs = self.world.npcs();
+        let names: Vec<_> = npcs.iter().map(|npc| brief(&self.world, npc)).collect();
+        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        for (npc, name) in npcs.iter().zip(&names) {
+            let doing = match &self.world.queues(npc)[..] {
+                [] => "idle".to_owned(),
+                [top, rest @ ..] => {
+                    let next = top.action.as_ref().or(top.plan.first()).or(top.steps.first());
+                    let next =
+                        next.map(|next| format!(": {}", clip(&brief(&self.world, next), 60)));
+                    let aside = (!rest.is_empty()).then(|| format!(" ({} suspended)", rest.len()));
+                    [Some(brief(&self.world, &top.goal)), next, aside]
+                        .into_iter()
+                        .flatten()
+                        .collect()
+                }
+            };
+            self.console.line(&format!("{name:width$}  {doing}"));
+        }
+        if npcs.is_empty() {
+            self.console.note("there are no NPCs");
+        }
+        Ok(())
+    }
+
+    pub fn queue(&mut self, text: &str) -> Done {
+        let npc = self.npc(text)?;
+        let queues = self.world.queues(&npc);
+        for (index, Queue { goal, priority, action, plan, steps, .. }) in queues.iter().enumerate()
+        {
+            let goal = self.console.out_paint.apply(Colour::Bold, &brief(&self.world, goal));
+            let state = if index == 0 { "" } else { ", suspended" };
+            self.console.line(&format!("{goal} (priority {priority}{state})"));
+            for (heading, terms) in [("doing", action.as_slice()), ("plan", plan), ("steps", steps)]
+            {
+                for (row, term) in briefs(&self.world, "", terms).iter().enumerate() {
+                    self.console
+                        .line(&format!("  {:5}  {term}", if row == 0 { heading } else { "" }));
+                }
+            }
+        }
+        if queues.is_empty() {
+            self.console.line(&format!("{} has no queues", brief(&self.world, &npc)));
+        }
+        Ok(())
+    }
+
+    pub fn why(&mut self, text: &str) -> Done {
+        let npc = self.npc(text)?;
+        let explanation = self.world.why(&npc)?;
+        self.explain(&explanation)
+    }
+
+    pub fn why_not(&mut self, text: &str) -> Done {
+        let (npc, thing) = self.actor_and_rest(text)?;
+        let thing = self.world.parse(thing)?;
+        let explanation = self.world.why_not(&npc, &thing)?;
+        self.explain(&explanation)
+    }
+
+    fn explain(&mut self, explanation: &Explanation) -> Done {
+        self.console.line(&render::explanation(explanation, self.console.out_paint));
+        Ok(())
+    }
+
+    pub fn plan(&mut self, text: &str) -> Done {
+        let (npc, text) = self.actor_and_rest(text)?;
+        let word = scan::outside_brackets(text, |token| {
+            &text[token.range.clone()] == "protects" && text[token.range.end..].starts_with(' ')
+        });
+        let goals = word.as_ref().map_or(text, |word| &text[..word.range.start]);
+        let protect = word.map(|word| &text[word.range.end..]);
+        let (goal, protected) = plan::conditions(&self.world, goals, protect)?;
+        let request = Request { npc, goal, protected, trace: self.transcript.trace };
+        request.answer(&mut self.world, &self.project.interrupt, self.console).map(drop)
+    }
+
+    pub fn facts(&mut self, text: &str) -> Done {
+        let pattern = if text.is_empty() { Term::Var(0) } else { self.world.parse(text)? };
+        let facts = self.matching_facts(&pattern)?;
+        let facts = match pattern.parts() {
+            Some(("/", [name, Term::Int(arity)])) => {
+                let is_its =
+                    |fact: &Term| (fact.name(), fact.args().len() as i64) == (name.name(), *arity);
+                self.world.facts()?.into_iter().filter(is_its).collect()
+            }
+            _ if pattern.is_ground() && (facts.is_empty() || pattern.args().is_empty()) => {
+                let mentions = |fact: &Term| {
+                    pattern.args().is_empty() && fact.name() == pattern.name()
+                        || fact.args().contains(&pattern)
+                };
+                self.world.facts()?.into_iter().filter(mentions).collect()
+            }
+            _ => facts,
+        };
+        for fact in facts.iter().take_while(|_| !self.project.interrupt.is_pressed()) {
+            self.console.line(&format!("{}.", self.world.write(fact)));
+        }
+        if facts.is_empty() {
+            self.console.note("no facts match");
+        }
+        Ok(())
+    }
+
+    /// The stored facts that unify with `pattern`. Rules are not run.
+    pub fn matching_facts(&mut self, pattern: &Term) -> Result<Vec<Term>, Failure> {
+        let mut facts = self.world.facts()?;
+        if !matches!(pattern, Term::Var(_)) {
+            facts.retain(|fact| {
+                let goal = || Term::compound("=", [fact.clone(), pattern.clone()]);
+                fact.name() == pattern.name() && self.world.holds(&goal()).unwrap_or(false)
+            });
+        }
+        Ok(facts)
+    }
+}

@@ -1,0 +1,156 @@
+//! `npc test`: runs each test in a fresh world, and says how a failed one got where it did.
+
+use std::collections::VecDeque;
+
+use npc::{Detail, Diagnostic, Event, EventKind, Limits, World};
+
+use crate::arguments::Test;
+use crate::console::Console;
+use crate::failure::{self, Failure, Outcome};
+use crate::project::Project;
+use crate::render::{self, Colour};
+use crate::trace;
+use crate::wording::{clip, count, indent, nearest};
+
+/// A failure shows the trace of this many ticks in which something happened, up to so many events.
+const LAST_TICKS: usize = 4;
+const LAST_EVENTS: usize = 40;
+
+pub fn main(options: Test, console: &mut Console) -> Outcome {
+    let project = Project::open(&options.files, &options.loading, Limits::default())?;
+    let mut project = project.running(&options.running);
+    project.detail = Detail::Trace;
+    let names = project.load(console, !options.show_output)?.tests();
+    let chosen = choose(&names, options.filter.as_deref())?;
+
+    let mut failed = 0;
+    for &index in &chosen {
+        let name = render::printable(&names[index]);
+        let mut trial = Trial { world: project.build(|_| {})?, recent: VecDeque::new() };
+        trial.world.start_test(index)?;
+        match trial.run(&name, &options, console) {
+            Ok(()) => {
+                console.line(&format!("{} {name}", console.out_paint.apply(Colour::Green, "ok  ")));
+            }
+            Err(reason) => {
+                failed += 1;
+                console.line(&format!("{} {name}", console.out_paint.apply(Colour::Red, "FAIL")));
+                console.say(&indent(&(reason + &trial.last_ticks(console)), 5));
+            }
+        }
+        if console.is_closed() {
+            break;
+        }
+    }
+    let skipped = match names.len() - chosen.len() {
+        0 => String::new(),
+        skipped => format!(", {skipped} filtered out"),
+    };
+    console.line(&format!("{} passed, {failed} failed{skipped}", chosen.len() - failed));
+    Ok(failure::verdict(failed == 0))
+}
+
+/// The tests to run. To find none is an error, so that a slip cannot pass for success.
+fn choose(names: &[String], filter: Option<&str>) -> Result<Vec<usize>, Failure> {
+    if names.is_empty() {
+        let help = "declare one, as in: test \"jim leaves\" steps wait(at(jim, hall)).";
+        return Err(Failure::new("no-tests", "these scripts have no tests", help));
+    }
+    let filter = filter.unwrap_or_default().to_lowercase();
+    let matches = |index: &usize| names[*index].to_lowercase().contains(&filter);
+    let chosen: Vec<_> = (0..names.len()).filter(matches).collect();
+    if chosen.is_empty() {
+        let help = match nearest(&filter, names.iter().flat_map(|name| name.split(' '))) {
+            Some(word) => format!("did you mean \"{word}\"?"),
+            None => format!("leave out --filter to run the {}", count(names.len(), "test")),
+        };
+        return Err(Failure::new(
+            "no-tests",
+            format!("no test has \"{filter}\" in its name"),
+            help,
+        ));
+    }
+    Ok(chosen)
+}
+
+struct Trial {
+    world: World,
+    recent: VecDeque<Event>,
+}
+
+impl Trial {
+    /// Ticks until there is a verdict. A failure comes with its reason, ready to show.
+    fn run(&mut self, name: &str, options: &Test, console: &mut Console) -> Result<(), String> {
+        for tick in 1..=options.ticks {
+            let events = self.world.tick(&mut (), None);
+            if let Some(error) = self.record(events, options, console) {
+                return Err(render::diagnostic(&error, console.paint));
+            }
+            if let Some(result) = self.world.test_result() {
+                return result.map_err(|reason| render::explanation(&reason, console.paint));
+            }
+            if let Some(status) = self.world.halted() {
+                return Err(format!("a script called halt({status}) on tick {tick}"));
+            }
+            if self.world.is_idle() {
+                return Err(
+                    self.unfinished(&format!("nothing can happen after tick {tick}"), console)
+                );
+            }
+            console.beat(|| format!("{name}: tick {tick}"));
+        }
+        let summary = format!("it did not end within {}", count(options.ticks, "tick"));
+        Err(self.unfinished(&summary, console))
+    }
+
+    /// Keeps the latest events, and gives the first error among them.
+    fn record(
+        &mut self,
+        events: Vec<Event>,
+        options: &Test,
+        console: &mut Console,
+    ) -> Option<Diagnostic> {
+        for event in events {
+            match &event.kind {
+                EventKind::Error { error } => return Some(error.clone()),
+                EventKind::Output { text } if options.show_output => console.print(text),
+                _ if options.running.trace => {
+                    trace::line(&self.world, &event, console.paint)
+                        .inspect(|line| console.say(line));
+                }
+                _ => {}
+            }
+            if self.recent.len() == LAST_EVENTS {
+                self.recent.pop_front();
+            }
+            self.recent.push_back(event);
+        }
+        None
+    }
+
+    /// `summary`, and the step at which the test stands.
+    fn unfinished(&mut self, summary: &str, console: &Console) -> String {
+        let npcs = self.world.npcs();
+        let tester = npcs.iter().rfind(|npc| npc.name() == Some("test")).or(npcs.last());
+        let why = tester.and_then(|npc| self.world.why(npc).ok());
+        let why = why.map(|why| render::explanation(&why, console.paint)).unwrap_or_default();
+        format!("{summary}\n{why}").trim_end().to_owned()
+    }
+
+    fn last_ticks(&self, console: &Console) -> String {
+        let mut ticks: Vec<_> = self.recent.iter().map(|event| event.tick).collect();
+        ticks.dedup();
+        let Some(first) = ticks.get(ticks.len().saturating_sub(LAST_TICKS)) else {
+            return String::new();
+        };
+        let shown = self.recent.iter().filter(|event| event.tick >= *first);
+        let lines = shown.filter_map(|event| match &event.kind {
+            EventKind::Output { text } if !text.trim().is_empty() => {
+                Some(format!("[{}] > {}", event.tick, render::printable(&clip(text.trim(), 200))))
+            }
+            // The reasons under a line would repeat the one above the trace.
+            _ => Some(trace::line(&self.world, event, console.paint)?.lines().next()?.to_owned()),
+        });
+        format!("\nthe last ticks:\n{}", indent(&lines.collect::<Vec<_>>().join("\n"), 2))
+    }
+}

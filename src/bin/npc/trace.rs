@@ -1,0 +1,69 @@
+//! The wording of `--trace`: one line for each event, and the reason under a failure.
+
+use npc::{Event, EventKind, Explanation, Term, World};
+
+use crate::render::{self, Colour, Paint};
+use crate::wording::{clip, indent};
+
+/// A term is cut after this many characters, and a list of terms after this many items.
+const LONGEST_TERM: usize = 200;
+const LONGEST_LIST: usize = 50;
+
+/// A term for a message.
+pub fn brief(world: &World, term: &Term) -> String {
+    clip(&world.write(term), LONGEST_TERM).into_owned()
+}
+
+/// Each of the first few terms after `prefix`, and then how many are left out.
+pub fn briefs(world: &World, prefix: &str, terms: &[Term]) -> Vec<String> {
+    let shown = terms.iter().take(LONGEST_LIST).map(|term| prefix.to_owned() + &brief(world, term));
+    let left_out = terms.len().checked_sub(LONGEST_LIST + 1);
+    shown.chain(left_out.map(|more| format!("{prefix}… {} more", more + 1))).collect()
+}
+
+/// The trace of an event, unless it is one that is shown anyway.
+pub fn line(world: &World, event: &Event, paint: Paint) -> Option<String> {
+    use Colour::{Blue, Cyan, Faint, Green, Magenta, Red, Yellow};
+    let show = |term| brief(world, term);
+    let because = |term, reason: &Explanation| {
+        format!("{}\n{}", show(term), indent(&render::explanation(reason, paint), 6))
+    };
+    let (colour, verb, rest) = match &event.kind {
+        EventKind::GoalStarted { goal, priority, trigger } => {
+            let trigger = trigger.as_ref().map(|event| format!(", on {}", show(event)));
+            let trigger = trigger.unwrap_or_default();
+            (Magenta, "goal", format!("{} (priority {priority}{trigger})", show(goal)))
+        }
+        EventKind::GoalDone { goal } => (Green, "goal done", show(goal)),
+        EventKind::GoalFailed { goal, reason } => (Red, "goal failed", because(goal, reason)),
+        EventKind::GoalCancelled { goal } => (Yellow, "goal cancelled", show(goal)),
+        EventKind::Suspended { goal, by } => {
+            (Yellow, "interrupted", format!("{} by {}", show(goal), show(by)))
+        }
+        EventKind::Resumed { goal } => (Magenta, "resumed", show(goal)),
+        EventKind::Planned { actions, cost, .. } => {
+            (Cyan, "plan", format!("[{}] (cost {cost})", briefs(world, "", actions).join(", ")))
+        }
+        EventKind::Step { step, place } => {
+            let place = place.as_ref().map(|at| format!("  {}:{}", at.file(), at.line()));
+            let place = place.map(|at| paint.apply(Faint, &render::printable(&at)));
+            (Faint, "step", show(step) + &place.unwrap_or_default())
+        }
+        EventKind::StepFailed { step, reason } => (Red, "step failed", because(step, reason)),
+        EventKind::ActionStarted { action } => (Blue, "start", show(action)),
+        EventKind::ActionDone { action } => (Green, "done", show(action)),
+        EventKind::ActionFailed { action, reason } => (Red, "failed", because(action, reason)),
+        EventKind::ActionCancelled { action } => (Yellow, "cancelled", show(action)),
+        EventKind::FactsChanged { added, removed } => {
+            let changes = [briefs(world, "-", removed), briefs(world, "+", added)];
+            (Faint, "facts", changes.concat().join(" "))
+        }
+        EventKind::Ignored { event } => (Faint, "ignored", show(event)),
+        EventKind::Spawned => (Magenta, "spawned", String::new()),
+        EventKind::Despawned => (Magenta, "despawned", String::new()),
+        _ => return None,
+    };
+    let npc = event.npc.as_ref().map(|npc| format!(" {}", show(npc))).unwrap_or_default();
+    let who = paint.apply(Faint, &format!("[{}{npc}]", event.tick));
+    Some(format!("{who} {} {rest}", paint.apply(colour, verb)).trim_end().to_owned())
+}

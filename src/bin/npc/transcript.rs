@@ -1,0 +1,105 @@
+//! Shows events as they come: output, actions, errors, notes on failures, and the trace.
+
+use std::collections::BTreeSet;
+
+use npc::{Event, EventKind, Explanation, Term, World};
+
+use crate::console::Console;
+use crate::wording::{count, grouped, indent};
+use crate::{render, trace};
+
+/// After this many notes on failed queues, the rest are only counted.
+const MOST_NOTES: usize = 20;
+
+#[derive(Default)]
+pub struct Transcript {
+    pub actions: bool,
+    pub trace: bool,
+    /// The one NPC to trace, if not all.
+    pub only: Option<Term>,
+    /// Some script has raised an error.
+    pub has_errors: bool,
+    /// The NPCs and goals whose failure has had its note.
+    noted: BTreeSet<(Option<Term>, Term)>,
+    unnoted: u64,
+}
+
+impl Transcript {
+    pub fn new(trace: bool) -> Self {
+        Transcript { trace, ..Transcript::default() }
+    }
+
+    /// Shows what has happened outside a tick.
+    pub fn drain(&mut self, world: &mut World, console: &mut Console) {
+        let events = world.take_events();
+        self.show(world, &events, console);
+    }
+
+    pub fn show(&mut self, world: &World, events: &[Event], console: &mut Console) {
+        for event in events {
+            let is_traced = self.trace && (self.only.is_none() || self.only == event.npc);
+            if is_traced && let Some(line) = trace::line(world, event, console.paint) {
+                console.say(&line);
+            }
+            match &event.kind {
+                EventKind::Output { text } => console.print(text),
+                EventKind::ActionDone { action } if self.actions => {
+                    console.line(&format!("{}: {}", event.tick, world.write(action)));
+                }
+                EventKind::Error { error } => {
+                    self.has_errors = true;
+                    console.diagnostic(error);
+                }
+                EventKind::GoalFailed { goal, reason } if !is_traced => {
+                    self.note_failure(world, event, goal, reason, console);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note_failure(
+        &mut self,
+        world: &World,
+        event: &Event,
+        goal: &Term,
+        reason: &Explanation,
+        console: &mut Console,
+    ) {
+        let key = (event.npc.clone(), goal.clone());
+        if self.noted.contains(&key) {
+            return;
+        }
+        if self.noted.len() >= MOST_NOTES {
+            self.unnoted += 1;
+            return;
+        }
+        self.noted.insert(key);
+        let npc = event.npc.as_ref().map(|npc| trace::brief(world, npc)).unwrap_or_default();
+        let what = match goal.parts() {
+            Some(("steps", [])) => "its steps".to_owned(),
+            _ => trace::brief(world, goal),
+        };
+        console.note(&format!("on tick {}, {npc} gave up {what}", event.tick));
+        console.say(&indent(&render::explanation(reason, console.paint), 2));
+    }
+
+    /// Says how many failures had no note, and lets each have one again.
+    pub fn close_notes(&mut self, console: &mut Console) {
+        self.noted.clear();
+        if self.unnoted > 0 {
+            let more = count(std::mem::take(&mut self.unnoted), "more queue");
+            console.note(&format!("{more} ended in failure; the trace shows each"));
+        }
+    }
+
+    /// Gives the counts of what was shown only once.
+    pub fn finish(&mut self, world: &World, console: &mut Console) {
+        self.close_notes(console);
+        for (error, times) in world.repeated_errors() {
+            let place = error.labels().first().map(|at| format!(" at {at}")).unwrap_or_default();
+            let (code, times) = (error.code(), grouped(times));
+            console.note(&format!("the {code} error{place} happened {times} times"));
+        }
+    }
+}
