@@ -126,7 +126,7 @@ impl Declaration {
             _ => "say what should hold, as in `wants fed(Who)`, or what to do, with `steps`",
         };
         let error = Diagnostic::error("missing-section", format!("this {kind} has no {words}"));
-        Some(error.label(self.head.span(), format!("needs a {words} section")).help(help))
+        Some(error.label(self.head.span(), "a section is missing here").help(help))
     }
 
     fn repeated(&self, section: Section) -> Option<Diagnostic> {

@@ -36,9 +36,9 @@ impl Scanner<'_> {
     pub(super) fn missing_operator(&mut self) -> (Diagnostic, Option<u32>) {
         let previous = self.previous.unwrap_or(self.current);
         let word = self.spelling(self.current);
-        let is_stop = self.current.kind == Kind::Name && word.trim_start_matches('.').is_empty();
-        if is_stop && self.innermost_bracket().is_none() {
-            return (self.crowded_full_stop(), Some(self.at));
+        if word.starts_with('.') && self.innermost_bracket().is_none() {
+            let after_stops = self.current.extent.end - word.trim_start_matches('.').len() as u32;
+            return (self.crowded_full_stop(), Some(after_stops));
         }
         if self.current.kind == Kind::EndOfText {
             return (self.missing_full_stop(previous), None);

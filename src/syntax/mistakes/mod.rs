@@ -74,7 +74,15 @@ impl<'a> Scanner<'a> {
 
     /// Reads on to the full stop, and gives the offset after it.
     fn skip_sentence(&mut self) -> u32 {
-        self.for_each(drop);
+        self.long_quotation = None;
+        while self.next().is_some() {
+            // After a mistake, it is more likely a stray quote than a text of several lines.
+            if let Some(quotation) = self.long_quotation
+                && quotation.end - quotation.start <= LONGEST_REWIND
+            {
+                return self.skip_line(quotation.start);
+            }
+        }
         self.at
     }
 

@@ -30,8 +30,7 @@ pub(crate) fn is_symbol(c: char) -> bool {
 /// Whether `c` only separates tokens. Editors and web pages leave invisible ones behind.
 #[inline]
 pub(crate) fn is_layout(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
+    c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
 }
 
 /// Whether `c` is what a word processor makes of a quote.

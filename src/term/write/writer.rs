@@ -146,7 +146,7 @@ impl<'a> Writer<'a> {
                 self.bracket_above(priority, operator);
                 self.name(name);
                 self.after_prefix = Some(name);
-                self.pending.push(operand(right, operator.right()));
+                self.pending.push(operand(right, self.right_priority(operator, right)));
             }
             ([left], .., Some(operator)) => {
                 self.bracket_above(priority, operator);
@@ -155,13 +155,24 @@ impl<'a> Writer<'a> {
             }
             ([left, right], _, Some(operator), _) => {
                 self.bracket_above(priority, operator);
-                self.pending.push(operand(right, operator.right()));
+                self.pending.push(operand(right, self.right_priority(operator, right)));
                 self.pending.push(Task::Infix(name));
                 self.pending.push(operand(left, operator.left()));
             }
             _ => return false,
         }
         true
+    }
+
+    /// The highest priority that `right` can have after `operator`. Where an operator that groups
+    /// to the right meets an equal that groups to the left, reading groups to the left.
+    fn right_priority(&self, operator: Operator, right: &Term) -> u16 {
+        let groups_left = right.functor().is_some_and(|(name, arity)| {
+            let roles = self.options.operators.roles(name);
+            let inner = if arity == 1 { roles.postfix } else { roles.infix };
+            inner.is_some_and(|inner| inner.left() == operator.priority)
+        });
+        if groups_left { operator.priority - 1 } else { operator.right() }
     }
 
     fn bracket_above(&mut self, priority: u16, operator: Operator) {
