@@ -41,7 +41,8 @@ block([]) --> [].
 statement(set(Name, Value)) --> [name(Name), assign], expression(Value), [stop].
 statement(run(Call)) --> primary(Call), [stop].
 statement(if(Test, Then, [])) --> [if], test(Test), [then], block(Then), [end].
-statement(if(Test, Then, Else)) --> [if], test(Test), [then], block(Then), [else], block(Else), [end].
+statement(if(Test, Then, Else)) -->
+    [if], test(Test), [then], block(Then), [else], block(Else), [end].
 statement(while(Test, Body)) --> [while], test(Test), [do], block(Body), [end].
 statement(for(Name, From, To, Body)) -->
     [for, name(Name), assign], expression(From), [to], expression(To), [do], block(Body), [end].
@@ -50,7 +51,8 @@ statement(function(Name, Parameters, Body)) -->
 statement(return(Value)) --> [return], expression(Value), [stop].
 
 test(Test) --> conjunction(A), ( [or] -> test(B), { Test = or(A, B) } ; { Test = A } ).
-conjunction(Test) --> comparison(A), ( [and] -> conjunction(B), { Test = and(A, B) } ; { Test = A } ).
+conjunction(Test) -->
+    comparison(A), ( [and] -> conjunction(B), { Test = and(A, B) } ; { Test = A } ).
 comparison(not(Test)) --> [not], comparison(Test).
 comparison(compare(Order, A, B)) --> expression(A), [compare(Order)], expression(B).
 
@@ -59,7 +61,8 @@ terms(Left, Value) --> [sum(Sign)], !, term(Right), terms(apply(Sign, Left, Righ
 terms(Value, Value) --> [].
 
 term(Value) --> primary(First), factors(First, Value).
-factors(Left, Value) --> [product(Sign)], !, primary(Right), factors(apply(Sign, Left, Right), Value).
+factors(Left, Value) -->
+    [product(Sign)], !, primary(Right), factors(apply(Sign, Left, Right), Value).
 factors(Value, Value) --> [].
 
 primary(N) --> [number(N)].
@@ -68,7 +71,8 @@ primary(variable(Name)) --> [name(Name)].
 primary(minus(Value)) --> [sum(-)], primary(Value).
 primary(Value) --> [open], expression(Value), [close].
 
-arguments([Value|Values]) --> expression(Value), !, ( [comma] -> arguments(Values) ; { Values = [] } ).
+arguments([Value|Values]) -->
+    expression(Value), !, ( [comma] -> arguments(Values) ; { Values = [] } ).
 arguments([]) --> [].
 
 source("function walk(steps, pace)

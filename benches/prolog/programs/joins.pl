@@ -10,7 +10,8 @@ fill :-
            ( Other is (Who * 31 + K * K * 977) mod 20000, assertz(knows(Who, Other)) )).
 
 compatriots(A, C) :-
-    town(Home, Land), person(A, Home, _), knows(A, B), knows(B, C), person(C, Away, _), town(Away, Land).
+    town(Home, Land), person(A, Home, _), knows(A, B),
+    knows(B, C), person(C, Away, _), town(Away, Land).
 
 older_admirer(A, B) :- person(B, _, Young), knows(A, B), person(A, _, Old), Old > Young.
 

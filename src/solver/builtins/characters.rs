@@ -86,7 +86,7 @@ enum Class {
     Plain(fn(char) -> bool),
     /// `digit(Weight)` and its like.
     Weighted(fn(char) -> Option<u32>),
-    /// `upper(Lower)` and its like: the argument for a character, and the character for an argument.
+    /// `upper(Lower)` and its like: from the character to the argument, and back.
     Related(Relation, Relation),
 }
 

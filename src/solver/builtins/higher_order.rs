@@ -49,7 +49,7 @@ fn free_variables(m: &mut Machine) -> Outcome {
     Ok(m.unify(plain, goal)? && m.unify_list(free, &variables)?)
 }
 
-/// `'$bags'(+Pairs, -Groups)` sorts `Key-Item` pairs into `Key-Items`, joining keys that are variants.
+/// `'$bags'(+Pairs, -Groups)` sorts `Key-Item` pairs into `Key-Items`, joining variant keys.
 fn bags(m: &mut Machine) -> Outcome {
     let (mut entries, mut shared) = (Vec::new(), Vec::new());
     for pair in m.items(m.arg(0))? {

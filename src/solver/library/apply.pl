@@ -70,7 +70,8 @@ min_member(G, Min, [First|Rest]) :- '$best'(Rest, min, G, First, Min).
     ( ( End == max -> call(G, X, Old) ; call(G, Old, X) ) -> New = Old ; New = X ),
     '$best'(Xs, End, G, New, Best).
 
-predsort(G, List, Sorted) :- length(List, Count), '$sort_first'(Count, G, List, [], Found), !, Sorted = Found.
+predsort(G, List, Sorted) :-
+    length(List, Count), '$sort_first'(Count, G, List, [], Found), !, Sorted = Found.
 '$sort_first'(Count, G, List, Rest, Sorted) :-
     (   Count > 1
     ->  Half is Count >> 1, Other is Count - Half,

@@ -20,7 +20,8 @@ digits(Span, Codes, Rest) :- '$span'(Codes, digit, Span, Rest).
 
 string(Span, Codes, Rest) :- append(Span, Rest, Codes).
 
-string_without(Ends, Span, Codes, Rest) :- string_codes(Ends, Stops), '$until'(Codes, Stops, Span, Rest).
+string_without(Ends, Span, Codes, Rest) :-
+    string_codes(Ends, Stops), '$until'(Codes, Stops, Span, Rest).
 '$until'(Codes, Stops, Span, Rest) :-
     (   Codes = [C|More], \+ memberchk(C, Stops)
     ->  Span = [C|Cs], '$until'(More, Stops, Cs, Rest)
@@ -49,4 +50,5 @@ number(N, Codes, Rest) :-
     ->  Spelling = [Sign|Ds], '$digits'(Ds, Tail, More, Rest)
     ;   '$digits'(Spelling, Tail, Codes, Rest)
     ).
-'$digits'(Spelling, Tail, Codes, Rest) :- digits([D|Ds], Codes, Rest), append([D|Ds], Tail, Spelling).
+'$digits'(Spelling, Tail, Codes, Rest) :-
+    digits([D|Ds], Codes, Rest), append([D|Ds], Tail, Spelling).

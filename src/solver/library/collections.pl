@@ -13,7 +13,8 @@ pairs_keys_values(Pairs, Keys, Values) :-
 pairs_keys(Pairs, Keys) :- pairs_keys_values(Pairs, Keys, _).
 pairs_values(Pairs, Values) :- pairs_keys_values(Pairs, _, Values).
 
-transpose_pairs(Pairs, Sorted) :- '$unzip'(Pairs, Ks, Vs), '$zip'(Vs, Ks, Flipped), keysort(Flipped, Sorted).
+transpose_pairs(Pairs, Sorted) :-
+    '$unzip'(Pairs, Ks, Vs), '$zip'(Vs, Ks, Flipped), keysort(Flipped, Sorted).
 
 map_list_to_pairs(G, Values, Pairs) :- maplist(G, Values, Keys), '$zip'(Keys, Values, Pairs).
 
@@ -52,9 +53,13 @@ assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), '$unzip'(Pairs, _, 
 '$assoc'(Tree) :- must_be(nonvar, Tree), ( is_assoc(Tree) -> true ; type_error(btree, Tree) ).
 
 gen_assoc(Key, Tree, Value) :-
-    ( ground(Key) -> get_assoc(Key, Tree, Value) ; assoc_to_list(Tree, Pairs), member(Key-Value, Pairs) ).
+    (   ground(Key)
+    ->  get_assoc(Key, Tree, Value)
+    ;   assoc_to_list(Tree, Pairs), member(Key-Value, Pairs)
+    ).
 
-get_assoc(Key, Tree, Old, Changed, New) :- get_assoc(Key, Tree, Old), put_assoc(Key, Tree, New, Changed).
+get_assoc(Key, Tree, Old, Changed, New) :-
+    get_assoc(Key, Tree, Old), put_assoc(Key, Tree, New, Changed).
 
 min_assoc(t(K, V, _, Left, _), Key, Value) :-
     ( Left == t -> Key = K, Value = V ; min_assoc(Left, Key, Value) ).
@@ -75,7 +80,8 @@ empty_heap(heap(nil, 0)).
 heap_size(heap(_, Size), Size).
 min_of_heap(heap(t(Key, Priority, _), _), Priority, Key).
 
-add_to_heap(Heap, Priority, Key, Larger) :- merge_heaps(Heap, heap(t(Key, Priority, []), 1), Larger).
+add_to_heap(Heap, Priority, Key, Larger) :-
+    merge_heaps(Heap, heap(t(Key, Priority, []), 1), Larger).
 
 merge_heaps(heap(A, N), heap(B, M), heap(Root, Size)) :- '$meld'(A, B, Root), Size is N + M.
 
@@ -90,7 +96,10 @@ get_from_heap(heap(t(Key, Priority, Roots), Size), Priority, Key, heap(Root, Sma
     ).
 '$meld_all'([], nil).
 '$meld_all'([A|Roots], Root) :-
-    ( Roots = [B|More] -> '$meld'(A, B, Pair), '$meld_all'(More, Rest), '$meld'(Pair, Rest, Root) ; Root = A ).
+    (   Roots = [B|More]
+    ->  '$meld'(A, B, Pair), '$meld_all'(More, Rest), '$meld'(Pair, Rest, Root)
+    ;   Root = A
+    ).
 
 list_to_heap(Pairs, Heap) :- must_be(list, Pairs), '$add_all'(Pairs, heap(nil, 0), Heap).
 '$add_all'([], Heap, Heap).
@@ -98,7 +107,10 @@ list_to_heap(Pairs, Heap) :- must_be(list, Pairs), '$add_all'(Pairs, heap(nil, 0
     add_to_heap(Before, Priority, Key, Heap), '$add_all'(Pairs, Heap, After).
 
 heap_to_list(Heap, Pairs) :-
-    ( get_from_heap(Heap, P, K, Rest) -> Pairs = [P-K|More], heap_to_list(Rest, More) ; Pairs = [] ).
+    (   get_from_heap(Heap, P, K, Rest)
+    ->  Pairs = [P-K|More], heap_to_list(Rest, More)
+    ;   Pairs = []
+    ).
 
 option(Option, Options) :- '$option'(Option, Options, Value), arg(1, Option, Value).
 option(Option, Options, Default) :-

@@ -124,4 +124,5 @@ random_select(X, List, Others) :-
     nth1(Index, List, X, Others).
 
 randseq(Count, Top, Numbers) :-
-    numlist(1, Top, All), random_permutation(All, Shuffled), length(Numbers, Count), prefix(Numbers, Shuffled).
+    numlist(1, Top, All), random_permutation(All, Shuffled),
+    length(Numbers, Count), prefix(Numbers, Shuffled).

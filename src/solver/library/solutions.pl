@@ -38,7 +38,8 @@ aggregate(Spec, Distinct, Goal, Result) :-
     ;   domain_error(aggregate_template, Spec)
     ).
 '$all_aggregated'([], []).
-'$all_aggregated'([Spec|Specs], [Item|Items]) :- '$aggregated'(Spec, Item), '$all_aggregated'(Specs, Items).
+'$all_aggregated'([Spec|Specs], [Item|Items]) :-
+    '$aggregated'(Spec, Item), '$all_aggregated'(Specs, Items).
 
 '$collects'(count, 1).
 '$collects'(sum(X), X).
@@ -60,7 +61,8 @@ aggregate(Spec, Distinct, Goal, Result) :-
 '$aggregate'(Spec, Rows, Result) :-
     Spec =.. [Name|Specs], '$columns'(Specs, Rows, Results), Result =.. [Name|Results].
 
-'$witness'([X-W|Pairs], Order, Best, Witness) :- Value is X, '$witness'(Pairs, Order, Value-W, Best, Witness).
+'$witness'([X-W|Pairs], Order, Best, Witness) :-
+    Value is X, '$witness'(Pairs, Order, Value-W, Best, Witness).
 '$witness'([], _, Best-Witness, Best, Witness).
 '$witness'([X-W|Pairs], Order, Old-Kept, Best, Witness) :-
     Value is X,
@@ -69,9 +71,11 @@ aggregate(Spec, Distinct, Goal, Result) :-
 
 '$columns'([], _, []).
 '$columns'([Spec|Specs], Rows, [Result|Results]) :-
-    '$first_column'(Rows, Items, Rests), '$aggregate'(Spec, Items, Result), '$columns'(Specs, Rests, Results).
+    '$first_column'(Rows, Items, Rests),
+    '$aggregate'(Spec, Items, Result), '$columns'(Specs, Rests, Results).
 '$first_column'([], [], []).
-'$first_column'([[Item|Rest]|Rows], [Item|Items], [Rest|Rests]) :- '$first_column'(Rows, Items, Rests).
+'$first_column'([[Item|Rest]|Rows], [Item|Items], [Rest|Rests]) :-
+    '$first_column'(Rows, Items, Rests).
 
 limit(Most, Goal) :- Most > 0, call_nth(Goal, Count), ( Count >= Most -> ! ; true ).
 offset(Skipped, Goal) :- call_nth(Goal, Count), Count > Skipped.
@@ -88,7 +92,8 @@ distinct(Witness, Goal) :-
     findall(Key-(Nth-Variables), '$keyed'(Witness, Goal, Key, Nth), Pairs),
     sort(1, @<, Pairs, Firsts), pairs_values(Firsts, Numbered), keysort(Numbered, InOrder),
     member(_-Variables, InOrder).
-'$keyed'(Witness, Goal, Key, Nth) :- call_nth(Goal, Nth), copy_term(Witness, Key), numbervars(Key, 0, _).
+'$keyed'(Witness, Goal, Key, Nth) :-
+    call_nth(Goal, Nth), copy_term(Witness, Key), numbervars(Key, 0, _).
 
 order_by(Specs, Goal) :-
     must_be(list, Specs), term_variables(Goal, Variables),
@@ -96,7 +101,10 @@ order_by(Specs, Goal) :-
     findall(Row, Goal, Rows), '$order_rows'(Specs, 2, Rows, Sorted), member(Row, Sorted).
 '$order_keys'([], []).
 '$order_keys'([Spec|Specs], [Key|Keys]) :-
-    ( nonvar(Spec), ( Spec = asc(Key) ; Spec = desc(Key) ) -> true ; domain_error(order_specifier, Spec) ),
+    (   nonvar(Spec), ( Spec = asc(Key) ; Spec = desc(Key) )
+    ->  true
+    ;   domain_error(order_specifier, Spec)
+    ),
     '$order_keys'(Specs, Keys).
 '$order_rows'([], _, Rows, Rows).
 '$order_rows'([Spec|Specs], Column, Rows, Sorted) :-
@@ -113,7 +121,8 @@ foreach(Generator, Goal) :-
 setup_call_cleanup(Setup, Goal, Cleanup) :- once(Setup), call_cleanup(Goal, Cleanup).
 call_cleanup(Goal, Cleanup) :-
     must_be(callable, Cleanup),
-    (   catch(Goal, Error, ( ignore(Cleanup), throw(Error) ))
+    (   catch(Goal, Error, '$clean_up_and_throw'(Cleanup, Error))
     ->  ignore(Cleanup)
     ;   ignore(Cleanup), fail
     ).
+'$clean_up_and_throw'(Cleanup, Error) :- ignore(Cleanup), throw(Error).

@@ -20,7 +20,8 @@ dif(A, B) :- ( A \= B -> true ; A \== B, instantiation_error(A-B) ).
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
-divmod(Dividend, Divisor, Quotient, Rest) :- Quotient is Dividend div Divisor, Rest is Dividend mod Divisor.
+divmod(Dividend, Divisor, Quotient, Rest) :-
+    Quotient is Dividend div Divisor, Rest is Dividend mod Divisor.
 
 random(Low, High, X) :-
     (   integer(Low), integer(High)

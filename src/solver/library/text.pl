@@ -13,7 +13,8 @@ text_concat(Front, Back, Whole) :-
     ).
 '$join'(Form, Front, Back, Whole) :-
     (   var(Front), var(Back)
-    ->  '$sub_text'(Form, Whole, 0, Length, After, Front), '$slice'(Form, Whole, Length, After, Back)
+    ->  '$sub_text'(Form, Whole, 0, Length, After, Front),
+        '$slice'(Form, Whole, Length, After, Back)
     ;   '$concat'(Form, Front, Back, Whole)
     ).
 
@@ -21,7 +22,8 @@ concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
 concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).
 
 sub_atom(Text, Before, Length, After, Part) :- '$sub_text'(atom, Text, Before, Length, After, Part).
-sub_string(Text, Before, Length, After, Part) :- '$sub_text'(string, Text, Before, Length, After, Part).
+sub_string(Text, Before, Length, After, Part) :-
+    '$sub_text'(string, Text, Before, Length, After, Part).
 '$sub_text'(Form, Text, Before, Length, After, Part) :-
     '$measure_text'(Text, Before, Length, After, Part, Whole, Size),
     (   nonvar(Before) -> true
@@ -74,5 +76,8 @@ print_message(Kind, Message) :-
     ).
 '$message'(Label, Message) :-
     format('~N~w: ', [Label]),
-    ( subsumes_term(format(_, _), Message) -> Message = format(Template, Arguments), format(Template, Arguments) ; writeq(Message) ),
+    (   subsumes_term(format(_, _), Message)
+    ->  Message = format(Template, Arguments), format(Template, Arguments)
+    ;   writeq(Message)
+    ),
     nl.
