@@ -1,20 +1,17 @@
-//! Performing an action: its claims, its turns, its effects and its narration.
+//! Performing an action: its claims, its turns and its ending.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::claims::By;
-use super::failure::Reason;
-use super::queue::{Doing, Queue};
+use super::queue::Queue;
 use super::run::{Flow, Pause, Runner, require_resource};
-use super::steps::{Phrase, Step};
 use super::{Detail, EventKind, Session, Ticket};
-use crate::diagnostic::nearest;
 use crate::planner::{self, Explanation};
 use crate::program::{Action, Condition};
 use crate::solver::{Access, Cell, Fault, Machine, Vars};
-use crate::term::Term;
+use crate::term::{Node, Term};
 
 /// An action that has started and not yet ended.
 pub(super) struct Running {
@@ -48,7 +45,7 @@ pub(super) enum Outcome {
 
 /// How a condition of an action stands.
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+pub(super) enum Standing {
     Holds,
     /// The NPC sees it hold, but it does not.
     Seems,
@@ -80,7 +77,7 @@ impl Session<'_> {
     }
 
     /// Lets go of what an action holds, and returns its term.
-    fn end_action(&mut self, npc: &Term, running: Running) -> Term {
+    pub(super) fn end_action(&mut self, npc: &Term, running: Running) -> Term {
         if let Some(ticket) = running.ticket
             && let Some((_, None)) = self.s.tickets.open.remove(&ticket)
         {
@@ -97,7 +94,7 @@ impl Session<'_> {
     /// Proves a condition of an action as the NPC sees things, and then with the same values in
     /// the real world.
     #[inline]
-    fn judge(
+    pub(super) fn judge(
         &mut self,
         m: &mut Machine,
         test: &Condition,
@@ -121,73 +118,6 @@ impl Session<'_> {
             Standing::Seems
         })
     }
-
-    /// The first of `declarations` whose `needs` the NPC sees hold for `action`, with the values
-    /// left in `vars`, and whether they really do. The caller has a mark to release.
-    #[inline]
-    pub(super) fn first_possible(
-        &mut self,
-        m: &mut Machine,
-        action: Cell,
-        declarations: &[u32],
-        vars: &mut Vars,
-    ) -> Result<Option<(u32, bool)>, Fault> {
-        for (index, &number) in declarations.iter().enumerate() {
-            let declaration = &self.program.actions[number as usize];
-            let mark = (index + 1 < declarations.len()).then(|| m.mark());
-            vars.clear();
-            let head = m.build(&declaration.head_template, vars);
-            if m.unify(head, action)? {
-                require_arguments(m, declaration, vars)?;
-                match self.judge(m, &declaration.needs, vars)? {
-                    Standing::False => {}
-                    standing => return Ok(Some((number, standing == Standing::Holds))),
-                }
-            }
-            mark.into_iter().for_each(|mark| m.release(mark));
-        }
-        Ok(None)
-    }
-
-    /// The declarations of `action`, or the error that there are none.
-    pub(super) fn declarations_of(&self, action: &Term) -> Result<Box<[u32]>, Fault> {
-        let Some((name, arity)) = action.functor() else {
-            let message = format!("{} is not an action", action.brief());
-            let help = "name an action with its actor, as in do(wave(jim))";
-            return Err(Fault::script("unknown-action", message, help.into()));
-        };
-        let declarations = self.program.actions_named(name, arity);
-        if !declarations.is_empty() {
-            return Ok(declarations.into());
-        }
-        let heads = || self.program.actions.iter().filter_map(|action| action.head.term.functor());
-        let near = nearest(name, heads().map(|(name, _)| name.as_str()));
-        let known = heads().find(|(known, _)| *known == name);
-        let help = match known.or_else(|| heads().find(|(known, _)| Some(known.as_str()) == near)) {
-            Some((name, arity)) => {
-                format!("did you mean {name}/{arity}? The first argument is the actor")
-            }
-            None => format!("declare it: action {name}(Who) needs ... causes ..."),
-        };
-        Err(Fault::script("unknown-action", format!("there is no action {name}/{arity}"), help))
-    }
-}
-
-/// Checks that a `do` gives a value to each argument that `needs` does not.
-#[inline]
-fn require_arguments(m: &mut Machine, declaration: &Action, vars: &mut Vars) -> Result<(), Fault> {
-    for &variable in &declaration.free {
-        let cell = m.var(vars, variable);
-        if matches!(m.view(cell), crate::solver::View::Var) {
-            let name = &declaration.variables[variable as usize].name;
-            let action = declaration.head.term.name().unwrap_or_default();
-            let message = format!("the argument {name} of the action {action} has no value");
-            let help = "nothing in its needs binds that argument: give it a value, or write \
-                        try in place of do to let the planner choose one";
-            return Err(Fault::script("unbound-argument", message, help.into()));
-        }
-    }
-    Ok(())
 }
 
 /// The values in `vars`, in the form that a planned action has them.
@@ -207,65 +137,6 @@ fn choice(
 }
 
 impl Runner<'_, '_> {
-    /// The step `do`.
-    #[inline]
-    pub fn order(
-        &mut self,
-        step: &Step,
-        action: &Phrase,
-        declarations: Option<&[u32]>,
-    ) -> Result<Flow, Fault> {
-        let outcome = if let Some(running) = &self.queue.running {
-            let done = running.choice.action.clone();
-            let outcome = self.go_on()?;
-            if matches!(outcome, Outcome::Done) {
-                self.queue.scope.bindings.accept(self.m, &action.node.term, &done)?;
-            }
-            Some(outcome)
-        } else {
-            let mark = self.m.mark();
-            let outcome = self.start_order(action, declarations);
-            self.m.release(mark);
-            outcome?
-        };
-        Ok(match outcome {
-            None => Flow::Fail(Reason::Impossible),
-            Some(Outcome::Failed(why, _)) => Flow::Fail(Reason::Action(why)),
-            Some(Outcome::Done) => self.finish(step),
-            Some(unfinished) => {
-                self.queue.doing = Doing::Acting;
-                unfinished.pause()
-            }
-        })
-    }
-
-    #[inline]
-    fn start_order(
-        &mut self,
-        action: &Phrase,
-        declarations: Option<&[u32]>,
-    ) -> Result<Option<Outcome>, Fault> {
-        let named;
-        let declarations = match declarations.filter(|known| !known.is_empty()) {
-            Some(known) => known,
-            None => {
-                let action = self.resolve(&action.node.term)?;
-                named = self.cx.declarations_of(&action)?;
-                &named
-            }
-        };
-        let (m, scratch) = (&mut *self.m, &mut *self.scratch);
-        let free = self.queue.scope.bindings.load(m, &action.variables, &mut scratch.step_vars)?;
-        let cell = action.build(m, &mut scratch.step_vars)?;
-        let possible = self.cx.first_possible(m, cell, declarations, &mut scratch.action_vars)?;
-        let Some((number, is_real)) = possible else { return Ok(None) };
-        let outcome = self.start(number, is_real, None)?;
-        if matches!(outcome, Outcome::Done) {
-            self.queue.scope.bindings.store(self.m, &free, &mut self.scratch.step_vars)?;
-        }
-        Ok(Some(outcome))
-    }
-
     /// Starts an action that a search or a recipe chose, unless the NPC sees that it cannot.
     pub fn start_chosen(&mut self, chosen: &planner::Step) -> Result<Option<Outcome>, Fault> {
         let mark = self.m.mark();
@@ -288,7 +159,7 @@ impl Runner<'_, '_> {
 
     /// Starts the action whose values are in `action_vars`, and whose `needs` seem to hold.
     #[inline]
-    fn start(
+    pub fn start(
         &mut self,
         number: u32,
         is_real: bool,
@@ -307,7 +178,7 @@ impl Runner<'_, '_> {
         let mut resources = Vec::new();
         for claim in action.claims.iter().filter(|_| is_real) {
             let cell = m.put(&claim.term, vars)?;
-            for resource in crate::term::Node::at(m.get_fresh(cell)?, claim.span()).sequence() {
+            for resource in Node::at(m.get_fresh(cell)?, claim.span()).sequence() {
                 require_resource(&resource.term).map_err(|fault| fault.at(claim.span()))?;
                 resources.push(resource.term);
             }
@@ -423,44 +294,6 @@ impl Runner<'_, '_> {
         self.land(action, term)
     }
 
-    /// Applies the effects, whole or not at all, and reports them.
-    #[inline]
-    fn land(&mut self, action: &Action, term: Option<Term>) -> Result<(), Fault> {
-        let (m, cx, scratch) = (&mut *self.m, &mut *self.cx, &mut *self.scratch);
-        let (vars, changes) = (&mut scratch.action_vars, &mut scratch.changes);
-        scratch.is_eventful = true;
-        let hiding = std::mem::replace(&mut m.hiding, false);
-        m.access = Access::Read;
-        action.changes(m, cx, vars, changes)?;
-        let mut messages = Vec::new();
-        for (npc, event) in &changes.events {
-            let npc = m.get_fresh(*npc)?;
-            messages.push((cx.hearers(m, Some(&npc))?, m.get_fresh(*event)?));
-            cx.require_room(m, messages.iter().map(|(hearers, _)| hearers.len()).sum())?;
-        }
-        let line = if action.says.is_some() { action.narrate(m, cx, vars)? } else { None };
-        let is_witnessed = line.is_some() && cx.is_witnessed(m, action, vars)?;
-        m.access = Access::Full;
-        m.change(&changes.removals, &changes.additions)
-            .map_err(|fault| fault.at(action.head.span()))?;
-        messages.iter().for_each(|(hearers, event)| cx.deliver(hearers, event));
-        if let Some(running) = self.queue.running.take() {
-            cx.end_action(self.npc, *running);
-        }
-        if let Some(action) = term {
-            cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
-            cx.emit_changes(m);
-        }
-        if let Some(line) = line
-            && (is_witnessed || cx.is_witnessed(m, action, vars)?)
-        {
-            m.access = Access::Full;
-            m.print(&(line + "\n"))?;
-        }
-        m.hiding = hiding;
-        Ok(())
-    }
-
     /// Ends the running action because `test`, its section `word`, is false.
     fn fail_action(&mut self, test: &Condition, word: &str, is_unseen: bool) -> Outcome {
         let (m, program) = (&mut *self.m, self.cx.program);
@@ -468,19 +301,16 @@ impl Runner<'_, '_> {
             return Outcome::Failed(Box::new(Explanation::new("the action failed")), is_unseen);
         };
         let value = |n: u32| choice.bindings.get(n as usize).cloned().unwrap_or(Term::Var(n));
-        let mut test = test.node.term.substitute(value);
         let name = choice.action.brief();
-        let text = match is_unseen {
-            true => format!("{name} failed: what it {word} only seemed to hold"),
-            false => format!("{name} failed: what it {word} no longer holds"),
+        let (text, cause) = if is_unseen {
+            let cause = (word == "needs")
+                .then(|| planner::why_not_possible(m, self.cx, program, self.npc, &choice.action));
+            (format!("{name} failed, as its {word} only seemed to hold"), cause)
+        } else {
+            let test = test.node.term.substitute(value);
+            let cause = planner::why_false(m, self.cx, program, self.npc, &test);
+            (format!("{name} failed, as its {word} stopped holding"), cause)
         };
-        // Explained as it really is, since that is what stopped the action.
-        if is_unseen {
-            let parts = crate::term::Node::at(test, self.cx.s.hooks.span).sequence();
-            let really = parts.into_iter().map(|part| Term::compound("really", [part.term]));
-            test = Term::list(really);
-        }
-        let cause = planner::why_false(m, self.cx, program, self.npc, &test);
         self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), is_unseen)
     }
 
@@ -491,27 +321,6 @@ impl Runner<'_, '_> {
             self.cx.emit(self.m, Detail::Actions, failed);
         }
         Outcome::Failed(Box::new(reason), is_unseen)
-    }
-}
-
-impl Session<'_> {
-    /// Whether the action's narration is to be printed, as things stand.
-    fn is_witnessed(
-        &mut self,
-        m: &mut Machine,
-        action: &Action,
-        vars: &mut Vars,
-    ) -> Result<bool, Fault> {
-        let goal = Term::compound("witnessed", [action.head.term.clone()]);
-        if !super::cast::is_defined(m, &goal) {
-            return Ok(true);
-        }
-        m.access = Access::Read;
-        let mark = m.mark();
-        let goal = m.put(&goal, &mut vars.clone());
-        let holds = goal.and_then(|goal| m.call(self, goal, action.head.span()));
-        m.release(mark);
-        holds
     }
 }
 

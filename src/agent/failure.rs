@@ -71,12 +71,9 @@ impl Runner<'_, '_> {
             Reason::OutOfTime => format!("within({}, ...) ran out of time", subject.brief()),
             Reason::NotFound => format!("no inquiry found out that {}", subject.brief()),
             Reason::NoPlan(request, cause) => {
-                let failed = request.excluded.iter().map(|action| {
-                    Explanation::new(format!("{} was tried, and failed", action.brief()))
-                });
                 let why =
                     self.cx.think(|_, cx| Ok(planner::explain(m, cx, program, &request, cause)));
-                return why.unwrap_or_else(|_| Explanation::new("no plan")).because(failed);
+                return why.unwrap_or_else(|_| Explanation::new("no plan"));
             }
             Reason::Stuck(excess) => format!("{} is stuck: {excess}", step.brief()),
             Reason::NoRecipe => format!("no recipe leads to {} from here", subject.brief()),

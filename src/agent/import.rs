@@ -10,6 +10,7 @@ use super::queue::{Doing, Queue};
 use super::roster::Roster;
 use super::{Detail, EventKind, Session, Ticket};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Limit;
 use crate::planner::Explanation;
 use crate::solver::Machine;
 use crate::term::{Node, Term};
@@ -69,14 +70,17 @@ impl Session<'_> {
             if !is_sound || saved.record(&mut decoder, record, is_edited).is_none() {
                 return Err(format!("the state of its NPCs cannot be read at {}", record.brief()));
             }
-            if saved.roster.count() as u64 > decoder.m.limits.npcs {
-                let limit = crate::limits::Limit::Npcs;
-                return Err(format!(
-                    "it passes {}; {}",
-                    limit.describe(&decoder.m.limits),
-                    limit.help()
-                ));
-            }
+        }
+        let seats = || saved.roster.seats().map(|(_, seat)| seat);
+        let queues = seats().flat_map(|seat| &seat.mind).map(|mind| mind.queues.len()).sum();
+        let events = seats().map(|seat| seat.events.len()).sum();
+        let totals: [(Limit, usize, u64); 3] = [
+            (Limit::Npcs, saved.roster.count(), m.limits.npcs),
+            (Limit::Queues, queues, m.limits.queues),
+            (Limit::BufferedEvents, events, m.limits.buffered_events),
+        ];
+        if let Some((limit, ..)) = totals.iter().find(|(_, total, most)| *total as u64 > *most) {
+            return Err(format!("it passes {}; {}", limit.describe(&m.limits), limit.help()));
         }
         saved.waiters.sort_by_key(|(place, ..)| *place);
         for (_, name, resources) in std::mem::take(&mut saved.waiters) {
@@ -162,10 +166,7 @@ impl Saved {
             ("plan", [steps, count]) => {
                 let (session, plan) = (decoder.session, Node::at(steps.clone(), Span::NOWHERE));
                 let body = session.s.repertoire.bodies.get(steps).cloned().or_else(|| {
-                    decoder.m.allow(
-                        decoder.m.limits.directive_work,
-                        crate::limits::Limit::DirectiveWork,
-                    );
+                    decoder.m.allow(decoder.m.limits.directive_work, Limit::DirectiveWork);
                     session.scope_of(decoder.m, &plan).ok().map(|scope| scope.body)
                 })?;
                 decoder.plans.push((body.steps.len() as i64 == count.as_int()?).then_some(body));

@@ -94,10 +94,8 @@ impl Session<'_> {
         m.myself = Some(npc.clone());
         m.hiding = self.s.repertoire.has_hides;
         m.allow(m.limits.turn_work, Limit::TurnWork);
-        scratch.begin_turn();
-        if !mind.has_begun {
-            self.begin(m, mind);
-        }
+        scratch.begin_turn(m);
+        self.begin(m, mind);
         let rest = self.think_and_act(m, npc, mind, events, scratch);
         if mind.place.is_some() && !scratch.is_in_line {
             self.s.claims.leave(m, &mut mind.place);
@@ -109,8 +107,12 @@ impl Session<'_> {
         rest
     }
 
-    fn begin(&mut self, m: &mut Machine, mind: &mut Mind) {
-        mind.has_begun = true;
+    /// Reports the start of the NPC's own steps, before anything else is said of them.
+    #[inline]
+    pub(super) fn begin(&mut self, m: &mut Machine, mind: &mut Mind) {
+        if std::mem::replace(&mut mind.has_begun, true) {
+            return;
+        }
         for queue in mind.queues.iter().filter(|queue| matches!(queue.origin, Origin::Steps)) {
             let goal = queue.name.clone();
             let started = EventKind::GoalStarted { goal, priority: 0.0, trigger: None };
@@ -156,6 +158,7 @@ impl Session<'_> {
             let Some(top) = mind.queues.len().checked_sub(1) else { return Rest::Blocked };
             match self.run_queue(m, npc, mind, top, Mode::Turn, scratch) {
                 Pause::Ended if !scratch.has_acted => {}
+                Pause::Ended if mind.queues.is_empty() => return Rest::Blocked,
                 Pause::Blocked => return Rest::Blocked,
                 Pause::Polling if !scratch.is_eventful => return Rest::Polling,
                 _ => return Rest::Busy,
@@ -213,6 +216,7 @@ impl Session<'_> {
             return Err(Fault::limit(Limit::Queues));
         }
         self.s.totals.queues += 1;
+        self.begin(m, mind);
         let trigger = match &queue.origin {
             Origin::Reaction(cause) => Some(cause.trigger.clone()),
             _ => None,

@@ -123,6 +123,7 @@ impl Session<'_> {
 
     /// Drops every queue of an NPC, without clean-ups.
     pub(super) fn abandon_queues(&mut self, m: &mut Machine, npc: &Term, mind: &mut Mind) {
+        self.begin(m, mind);
         self.s.claims.leave(m, &mut mind.place);
         while let Some(mut queue) = mind.queues.pop() {
             self.drop_queue(m, npc, &mut queue);

@@ -74,6 +74,8 @@ pub(super) struct Scratch {
     pub search_work: u64,
     /// The turn is a player's, who has no goals.
     pub is_player: bool,
+    /// How much the tick had printed when the turn began.
+    pub output_before: u64,
     pub has_acted: bool,
     /// The turn has done more than test conditions.
     pub is_eventful: bool,
@@ -85,7 +87,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     #[inline]
-    pub fn begin_turn(&mut self) {
+    pub fn begin_turn(&mut self, m: &Machine) {
+        self.output_before = m.output_total;
         (self.has_acted, self.is_eventful, self.is_in_line) = (false, false, false);
         (self.is_exhausted, self.search_work) = (false, 0);
     }
@@ -100,6 +103,12 @@ impl Session<'_> {
     ) -> Explanation {
         scratch.is_eventful = true;
         scratch.is_exhausted |= matches!(fault.kind, FaultKind::Limit(Limit::TurnWork));
+        if matches!(fault.kind, FaultKind::Limit(Limit::OutputBytes)) {
+            // Half of what the offender printed is forgiven, so that the others can still speak.
+            // However many offend, the halves add up to no more than the limit again.
+            m.output_total =
+                m.output_total.min(m.limits.output_bytes).midpoint(scratch.output_before);
+        }
         m.hiding = self.s.repertoire.has_hides;
         self.raise(m, fault)
     }

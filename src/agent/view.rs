@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use super::Scheduler;
 use super::queue::{self, Doing, Inside, Scope};
 use super::steps::StepKind;
 use crate::planner;
@@ -61,10 +61,16 @@ impl Intention {
     }
 }
 
-impl Session<'_> {
+impl super::Session<'_> {
+    pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {
+        self.s.queues(npc)
+    }
+}
+
+impl Scheduler {
     /// The queues of an NPC, highest first.
     pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {
-        Some(self.s.roster.mind(npc)?.queues.iter().rev().map(view).collect())
+        Some(self.roster.mind(npc)?.queues.iter().rev().map(view).collect())
     }
 }
 
