@@ -5,6 +5,14 @@ use crate::planner::Explanation;
 use crate::term::Term;
 
 /// Something that happened in a world.
+///
+/// ```
+/// let mut world = npc::World::from_source("owl.npc", "npc owl steps print(hoot).")?;
+/// let events = world.tick(&mut (), None);
+/// let event = events.iter().find(|event| event.output() == Some("hoot")).unwrap();
+/// assert_eq!((event.tick, &event.npc), (1, &Some("owl".into())));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Event {
@@ -28,6 +36,13 @@ impl Event {
 
 /// How much a world reports. Each level adds to the one before, and an event that is not asked
 /// for costs nothing.
+///
+/// ```
+/// let mut world = npc::World::from_source("owl.npc", "action blink(_). npc owl steps do(blink(owl)).")?;
+/// world.set_detail(npc::Detail::Output);
+/// assert!(world.tick(&mut (), None).is_empty());
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Detail {
@@ -41,6 +56,16 @@ pub enum Detail {
 }
 
 /// The kinds of [`Event`].
+///
+/// ```
+/// let mut world = npc::World::from_source("owl.npc", "action blink(_). npc owl steps do(blink(owl)).")?;
+/// for event in world.tick(&mut (), None) {
+///     if let npc::EventKind::ActionDone { action } = event.kind {
+///         assert_eq!(action.name(), Some("blink"));
+///     }
+/// }
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]

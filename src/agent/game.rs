@@ -3,12 +3,45 @@
 use crate::term::Term;
 
 /// Names one run of a host action. No two runs in a world have the same ticket.
+///
+/// ```
+/// use npc::{Game, Term, Ticket, World};
+///
+/// struct Animator(Option<Ticket>);
+/// impl Game for Animator {
+///     fn start(&mut self, ticket: Ticket, _action: &Term) {
+///         self.0 = Some(ticket);
+///     }
+/// }
+///
+/// let script = ":- host_action(bow/1).  action bow(_).  npc page steps do(bow(page)).";
+/// let (mut world, mut game) = (World::from_source("court.npc", script)?, Animator(None));
+/// world.tick(&mut game, None);
+/// assert!(world.finish(game.0.unwrap(), true));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ticket(pub u64);
 
 /// The parts of a world that the game owns. A tick borrows it for that call only.
 ///
 /// `()` is the game that provides nothing.
+///
+/// ```
+/// use npc::{Event, Game, Term, World};
+///
+/// struct Sky;
+/// impl Game for Sky {
+///     fn answer(&mut self, _goal: &Term) -> Vec<Term> {
+///         vec![Term::compound("weather", ["rain".into()])]
+///     }
+/// }
+///
+/// let script = ":- host_predicate(weather/1).  npc seer steps weather(Now), print(Now).";
+/// let events = World::from_source("seer.npc", script)?.tick(&mut Sky, None);
+/// assert_eq!(events.iter().find_map(Event::output), Some("rain"));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 pub trait Game {
     /// Whether the game answers this host predicate or runs this host action. If not, the
     /// script's own clauses or `takes` stand in.

@@ -12,6 +12,16 @@ use crate::term::Term;
 const STEPS_SHOWN: usize = 100;
 
 /// One of an NPC's queues, as it stands between ticks.
+///
+/// ```
+/// let script = "action dig(_) takes 3.  npc mole steps do(dig(mole)), sleep(2).";
+/// let mut world = npc::World::from_source("mole.npc", script)?;
+/// world.tick(&mut (), None);
+/// let queue = &world.queues(&"mole".into())[0];
+/// assert_eq!(queue.action.as_ref().and_then(npc::Term::name), Some("dig"));
+/// assert_eq!(queue.steps.len(), 2);
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Queue {

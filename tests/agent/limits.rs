@@ -161,6 +161,6 @@ fn a_chase_that_comes_no_nearer_is_stuck() {
 
 #[test]
 fn one_npcs_flood_of_output_does_not_silence_the_next() {
-    let script = "npc x steps sleep(2), repeat, print(la), fail.";
+    let script = "npc x steps sleep(2), once((repeat, print(la), fail)).";
     assert_passes(&errors(script, 5, |limits| limits.output_bytes = 100), "100 bytes");
 }
