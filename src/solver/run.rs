@@ -44,9 +44,12 @@ impl Machine {
         }
         macro_rules! attempt {
             ($outcome:expr) => {
+                attempt!($outcome, p)
+            };
+            ($outcome:expr, $site:expr) => {
                 match $outcome {
                     Ok(value) => value,
-                    Err(fault) => return Err((fault, p)),
+                    Err(fault) => return Err((fault, $site)),
                 }
             };
         }
@@ -67,10 +70,11 @@ impl Machine {
         }
         macro_rules! enter {
             ($predicate:expr) => {{
-                (callee, call_site) = ($predicate, p);
+                callee = $predicate;
                 self.work.fuel -= 1;
                 if self.work.fuel < 0 {
-                    attempt!(self.refuel(callee).map_err(|fault| self.blaming(fault, callee)));
+                    let refuelled = self.refuel(callee);
+                    attempt!(refuelled.map_err(|fault| self.blaming(fault, callee)), call_site);
                 }
                 self.at.level = self.choices.len() as u32;
                 p = self.predicates.entry(callee) as usize;
@@ -78,7 +82,7 @@ impl Machine {
         }
         macro_rules! go {
             ($next:expr) => {
-                match attempt!($next) {
+                match attempt!($next, call_site) {
                     Next::Go(address) => p = address as usize,
                     Next::Enter(predicate) => enter!(predicate),
                 }
@@ -204,12 +208,16 @@ impl Machine {
                 I::Allocate(slots) => self.push_frame(slots as usize),
                 I::Deallocate => self.pop_frame(),
                 I::Call(predicate) => {
-                    self.at.continuation = p as u32;
+                    (self.at.continuation, call_site) = (p as u32, p);
                     enter!(predicate);
                 }
-                I::Execute(predicate) => enter!(predicate),
+                I::Execute(predicate) => {
+                    call_site = p;
+                    enter!(predicate);
+                }
                 I::Depart(predicate) => {
                     self.pop_frame();
+                    call_site = p;
                     enter!(predicate);
                 }
                 I::Proceed => p = self.at.continuation as usize,
@@ -287,17 +295,17 @@ impl Machine {
                     unless!(types & self.type_of(x!(a)) != 0, otherwise)
                 }
 
-                I::Link => {
-                    p = call_site;
-                    p = attempt!(self.link(callee)) as usize;
-                }
+                I::Link => p = attempt!(self.link(callee), call_site) as usize,
                 I::Rows(predicate) => go!(self.call_rows(predicate)),
-                I::MoreRows => go!(self.more_rows()),
+                I::MoreRows => {
+                    call_site = p;
+                    go!(self.more_rows());
+                }
                 I::Inspect(remove) => go!(self.inspect_rows(remove)),
                 I::CallBuiltin(predicate) => {
                     let arity = self.predicates[predicate].arity;
                     self.x.copy_within(..arity, code::WINDOW as usize);
-                    must!(attempt!(self.run_builtin(predicate)));
+                    must!(attempt!(self.run_builtin(predicate), call_site));
                     p = self.at.continuation as usize;
                 }
                 I::Hook(predicate, hook) => go!(self.call_hook(cx, predicate, hook)),
@@ -311,6 +319,7 @@ impl Machine {
                 }
                 I::Note(predicate) => self.note_predicate(predicate),
                 I::Interpret(clause) => {
+                    call_site = p;
                     go!(self.stored_term(clause).and_then(|clause| self.interpret(clause)));
                 }
             }
