@@ -1,0 +1,78 @@
+//! Problems of the International Planning Competition, as whole processes.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::measure::{arguments, process, shown};
+use crate::{Options, Result, Row};
+
+pub fn run(options: &Options) -> Result<Vec<Row>> {
+    let folder = options.ipc.as_ref().ok_or("give the folder of problems with --ipc")?;
+    let costs = folder.join("costs.tsv");
+    let costs =
+        std::fs::read_to_string(&costs).map_err(|error| format!("{}: {error}", costs.display()))?;
+    let npc = options.npc.clone().map_or_else(build_npc, Ok)?;
+    // Each domain, with how many problems it has, our seconds and the peer's.
+    let mut domains: Vec<(&str, usize, f64, f64)> = Vec::new();
+    for line in costs.lines().skip(1) {
+        let [domain, problem, cost] = line.split('\t').collect::<Vec<_>>()[..] else {
+            return Err(format!("costs.tsv has a line without three columns: {line}").into());
+        };
+        let file = |extension| folder.join(domain).join(format!("{problem}.{extension}"));
+        let script = std::fs::read_to_string(file("npc"))?;
+        let (ours, plan) =
+            process(Command::new(&npc).arg("plan").arg(file("npc")).args(arguments(&script)))?;
+        if plan.lines().last() != Some(&format!("cost: {cost}")) {
+            return Err(format!("the plan for {domain} {problem} does not cost {cost}").into());
+        }
+        let peer = options.fast_downward.as_ref();
+        let theirs =
+            peer.map_or(Ok(f64::NAN), |peer| fast_downward(&options.python, peer, &file("pddl")))?;
+        eprintln!(
+            "  {domain} {problem}: {}{}",
+            shown(ours),
+            peer.map_or(String::new(), |_| format!(" beside {}", shown(theirs)))
+        );
+        match domains.last_mut().filter(|last| last.0 == domain) {
+            Some(last) => *last = (domain, last.1 + 1, last.2 + ours, last.3 + theirs),
+            None => domains.push((domain, 1, ours, theirs)),
+        }
+    }
+    let all = domains.iter().fold(("competition", 0, 0.0, 0.0), |all, one| {
+        (all.0, all.1 + one.1, all.2 + one.2, all.3 + one.3)
+    });
+    let row = |(name, count, ours, theirs): (&str, usize, f64, f64), target| {
+        let work = format!("{name}, {count} problems, every cost optimal");
+        match options.fast_downward {
+            Some(_) => Row::race(&work, ours, "Fast Downward", theirs, target),
+            None => Row::alone(work, shown(ours)),
+        }
+    };
+    Ok([row(all, Some(1.0))]
+        .into_iter()
+        .chain(domains.into_iter().map(|domain| row(domain, None)))
+        .collect())
+}
+
+fn build_npc() -> Result<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    process(
+        Command::new(env!("CARGO"))
+            .args(["build", "--release", "--target-dir", "target"])
+            .current_dir(&root),
+    )?;
+    Ok(root.join("target/release/npc"))
+}
+
+/// The time that its search reports, which leaves out starting Python and translating the problem.
+fn fast_downward(python: &Path, driver: &Path, problem: &Path) -> Result<f64> {
+    let scratch = tempfile::tempdir()?;
+    let files = [driver, &problem.with_file_name("domain.pddl"), problem].map(Path::canonicalize);
+    let mut command = Command::new(python);
+    for file in files {
+        command.arg(file?);
+    }
+    let (_, log) = process(command.args(["--search", "astar(lmcut())"]).current_dir(&scratch))?;
+    let time = log.lines().find_map(|line| line.split_once("Total time: ")?.1.strip_suffix('s'));
+    Ok(time.ok_or("Fast Downward printed no total time")?.parse()?)
+}

@@ -1,0 +1,169 @@
+//! The time and memory of whole worlds.
+
+use std::process::Command;
+
+use nix::sys::resource::{UsageWho, getrusage};
+use npc::{Detail, EventKind, World};
+
+use crate::measure::{once, percentile, process, repeated, shown, workload};
+use crate::{Result, Row};
+
+/// How many times a long run is repeated. The median counts.
+const RUNS: usize = 3;
+
+/// A world that reports what `npc run` does by default.
+fn load(script: &str) -> Result<World> {
+    Ok(World::builder().source("benchmark", script).detail(Detail::Output).build()?)
+}
+
+/// What the world prints in this many ticks.
+fn run(world: &mut World, ticks: u32) -> Result<String> {
+    let mut output = String::new();
+    for event in (0..ticks).flat_map(|_| world.tick(&mut (), None)) {
+        match event.kind {
+            EventKind::Output { text } => output += &text,
+            EventKind::Error { error } => return Err(error.into()),
+            _ => {}
+        }
+    }
+    Ok(output)
+}
+
+/// The patrol workload with this many guards.
+fn patrol(guards: u32) -> Result<String> {
+    Ok(std::fs::read_to_string(workload("patrol.npc"))?.replace("10000", &guards.to_string()))
+}
+
+pub fn beside_lua(name: &str, ticks: u32) -> Result<Vec<Row>> {
+    let file = |extension| workload(&format!("{name}.{extension}"));
+    let (script, expected) =
+        (std::fs::read_to_string(file("npc"))?, std::fs::read_to_string(file("out"))?);
+    let median = |who: &str, attempt: &dyn Fn() -> Result<(f64, String)>| -> Result<f64> {
+        let mut times = Vec::new();
+        for _ in 0..RUNS {
+            let (time, output) = attempt()?;
+            if output != expected {
+                return Err(format!("{who} printed {output:?} in place of {expected:?}").into());
+            }
+            times.push(time);
+        }
+        Ok(percentile(&mut times, 50.0))
+    };
+    let ours = median("npc", &|| {
+        let (time, output) = once(|| run(&mut load(&script)?, ticks));
+        Ok((time, output?))
+    })?;
+    let work = format!("{name}, loading and {ticks} ticks");
+    let row = |(peer, program, target)| {
+        let theirs = median(peer, &|| process(Command::new(program).arg(file("lua"))))?;
+        Ok(Row::race(&work, ours, peer, theirs, target))
+    };
+    [("Lua 5.4", "lua5.4", Some(1.0)), ("LuaJIT", "luajit", None)].into_iter().map(row).collect()
+}
+
+/// The seconds for one tick, once the NPCs have settled.
+fn tick_time(script: &str) -> Result<f64> {
+    let mut world = load(script)?;
+    run(&mut world, 5)?;
+    Ok(repeated(|| world.tick(&mut (), None)))
+}
+
+/// The waiters watch the predicate that the active NPCs keep changing, but not the same facts.
+pub fn among_sleepers() -> Result<Vec<Row>> {
+    let active = patrol(100)?;
+    let all = format!(
+        "{active}
+        npc sleeper(N) when between(1, 50000, N) steps sleep(1000000000).
+        npc waiter(N) when between(1, 50000, N) steps wait(at(guest(N), hall))."
+    );
+    let work = "a tick of 100 NPCs among 100,000 that sleep or wait";
+    Ok(vec![Row::overhead(work, tick_time(&all)?, "the 100 alone", tick_time(&active)?, Some(2.0))])
+}
+
+pub fn growth() -> Result<Vec<Row>> {
+    let row = |(guards, name): (u32, &str)| {
+        let turn = tick_time(&patrol(guards)?)? / f64::from(guards);
+        Ok(Row::alone(format!("patrol, one turn among {name} NPCs"), shown(turn)))
+    };
+    [(1_000, "1,000"), (10_000, "10,000"), (100_000, "100,000")].into_iter().map(row).collect()
+}
+
+/// The growth of peak resident memory from 10,000 guards to 110,000, each in a process of its own.
+pub fn memory() -> Result<Vec<Row>> {
+    let peak = |guards: u32| -> Result<f64> {
+        let mut command = Command::new(std::env::current_exe()?);
+        Ok(process(command.args(["--weigh", &guards.to_string()]))?.1.trim().parse()?)
+    };
+    let bytes = (peak(110_000)? - peak(10_000)?) / 100_000.0;
+    let row =
+        Row::alone("patrol, peak memory for each NPC and its fact", format!("{bytes:.0} bytes"));
+    Ok(vec![Row { target: Some(("at most 1,000".into(), bytes <= 1_000.0)), ..row }])
+}
+
+pub fn weigh(guards: u32) -> Result<()> {
+    run(&mut load(&patrol(guards)?)?, 20)?;
+    // On Linux, the count that getrusage gives starts from that of the parent process.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let bytes =
+        match status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")) {
+            Some(kibibytes) => kibibytes.trim().parse::<i64>()? * 1024,
+            None => getrusage(UsageWho::RUSAGE_SELF)?.max_rss(),
+        };
+    println!("{bytes}");
+    Ok(())
+}
+
+/// Searches that never find a plan: one has ever more to ground, and the other ever more states.
+const HOPELESS: [(&str, &str); 2] = [
+    (
+        "an endless counter",
+        "gold(0).
+        action dig(dreamer) needs gold(N), M is N + 1 causes not(gold(N)), gold(M).
+        npc dreamer steps while(true, [achieve([gold(-1)])]).",
+    ),
+    (
+        "13 guests for 12 chairs",
+        "action seat(dreamer, Guest, Chair)
+            needs between(1, 13, Guest), between(1, 12, Chair), not(seated(Guest)), not(taken(Chair))
+            causes seated(Guest), taken(Chair).
+        npc dreamer steps
+            findall(seated(Guest), between(1, 13, Guest), Goals), while(true, [achieve(Goals)]).",
+    ),
+];
+
+/// The budget is half as much again as the busy NPCs need.
+pub fn under_budget() -> Result<Vec<Row>> {
+    let busy = patrol(1_000)?;
+    let mut world = load(&busy)?;
+    run(&mut world, 5)?;
+    let before = world.work();
+    run(&mut world, 1)?;
+    let budget = Some((world.work() - before) * 3 / 2);
+    let mut rows = Vec::new();
+    for (name, script) in HOPELESS {
+        let mut world = load(&format!("{busy}\n{script}"))?;
+        let mut times: Vec<_> =
+            (0..20_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
+        let median = percentile(&mut times, 50.0);
+        for (tick, percent, most) in
+            [("99.9th-percentile", 99.9, Some(2.0)), ("worst", 100.0, None)]
+        {
+            let work = format!("{tick} tick, 1,000 NPCs and {name}");
+            rows.push(Row::overhead(
+                &work,
+                percentile(&mut times, percent),
+                "the median",
+                median,
+                most,
+            ));
+        }
+    }
+    Ok(rows)
+}
+
+pub fn empty_world() -> Result<Vec<Row>> {
+    load("")?;
+    let time = repeated(|| load(""));
+    let row = Row::alone("making and dropping an empty world", shown(time));
+    Ok(vec![Row { target: Some(("under 1 ms".into(), time < 1e-3)), ..row }])
+}
