@@ -12,8 +12,8 @@ const WIDEST: usize = 160;
 const CONTEXT: usize = 40;
 /// A label over more lines than this is shown on its first alone.
 const TALLEST: usize = 5;
-/// Labels further apart than this many lines get frames of their own.
-const NEAR: usize = 1_000;
+/// Drawing takes memory for each line above a label, so labels below this line are not drawn.
+const LOWEST: usize = 1_000_000;
 
 /// Part of one file.
 pub struct Excerpt {
@@ -37,16 +37,15 @@ struct Window {
 }
 
 impl Excerpts {
-    pub fn of(labels: &[Label]) -> Excerpts {
+    pub fn of(labels: &[Label]) -> Option<Excerpts> {
         let mut groups: Vec<Vec<Window>> = Vec::new();
         for (index, label) in labels.iter().enumerate() {
-            let window = Window::around(index, label);
-            let is_near = |group: &&mut Vec<Window>| {
+            let window = Some(Window::around(index, label)).filter(|own| own.line <= LOWEST)?;
+            let is_its_file = |group: &&mut Vec<Window>| {
                 let first = &labels[group[0].label];
                 (first.file(), first.text().len()) == (label.file(), label.text().len())
-                    && group[0].line.abs_diff(window.line) < NEAR
             };
-            match groups.iter_mut().find(is_near) {
+            match groups.iter_mut().find(is_its_file) {
                 Some(group) => group.push(window),
                 None => groups.push(vec![window]),
             }
@@ -55,16 +54,14 @@ impl Excerpts {
         for group in groups {
             all.add(&labels[group[0].label], group);
         }
-        all
+        Some(all)
     }
 
     fn add(&mut self, first: &Label, mut windows: Vec<Window>) {
         let file = first.text();
         windows.sort_by_key(|window| window.shown.start);
-        // Ariadne sizes its margin by the lines that it is given, so blank ones lead up to the first.
-        let top = windows[0].line;
-        let skipped = top - 10usize.pow(top.ilog10().min(5));
-        let (mut text, mut line, mut copied) = (String::new(), skipped + 1, None);
+        // Ariadne numbers the lines that it is given, so blank ones stand for those left out.
+        let (mut text, mut line, mut copied) = (String::new(), 1, None);
         for Window { label, line: own_line, marked, shown } in windows {
             let end = match copied {
                 Some(end) if end >= shown.start => end,
@@ -91,7 +88,7 @@ impl Excerpts {
         close_line(&mut text, file, copied);
         // A label at the very end needs a character to point at.
         text.push_str(" \n");
-        let source = Source::from(text).with_display_line_offset(skipped);
+        let source = Source::from(text);
         self.excerpts.push(Excerpt { place: first.to_string(), source });
     }
 }

@@ -60,7 +60,10 @@ pub fn diagnostic(diagnostic: &Diagnostic, paint: Paint) -> String {
     let help = diagnostic.help_text().unwrap_or_default();
     match drawing(diagnostic, paint) {
         Some(drawing) => format!("{heading}\n{drawing}"),
-        None => heading + &help_line(help, paint),
+        None => {
+            let places = diagnostic.labels().iter().map(|at| format!("\n  │ {}", source_line(at)));
+            heading + &places.collect::<String>() + &help_line(help, paint)
+        }
     }
 }
 
@@ -86,7 +89,7 @@ fn colours(severity: Severity) -> (Colour, Color) {
 
 /// The source lines with their labels and the help, if the diagnostic has a place.
 fn drawing(diagnostic: &Diagnostic, paint: Paint) -> Option<String> {
-    let Excerpts { excerpts, places } = Excerpts::of(diagnostic.labels());
+    let Excerpts { excerpts, places } = Excerpts::of(diagnostic.labels())?;
     let config = Config::new().with_index_type(IndexType::Byte).with_color(paint.0);
     let mut report = Report::build(ReportKind::Error, places.first()?.clone()).with_config(config);
     for (index, (label, place)) in diagnostic.labels().iter().zip(&places).enumerate() {

@@ -1,7 +1,5 @@
 //! `npc test`: runs each test in a fresh world, and says how a failed one got where it did.
 
-use std::collections::VecDeque;
-
 use npc::{Detail, Diagnostic, Event, EventKind, Limits, World};
 
 use crate::arguments::Test;
@@ -26,7 +24,7 @@ pub fn main(options: Test, console: &mut Console) -> Outcome {
     let mut failed = 0;
     for &index in &chosen {
         let name = render::printable(&names[index]);
-        let mut trial = Trial { world: project.build(|_| {})?, recent: VecDeque::new() };
+        let mut trial = Trial { world: project.build(|_| {})?, recent: Vec::new() };
         trial.world.start_test(index)?;
         match trial.run(&name, &options, console) {
             Ok(()) => {
@@ -75,7 +73,7 @@ fn choose(names: &[String], filter: Option<&str>) -> Result<Vec<usize>, Failure>
 
 struct Trial {
     world: World,
-    recent: VecDeque<Event>,
+    recent: Vec<Event>,
 }
 
 impl Trial {
@@ -106,26 +104,25 @@ impl Trial {
     /// Keeps the latest events, and gives the first error among them.
     fn record(
         &mut self,
-        events: Vec<Event>,
+        mut events: Vec<Event>,
         options: &Test,
         console: &mut Console,
     ) -> Option<Diagnostic> {
-        for event in events {
-            match &event.kind {
-                EventKind::Error { error } => return Some(error.clone()),
-                EventKind::Output { text } if options.show_output => console.print(text),
-                _ if options.running.trace => {
-                    trace::line(&self.world, &event, console.paint)
-                        .inspect(|line| console.say(line));
-                }
-                _ => {}
+        let error = events.iter().enumerate().find_map(|(index, event)| match &event.kind {
+            EventKind::Error { error } => Some((index, error.clone())),
+            _ => None,
+        });
+        events.truncate(error.as_ref().map_or(events.len(), |(index, _)| *index));
+        for (index, event) in events.iter().enumerate() {
+            console.print(event.output().filter(|_| options.show_output).unwrap_or_default());
+            if options.running.trace {
+                trace::line(&self.world, &events, index, console.paint)
+                    .inspect(|line| console.say(line));
             }
-            if self.recent.len() == LAST_EVENTS {
-                self.recent.pop_front();
-            }
-            self.recent.push_back(event);
         }
-        None
+        self.recent.append(&mut events);
+        self.recent.drain(..self.recent.len().saturating_sub(LAST_EVENTS));
+        error.map(|(_, error)| error)
     }
 
     /// `summary`, and the step at which the test stands.
@@ -143,13 +140,18 @@ impl Trial {
         let Some(first) = ticks.get(ticks.len().saturating_sub(LAST_TICKS)) else {
             return String::new();
         };
-        let shown = self.recent.iter().filter(|event| event.tick >= *first);
-        let lines = shown.filter_map(|event| match &event.kind {
+        let shown = self.recent.iter().enumerate().filter(|(_, event)| event.tick >= *first);
+        let lines = shown.filter_map(|(index, event)| match &event.kind {
             EventKind::Output { text } if !text.trim().is_empty() => {
                 Some(format!("[{}] > {}", event.tick, render::printable(&clip(text.trim(), 200))))
             }
             // The reasons under a line would repeat the one above the trace.
-            _ => Some(trace::line(&self.world, event, console.paint)?.lines().next()?.to_owned()),
+            _ => Some(
+                trace::line(&self.world, &self.recent, index, console.paint)?
+                    .lines()
+                    .next()?
+                    .to_owned(),
+            ),
         });
         format!("\nthe last ticks:\n{}", indent(&lines.collect::<Vec<_>>().join("\n"), 2))
     }

@@ -21,9 +21,16 @@ pub fn briefs(world: &World, prefix: &str, terms: &[Term]) -> Vec<String> {
     shown.chain(left_out.map(|more| format!("{prefix}… {} more", more + 1))).collect()
 }
 
-/// The trace of an event, unless it is one that is shown anyway.
-pub fn line(world: &World, event: &Event, paint: Paint) -> Option<String> {
+/// The trace of `events[index]`, unless it is shown anyway or its neighbours say it all.
+pub fn line(world: &World, events: &[Event], index: usize, paint: Paint) -> Option<String> {
     use Colour::{Blue, Cyan, Faint, Green, Magenta, Red, Yellow};
+    let event = &events[index];
+    let kind_at = |index: usize| {
+        events.get(index).filter(|other| other.npc == event.npc).map(|other| &other.kind)
+    };
+    let (before, after) = (kind_at(index.wrapping_sub(1)), kind_at(index + 1));
+    let is_instant =
+        matches!(after, Some(EventKind::ActionDone { .. })) && events[index + 1].tick == event.tick;
     let show = |term| brief(world, term);
     let because = |term, reason: &Explanation| {
         format!("{}\n{}", show(term), indent(&render::explanation(reason, paint), 6))
@@ -35,6 +42,11 @@ pub fn line(world: &World, event: &Event, paint: Paint) -> Option<String> {
             (Magenta, "goal", format!("{} (priority {priority}{trigger})", show(goal)))
         }
         EventKind::GoalDone { goal } => (Green, "goal done", show(goal)),
+        EventKind::GoalFailed { goal, .. }
+            if matches!(before, Some(EventKind::StepFailed { .. })) =>
+        {
+            (Red, "goal failed", show(goal))
+        }
         EventKind::GoalFailed { goal, reason } => (Red, "goal failed", because(goal, reason)),
         EventKind::GoalCancelled { goal } => (Yellow, "goal cancelled", show(goal)),
         EventKind::Suspended { goal, by } => {
@@ -50,6 +62,7 @@ pub fn line(world: &World, event: &Event, paint: Paint) -> Option<String> {
             (Faint, "step", show(step) + &place.unwrap_or_default())
         }
         EventKind::StepFailed { step, reason } => (Red, "step failed", because(step, reason)),
+        EventKind::ActionStarted { .. } if is_instant => return None,
         EventKind::ActionStarted { action } => (Blue, "start", show(action)),
         EventKind::ActionDone { action } => (Green, "done", show(action)),
         EventKind::ActionFailed { action, reason } => (Red, "failed", because(action, reason)),
@@ -63,7 +76,12 @@ pub fn line(world: &World, event: &Event, paint: Paint) -> Option<String> {
         EventKind::Despawned => (Magenta, "despawned", String::new()),
         _ => return None,
     };
-    let npc = event.npc.as_ref().map(|npc| format!(" {}", show(npc))).unwrap_or_default();
+    let npc = match &event.npc {
+        // A test's whole name on every line would bury the rest.
+        Some(npc) if matches!(npc.parts(), Some(("test", [Term::Str(_)]))) => " test".to_owned(),
+        Some(npc) => format!(" {}", show(npc)),
+        None => String::new(),
+    };
     let who = paint.apply(Faint, &format!("[{}{npc}]", event.tick));
     Some(format!("{who} {} {rest}", paint.apply(colour, verb)).trim_end().to_owned())
 }

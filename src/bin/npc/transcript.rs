@@ -36,9 +36,9 @@ impl Transcript {
     }
 
     pub fn show(&mut self, world: &World, events: &[Event], console: &mut Console) {
-        for event in events {
+        for (index, event) in events.iter().enumerate() {
             let is_traced = self.trace && (self.only.is_none() || self.only == event.npc);
-            if is_traced && let Some(line) = trace::line(world, event, console.paint) {
+            if is_traced && let Some(line) = trace::line(world, events, index, console.paint) {
                 console.say(&line);
             }
             match &event.kind {

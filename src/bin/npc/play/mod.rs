@@ -6,7 +6,7 @@ mod words;
 
 use std::path::PathBuf;
 
-use npc::{Detail, Diagnostic, Event, EventKind, Explanation, Term};
+use npc::{Detail, Diagnostic, Event, EventKind, Term};
 
 use crate::arguments::Play;
 use crate::console::Console;
@@ -211,7 +211,7 @@ impl Game<'_> {
         let result = self.simulation.world.perform(&mut (), action);
         self.simulation.drain()?;
         if let Err(reason) = result {
-            self.refuse(action, &reason);
+            self.refuse(action, &parser::cannot(&reason));
             return Ok(());
         }
         before.into_iter().for_each(|snapshot| self.past.push(snapshot));
@@ -247,11 +247,9 @@ impl Game<'_> {
     }
 
     /// Says why not, in the words of the script's `refusal/2` if it has some.
-    fn refuse(&mut self, action: &Term, reason: &Explanation) {
-        match self.hook("refusal", std::slice::from_ref(action)).as_ref().and_then(Term::as_text) {
-            Some(text) => self.reply(text),
-            None => self.reply(&format!("You can't do that: {}.", reason.text)),
-        }
+    fn refuse(&mut self, action: &Term, reason: &str) {
+        let own_words = self.hook("refusal", std::slice::from_ref(action));
+        self.reply(own_words.as_ref().and_then(Term::as_text).unwrap_or(reason));
     }
 
     /// Replies are not part of the story, so they go to standard error.

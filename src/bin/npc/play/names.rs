@@ -33,12 +33,14 @@ impl Names {
         // A failure here only leaves names unknown, and they can still be spelt out.
         let facts = world.facts().unwrap_or_default();
         for fact in &facts {
-            let is_new = |part: &&Term| part.is_ground() && !things.contains(*part);
+            let is_new = |part: &&Term| {
+                part.is_ground() && !matches!(part, Term::Str(_)) && !things.contains(*part)
+            };
             let new: Vec<_> = fact.args().iter().filter(is_new).collect();
             let is_seen = |world: &mut World| world.query(fact).seen_by(player).next().is_some();
             match fact.parts() {
                 Some(("called", [thing, name])) if thing.is_ground() => names.add(name, thing),
-                Some(("verb", _)) => {}
+                Some(("verb" | "command" | "free_command" | "refusal", _)) => {}
                 _ if !new.is_empty() && is_seen(world) => things.extend(new.into_iter().cloned()),
                 _ => {}
             }

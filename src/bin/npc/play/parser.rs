@@ -18,9 +18,19 @@ pub enum Meaning {
     /// A goal to call, which takes no time.
     Free(Term),
     /// An action that is not possible, and why.
-    Refused(Term, Explanation),
+    Refused(Term, String),
     /// What to tell a player who was not understood.
     Unclear(String),
+}
+
+impl Meaning {
+    fn refused(action: Term, reason: &Explanation) -> Meaning {
+        Meaning::Refused(action, cannot(reason))
+    }
+}
+
+pub fn cannot(reason: &Explanation) -> String {
+    format!("You can't do that: {}.", reason.text)
 }
 
 pub struct Parser<'a> {
@@ -73,7 +83,7 @@ impl<'a> Parser<'a> {
             for (_, action) in self.ask("command", list.clone())? {
                 match self.world.is_possible(&mut (), &action) {
                     Ok(()) => return Ok(Some(Meaning::Act(action))),
-                    Err(reason) => refusal = refusal.or(Some(Meaning::Refused(action, reason))),
+                    Err(reason) => refusal = refusal.or(Some(Meaning::refused(action, &reason))),
                 }
             }
             if refusal.is_some() {
@@ -175,14 +185,16 @@ impl<'a> Parser<'a> {
         let is_strange = |word: &&String| {
             !words::is_filler(word) && !names.knows(word) && word.parse::<f64>().is_err()
         };
-        Some(match (rest.iter().find(is_strange).filter(|_| is_spelt && arity > 0), meaning) {
-            (Some(word), _) => {
-                let hint = names.nearest(word).map(|near| format!(" Did you mean \"{near}\"?"));
-                let hint = hint.unwrap_or_default();
-                Meaning::Unclear(format!("You know of no \"{}\" here.{hint}", clip(word, 40)))
-            }
-            (None, Some(refusal)) => refusal,
-            (None, None) => Meaning::Unclear(format!("Say it like this: {}.", usage(&verb, arity))),
+        let Some(Meaning::Refused(action, reason)) = meaning else {
+            return Some(Meaning::Unclear(format!("Say it like this: {}.", usage(&verb, arity))));
+        };
+        let Some(word) = rest.iter().find(is_strange).filter(|_| is_spelt) else {
+            return Some(Meaning::Refused(action, reason));
+        };
+        let unknown = format!("You know of no \"{}\" here.", clip(word, 40));
+        Some(match names.nearest(word) {
+            Some(near) => Meaning::Unclear(format!("{unknown} Did you mean \"{near}\"?")),
+            None => Meaning::Refused(action, unknown),
         })
     }
 
@@ -199,7 +211,7 @@ impl<'a> Parser<'a> {
                 match self.world.is_possible(&mut (), action) {
                     Ok(()) => possible.extend((!possible.contains(&action)).then_some(action)),
                     Err(reason) => {
-                        _ = refusal.get_or_insert(Meaning::Refused(action.clone(), reason))
+                        _ = refusal.get_or_insert(Meaning::refused(action.clone(), &reason))
                     }
                 }
             }
@@ -246,7 +258,7 @@ impl<'a> Parser<'a> {
             Meaning::Refused(..) => {
                 let action = open?;
                 let reason = self.world.is_possible(&mut (), &action).err()?;
-                Some(Meaning::Refused(action, reason))
+                Some(Meaning::refused(action, &reason))
             }
             meaning => Some(meaning),
         }

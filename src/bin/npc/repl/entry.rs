@@ -81,6 +81,8 @@ impl Pending {
         };
         let end = match is_command(text) {
             true => scan::outside_brackets(text, ends_line)?.range.start,
+            // One too many, after a query's last answer.
+            false if text.trim_end() == ";" => text.len(),
             false => scan::clause_end(text)?,
         };
         self.may_be_whole = true;

@@ -155,6 +155,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
             self.console.print(";\n");
+            self.console.flush();
         }
         drop(query);
         if self.world.halted().is_none() {

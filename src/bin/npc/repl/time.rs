@@ -26,15 +26,18 @@ impl Session<'_> {
         let holds = |world: &mut World| -> Result<_, Failure> {
             Ok(world.query_text(condition)?.next().transpose()?)
         };
-        let mut answer = holds(&mut self.world)?;
+        let (mut answer, mut idle_since) = (holds(&mut self.world)?, None);
         if answer.is_none() {
             self.advance(LONGEST_WAIT, |world| {
                 answer = holds(world)?;
+                idle_since = idle_since.or(Some(world.now())).filter(|_| world.is_idle());
                 Ok(answer.is_some())
             })?;
         }
         let Some(answer) = answer else {
-            self.note_giving_up("it does not hold");
+            // An idle world ran on only in case the condition reads the clock.
+            idle_since.into_iter().try_for_each(|tick| self.rewind(tick))?;
+            self.note_giving_up("it does not hold", idle_since.is_some());
             return Ok(());
         };
         self.console.note(&format!("it holds at tick {}", self.world.now()));
@@ -55,13 +58,13 @@ impl Session<'_> {
         };
         self.advance(LONGEST_WAIT, |world| Ok(has_ended(world) || world.is_idle()))?;
         if !has_ended(&mut self.world) {
-            self.note_giving_up("the steps have not ended");
+            self.note_giving_up("the steps have not ended", self.world.is_idle());
         }
         Ok(())
     }
 
-    fn note_giving_up(&mut self, state: &str) {
-        let reason = if self.world.is_idle() { ", and nothing more can happen" } else { "" };
+    fn note_giving_up(&mut self, state: &str, is_idle: bool) {
+        let reason = if is_idle { ", and nothing more can happen" } else { "" };
         self.console.note(&format!("at tick {} {state}{reason}", self.world.now()));
     }
 
@@ -102,20 +105,28 @@ impl Session<'_> {
         };
         let wanted = now.saturating_sub_unsigned(ticks(text)?);
         let target = wanted.max(earliest);
-        let snapshots = std::iter::from_fn(|| self.past.pop());
-        if target < now
-            && let Some(snapshot) = { snapshots }.find(|snapshot| snapshot.tick <= target)
-        {
-            let losses = self.world.restore(&snapshot.save);
-            self.past.push(snapshot);
-            self.console.diagnostics(&losses?);
-            for _ in self.world.now()..target {
-                self.world.tick(&mut (), None);
-            }
-        }
+        self.rewind(target)?;
         let limit = if target > wanted { ", the earliest that is kept" } else { "" };
         let distance = count(now - target, "tick");
         self.console.note(&format!("went back {distance} to tick {target}{limit}"));
+        Ok(())
+    }
+
+    fn rewind(&mut self, target: i64) -> Done {
+        let is_kept = self.past.earliest_tick().is_some_and(|earliest| earliest <= target);
+        if !is_kept || target >= self.world.now() {
+            return Ok(());
+        }
+        let Some(snapshot) = std::iter::from_fn(|| self.past.pop()).find(|one| one.tick <= target)
+        else {
+            return Ok(());
+        };
+        let losses = self.world.restore(&snapshot.save);
+        self.past.push(snapshot);
+        self.console.diagnostics(&losses?);
+        for _ in self.world.now()..target {
+            self.world.tick(&mut (), None);
+        }
         Ok(())
     }
 

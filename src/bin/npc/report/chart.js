@@ -229,6 +229,7 @@ export class Chart {
     if (this.selected) this.box("panel", this.xOf(this.selected.start), 0, Math.max(2, this.scale), height);
     for (const tick of ticks) this.box("panel", Math.round(this.xOf(tick)) - 1, 0, 1, height);
 
+    this.box("paper", 0, 0, this.margin, height);
     const firstLane = Math.max(0, Math.floor(scroller.scrollTop / LANE));
     for (let index = firstLane; index < this.lanes.length && this.yOf(index) < height; index++) {
       this.drawLane(this.lanes[index], this.yOf(index), width);
