@@ -1,0 +1,13 @@
+//! The `npc` command, run as a user runs it.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod commands;
+mod desk;
+mod files;
+mod play;
+mod repl;
+mod scenarios;
+#[cfg(unix)]
+mod terminal;
