@@ -105,11 +105,10 @@ fn extend(m: &mut Machine, goal: Cell, extra: &[Cell]) -> Result<Cell, Fault> {
     if extra.is_empty() {
         return Ok(goal);
     }
-    let Some((name, arity)) = m.shape(goal) else { return Err(m.wrong_type("callable", goal)) };
-    let name = name.to_owned();
-    m.reserve(arity + extra.len())?;
+    let (functor, _) = m.must_be_callable(goal)?;
+    m.reserve(functor.arity() + extra.len())?;
     let args: Vec<Cell> = m.children(goal).chain(extra.iter().copied()).collect();
-    m.structure(&name, &args)
+    Ok(m.new_compound(functor.name(), &args))
 }
 
 /// `'$counter'(-Counter)` makes a count that backtracking does not undo.

@@ -29,7 +29,7 @@ fn syntax_error(message: &str) -> Fault {
 type Read = Result<(Node, Vec<Variable>), Vec<Diagnostic>>;
 
 fn read(m: &mut Machine, text: &str) -> Result<Read, Fault> {
-    m.reserve(text.len().saturating_mul(CELLS_PER_BYTE))?;
+    m.reserve(text.len().saturating_add(8).saturating_mul(CELLS_PER_BYTE))?;
     let (double_quotes, nesting) = (m.flags.double_quotes, m.limits.nesting);
     let options = ReadOptions { operators: &m.operators, double_quotes, nesting };
     Ok(syntax::read_term(Span::NOWHERE.source, text, &options))

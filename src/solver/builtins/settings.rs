@@ -127,7 +127,9 @@ fn flags(m: &mut Machine) -> Outcome {
     let matches =
         |(name, _): &(&str, Term)| wanted.as_ref().is_none_or(|wanted| **wanted == **name);
     let pair = |(name, value): (&str, Term)| Term::compound("-", [name.into(), value]);
-    let pairs = Term::list(flag_values(m).into_iter().filter(matches).map(pair));
+    let values = flag_values(m);
+    m.charge(values.len() as u64)?;
+    let pairs = Term::list(values.into_iter().filter(matches).map(pair));
     m.unify_term(m.arg(1), &pairs)
 }
 

@@ -47,6 +47,7 @@ impl Machine {
     ) -> Result<Cell, Fault> {
         let mut items = Vec::new();
         for piece in pieces {
+            self.charge(1)?;
             let item = self.text_cell(form, piece)?;
             self.gather(&mut items, item)?;
         }
@@ -152,7 +153,7 @@ fn sub_atom_ignoring_case(m: &mut Machine) -> Outcome {
     let [text, start, part] = m.args();
     let folded = |text: Atom| text.chars().map(lower_case).collect::<String>();
     let (text, part) = (folded(m.any_text(text)?), folded(m.any_text(part)?));
-    m.scan(text.len() + part.len())?;
+    m.charge((text.len() + part.len()) as u64 / 4)?;
     if let Some(start) = m.if_bound(start, Machine::natural)? {
         let rest = text.char_indices().nth(start).map_or("", |(offset, _)| &text[offset..]);
         return Ok(rest.starts_with(&part));
@@ -163,6 +164,7 @@ fn sub_atom_ignoring_case(m: &mut Machine) -> Outcome {
 fn join(m: &mut Machine, list: Cell, separator: &str, whole: Cell, form: Form) -> Outcome {
     let mut text = String::new();
     for (index, item) in m.items(list)?.into_iter().enumerate() {
+        m.charge(1)?;
         let piece = m.atomic_text(item).ok_or_else(|| m.wrong_type("text", item))?;
         m.append_text(&mut text, if index == 0 { "" } else { separator })?;
         m.append_text(&mut text, &piece)?;

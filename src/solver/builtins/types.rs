@@ -1,7 +1,7 @@
 //! The named types of `must_be/2` and `is_of_type/2`.
 
 use super::text::only;
-use super::{Outcome, Table};
+use super::Table;
 use crate::solver::{Cell, Fault, Machine, View};
 use crate::term::Term;
 
@@ -40,10 +40,10 @@ fn objection(
     value: Cell,
     depth: usize,
 ) -> Result<Option<Objection>, Fault> {
-    let Some((name, arity)) = m.shape(kind).filter(|_| depth < MAX_DEPTH) else {
+    let Some((functor, _)) = m.callable(kind).filter(|_| depth < MAX_DEPTH) else {
         return Err(m.wrong_type("type", kind));
     };
-    let (name, view) = (name.to_owned(), m.view(value));
+    let (name, arity, view) = (m.text(functor.name()).clone(), functor.arity(), m.view(value));
     let is_integer = matches!(view, View::Int(_));
     let is_number = is_integer || matches!(view, View::Float(_));
     let unless = |holds: bool, objection| Ok((!holds).then_some(objection));

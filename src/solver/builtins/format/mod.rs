@@ -131,6 +131,8 @@ impl Formatter<'_> {
             }
             letter @ ('d' | 'D' | 'I' | 'r' | 'R' | 'f' | 'e' | 'g') => {
                 self.m.check_text(count.unwrap_or(0))?;
+                // Working out digits costs far more than copying them.
+                self.m.charge(count.unwrap_or(0) as u64)?;
                 let text = numbers::format(letter, count, self.number()?)?;
                 self.put(&text)
             }
