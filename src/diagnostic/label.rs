@@ -7,6 +7,13 @@ use std::sync::Arc;
 use super::sources::Source;
 
 /// A stretch of a source file, with a few words about it. It displays as `file:line:column`.
+///
+/// ```
+/// let errors = npc::World::from_source("inn.npc", "open.\nat(brass key).").unwrap_err();
+/// let label = &errors[0].labels()[0];
+/// assert_eq!(label.to_string(), "inn.npc:2:10");
+/// assert_eq!(&label.text()[label.range()], "key");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Label {
     pub(super) source: Arc<Source>,

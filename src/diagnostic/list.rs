@@ -7,6 +7,12 @@ use super::Diagnostic;
 
 /// All that was found in one go, such as the errors and warnings of a load that failed.
 /// It is a slice of [`Diagnostic`], and displays each with its place and its help.
+///
+/// ```
+/// let errors = npc::World::from_source("inn.npc", "at(jim. At(bob).").unwrap_err();
+/// let codes: Vec<_> = errors.iter().map(|error| error.code()).collect();
+/// assert_eq!(codes, ["unclosed-bracket", "capitalised-name"]);
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics(Vec<Diagnostic>);
 

@@ -21,6 +21,12 @@ const LONGEST_TEXT: usize = 2_000;
 ///
 /// It holds the text that it points at, so it outlives the world that made it. `Display` gives
 /// the message alone; `{:#}` gives the place, the code and the help too.
+///
+/// ```
+/// let errors = npc::World::from_source("inn.npc", "at(jim, bar)").unwrap_err();
+/// assert_eq!(errors[0].code(), "missing-full-stop");
+/// assert!(format!("{:#}", errors[0]).starts_with("inn.npc:1:12: error["));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic(Box<Parts>);
 
@@ -36,6 +42,12 @@ struct Parts {
 }
 
 /// How much a [`Diagnostic`] matters.
+///
+/// ```
+/// let world = npc::World::from_source("inn.npc", "at(Jim, bar).")?;
+/// assert_eq!(world.warnings()[0].severity(), npc::Severity::Warning);
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Something worth knowing.
