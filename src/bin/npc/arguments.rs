@@ -71,6 +71,18 @@ Examples:
   npc repl village.npc
   printf ':tick 5\\n:why guard\\n' | npc repl village.npc")]
     Repl(Repl),
+
+    /// Serve an editor with errors, definitions, hover and completion
+    #[command(after_help = "\
+An editor starts this, and speaks the Language Server Protocol on standard input and output.
+
+Examples:
+  npc lsp")]
+    Lsp {
+        /// Some editors add this, to ask for what is done anyway
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 /// What every command needs to load scripts.

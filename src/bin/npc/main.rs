@@ -9,6 +9,7 @@ mod files;
 mod input;
 mod interrupt;
 mod limits;
+mod lsp;
 mod plan;
 mod play;
 mod project;
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
         Command::Check(options) => check::main(options, console),
         Command::Test(options) => test::main(options, console),
         Command::Repl(options) => repl::main(options, console),
+        Command::Lsp { .. } => return lsp::run(),
     };
     match outcome.and_then(|status| console.finish().map(|()| status)) {
         Ok(status) => status,

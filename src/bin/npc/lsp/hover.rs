@@ -1,0 +1,112 @@
+//! What a name means: the comment at its definition, or the manual's words for a built-in.
+
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+use npc::{Reference, Symbol};
+
+use super::places::Lines;
+use super::words::Word;
+
+/// A table of facts can have thousands of runs; the first few say enough.
+const MOST_DEFINITIONS: usize = 4;
+
+pub fn hover(word: &Word) -> Option<Hover> {
+    let mut parts: Vec<String> = keyword(word).into_iter().collect();
+    if parts.is_empty() {
+        parts = defined(word);
+    }
+    if parts.is_empty() {
+        parts = built_in(word).map(|it| described(it.usage, it.summary)).collect();
+    }
+    let range = Lines::new(&word.document.text).range(word.range.clone());
+    let contents = HoverContents::Markup(markdown(parts.join("\n\n---\n\n")));
+    (!parts.is_empty()).then_some(Hover { contents, range: Some(range) })
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+fn described(code: &str, words: &str) -> String {
+    format!("```npc\n{code}\n```\n\n{words}").trim_end().to_owned()
+}
+
+fn defined(word: &Word) -> Vec<String> {
+    let mut definitions = word.among(&word.outline().definitions);
+    if definitions.iter().any(|symbol| !symbol.comment.is_empty()) {
+        definitions.retain(|symbol| !symbol.comment.is_empty());
+    }
+    let describe = |symbol: &Symbol| described(&signature(symbol), &symbol.comment);
+    definitions.into_iter().take(MOST_DEFINITIONS).map(describe).collect()
+}
+
+/// The head of a definition, after its keyword if it has one.
+pub fn signature(symbol: &Symbol) -> String {
+    match symbol.kind {
+        "predicate" => symbol.head.clone(),
+        keyword => format!("{keyword} {}", symbol.head),
+    }
+}
+
+fn built_in<'a>(word: &'a Word) -> impl Iterator<Item = &'static Reference> + 'a {
+    let is_called = word.document.text[word.range.end..].starts_with('(');
+    Reference::all().iter().filter(move |reference| {
+        reference.name == word.name
+            && match word.symbol {
+                Some(symbol) => symbol.kind != "action" && symbol.arity == reference.arity,
+                None => is_called || reference.arity == 0,
+            }
+    })
+}
+
+/// The meaning of the keyword or the section word under the cursor.
+fn keyword(word: &Word) -> Option<String> {
+    if word.symbol.is_some() || word.document.text[word.range.end..].starts_with('(') {
+        return None;
+    }
+    let opening = word.opening();
+    let (keyword, sections) = npc::declarations().into_iter().find(|(own, _)| *own == opening)?;
+    let meaning = meaning(keyword, &word.name)?;
+    if word.range.start == word.sentence().start {
+        return Some(described(
+            keyword,
+            &format!("{meaning}\n\nSections: {}.", sections.join(", ")),
+        ));
+    }
+    sections.contains(&word.name.as_str()).then(|| described(&word.name, meaning))
+}
+
+/// What `word` means in a declaration that starts with `keyword`.
+pub fn meaning(keyword: &str, word: &str) -> Option<&'static str> {
+    Some(match word {
+        "action" => "Something that a character can do. Its first argument is the actor.",
+        "npc" => "A character, which has a turn in every tick.",
+        "script" => "Steps with a name, to use as one step.",
+        "goal" => "Something that a character takes up by itself when the time is right.",
+        "reaction" => "What a character does about an event.",
+        "recipe" => "A way to a goal for `seek` to follow, with no search.",
+        "inquiry" => "A way for `find_out` to learn whether something holds.",
+        "veto" => "Actions, or changes, that a character never plans.",
+        "hide" => "Facts that a character cannot see.",
+        "test" => "Steps that `npc test` runs in a fresh world. It passes if they succeed.",
+        "needs" => {
+            "What must hold for the action to start. It binds the other sections' variables."
+        }
+        "causes" => "The facts that the action adds, and with `not`, those that it removes.",
+        "costs" => "What the action weighs in a plan. Left out, it is the number of turns.",
+        "takes" => "How many turns the action lasts. Left out, it is 1.",
+        "keeps" if keyword == "action" => "What must hold on each later turn, or the action fails.",
+        "keeps" => "The steps are dropped as soon as this stops holding.",
+        "claims" => "What no other character can use while the action lasts.",
+        "says" => "A line of narration, such as `\"{Who} {waves|wave}.\"`.",
+        "when" if keyword == "npc" => "There is one character for each solution.",
+        "when" => "The condition under which it applies.",
+        "steps" => "What to do, in order.",
+        "for" | "from" => "The character that it applies to. Left out, it applies to all.",
+        "priority" => "The highest runs. Own steps have 0, a goal 1 and a reaction 10 by default.",
+        "retry" => "How many ticks the goal rests after it fails. Left out, it is 5.",
+        "wants" => "What should hold. The planner finds the cheapest way there.",
+        "protects" => "What no action of the plan may make false.",
+        "on" => "The event that starts it.",
+        _ => return None,
+    })
+}

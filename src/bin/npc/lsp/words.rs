@@ -1,0 +1,146 @@
+//! The word under the cursor, and what it names.
+//!
+//! A sentence that is being typed does not parse, so this works on the text, and asks the outline
+//! only to tell apart things of one name.
+
+use std::ops::Range;
+
+use npc::{Outline, Symbol};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::workspace::Document;
+
+pub struct Word<'a> {
+    pub document: &'a Document,
+    /// Empty when the cursor touches no word.
+    pub range: Range<usize>,
+    /// The mention that the outline has here.
+    pub symbol: Option<&'a Symbol>,
+    /// The name as the outline spells it.
+    pub name: String,
+}
+
+impl<'a> Word<'a> {
+    pub fn at(document: &'a Document, offset: usize) -> Word<'a> {
+        let (before, after) = document.text.split_at(offset);
+        let start = before.trim_end_matches(is_word_part).len();
+        let range = start..document.text.len() - after.trim_start_matches(is_word_part).len();
+        let outline = &document.check.outline;
+        let is_here = |symbol: &&Symbol| {
+            let place = symbol.place.range();
+            // The place of an operator term is all of it, and holds other words too.
+            let is_name = symbol.kind == "file"
+                || symbol.name.contains(&*normal(&document.text[range.clone()]));
+            place.start <= offset
+                && offset <= place.end
+                && symbol.place.file() == document.name
+                && is_name
+        };
+        let symbols = outline.definitions.iter().chain(&outline.references).filter(is_here);
+        let symbol = symbols.min_by_key(|symbol| symbol.place.range().len());
+        let name =
+            symbol.map_or_else(|| normal(&document.text[range.clone()]), |it| it.name.clone());
+        Word { document, range, symbol, name }
+    }
+
+    pub fn outline(&self) -> &'a Outline {
+        &self.document.check.outline
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.symbol.is_none() && is_variable(&self.name)
+    }
+
+    /// Those of `symbols` that are the thing it names, or have its name if that is all that is known.
+    pub fn among(&self, symbols: &'a [Symbol]) -> Vec<&'a Symbol> {
+        let is_same = |other: &&Symbol| {
+            other.name == self.name
+                && self.symbol.is_none_or(|own| (own.kind, own.arity) == (other.kind, other.arity))
+        };
+        symbols.iter().filter(is_same).collect()
+    }
+
+    /// The clause or declaration that it is in, from its first word.
+    pub fn sentence(&self) -> Range<usize> {
+        let mut sentence = 0..self.document.text.len();
+        for piece in pieces(&self.document.text).filter(|piece| self.text(piece) == ".") {
+            if piece.start >= self.range.end {
+                sentence.end = piece.end;
+                break;
+            }
+            sentence.start = piece.end;
+        }
+        let first = self.pieces_in(sentence.clone()).next();
+        first.map_or(self.range.start, |first| first.start.min(self.range.start))..sentence.end
+    }
+
+    /// The words and full stops in `range` of its document.
+    pub fn pieces_in(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let start = range.start;
+        pieces(&self.document.text[range]).map(move |piece| start + piece.start..start + piece.end)
+    }
+
+    pub fn text(&self, range: &Range<usize>) -> &'a str {
+        &self.document.text[range.clone()]
+    }
+
+    /// The first word of its sentence, which may be a keyword.
+    pub fn opening(&self) -> &'a str {
+        self.pieces_in(self.sentence()).next().map_or("", |first| self.text(&first))
+    }
+}
+
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
+}
+
+pub fn is_variable(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_uppercase() || c == '_')
+}
+
+pub fn normal(word: &str) -> String {
+    word.nfc().collect()
+}
+
+/// The words and the full stops of `text`, but for those in comments and between quotes. The
+/// variables that a template names count as words.
+pub fn pieces(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut at, mut quote) = (0, None);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (at, &text[at..]);
+            let first = rest.chars().next()?;
+            let after = &rest[first.len_utf8()..];
+            let word = rest.len() - rest.trim_start_matches(is_word_part).len();
+            let one_more = |rest: &str| rest.chars().next().map_or(0, char::len_utf8);
+            let (length, is_piece) = match (quote, first) {
+                (Some(_), '\\') => (1 + one_more(after), false),
+                (Some(open), _) if first == open || first == '\n' => {
+                    quote = None;
+                    (1, false)
+                }
+                (Some(_), _) if word > 0 => (word, text[..at].ends_with('{') && is_variable(rest)),
+                (None, '0') if after.starts_with('\'') => (2 + one_more(&after[1..]), false),
+                (None, _) if word > 0 => (word, true),
+                (None, '"' | '\'' | '`') => {
+                    quote = Some(first);
+                    (1, false)
+                }
+                (None, '%') => (rest.find(['\n', '\r']).unwrap_or(rest.len()), false),
+                (None, '/') if after.starts_with('*') => {
+                    (rest.find("*/").map_or(rest.len(), |end| end + 2), false)
+                }
+                (None, '.') if after.starts_with('.') => (2, false),
+                (None, '.') => {
+                    (1, after.chars().next().is_none_or(|c| c.is_whitespace() || c == '%'))
+                }
+                _ => (first.len_utf8(), false),
+            };
+            at += length;
+            if is_piece {
+                return Some(start..at);
+            }
+        }
+    })
+}
