@@ -1,0 +1,9 @@
+//! Feeds libFuzzer's inputs to the `run` target.
+
+#![no_main]
+
+#[expect(dead_code, reason = "each fuzzer uses one target")]
+#[path = "../../tests/fuzz/targets.rs"]
+mod targets;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| targets::run(input));
