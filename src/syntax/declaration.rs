@@ -20,8 +20,6 @@ macro_rules! words {
         pub(crate) enum $name { $($variant),* }
 
         impl $name {
-            pub const ALL: &[$name] = &[$($name::$variant),*];
-
             pub fn name(self) -> &'static str {
                 match self { $($name::$variant => $text),* }
             }
@@ -61,6 +59,11 @@ pub fn declarations() -> Vec<(&'static str, Vec<&'static str>)> {
 }
 
 impl Keyword {
+    pub const ALL: &[Keyword] = {
+        use Keyword::*;
+        &[Action, Npc, Script, Goal, Reaction, Recipe, Inquiry, Veto, Hide, Test]
+    };
+
     /// The sections that it may have.
     pub fn sections(self) -> &'static [Section] {
         use Section::*;

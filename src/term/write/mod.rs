@@ -6,7 +6,7 @@ mod writer;
 
 use std::fmt;
 
-pub(crate) use tokens::{float_text, is_normal, needs_quotes};
+pub(crate) use tokens::{is_normal, needs_quotes};
 
 use super::operators::{CLAUSE_PRIORITY, Operators};
 use super::{Atom, Term};

@@ -46,7 +46,7 @@ pub(super) fn push_quoted(out: &mut String, text: &str, quote: char) {
 }
 
 /// The shortest text that reads back as `value`, and as a float.
-pub(crate) fn float_text(value: f64) -> String {
+pub(super) fn float_text(value: f64) -> String {
     if value.is_nan() {
         return "1.5NaN".to_owned();
     }

@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
                 self.pending.push(Task::Tail(tail, depth + 1));
                 self.pending.push(Task::Term(item, ARGUMENT, depth));
             }
-            ("{}", [inner]) => {
+            ("{}", [inner]) if !self.options.ignore_ops => {
                 self.open("{", '}');
                 self.pending.push(Task::Term(inner, Place::Alone(CLAUSE_PRIORITY), depth));
             }
