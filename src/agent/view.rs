@@ -71,12 +71,6 @@ impl Intention {
     }
 }
 
-impl super::Session<'_> {
-    pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {
-        self.s.queues(npc)
-    }
-}
-
 impl Scheduler {
     /// The queues of an NPC, highest first.
     pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {

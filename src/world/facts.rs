@@ -4,6 +4,7 @@ use std::slice::from_ref;
 
 use super::World;
 use crate::diagnostic::Diagnostic;
+use crate::limits::Limit;
 use crate::solver::{Cell, Fault, Kind, Machine};
 use crate::term::Term;
 
@@ -31,7 +32,13 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
-        self.change(from_ref(pattern), from_ref(fact))
+        let is_so = self.serve(&mut (), |machine, session| {
+            let Some((name, arity)) = fact.functor() else { return Ok(false) };
+            let (predicate, mut matches) = (machine.predicate(name, arity), Vec::new());
+            machine.stored(session, pattern, &mut matches)?;
+            Ok(matches == from_ref(fact) && !machine.has_open_facts(predicate))
+        })?;
+        if is_so { Ok(()) } else { self.change(from_ref(pattern), from_ref(fact)) }
     }
 
     /// Removes every match of the `removals` and then makes the `additions`, as an action's
@@ -39,6 +46,10 @@ impl World {
     pub fn change(&mut self, removals: &[Term], additions: &[Term]) -> Result<(), Diagnostic> {
         fn put_all(machine: &mut Machine, terms: &[Term]) -> Result<Vec<Cell>, Fault> {
             terms.iter().map(|term| machine.put_fresh(term)).collect()
+        }
+        if let Some(rule) = additions.iter().find(|term| term.is(":-", 2)) {
+            return Err(Diagnostic::error("not-a-fact", format!("{} is a rule", rule.brief()))
+                .help("World::extend loads rules"));
         }
         self.serve(&mut (), |machine, _| {
             let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
@@ -50,7 +61,7 @@ impl World {
     /// [`World::query`].
     pub fn facts(&mut self) -> Result<Vec<Term>, Diagnostic> {
         self.serve(&mut (), |machine, _| {
-            machine.allow(u64::MAX, crate::limits::Limit::TurnWork);
+            machine.allow(u64::MAX, Limit::TurnWork);
             let mut facts = Vec::new();
             for predicate in machine.predicates() {
                 if matches!(machine.kind(predicate), Kind::Facts | Kind::Rules) {

@@ -9,6 +9,14 @@ use crate::solver::{Context, Machine};
 use crate::term::{Atom, Term};
 
 /// The cheapest way to some goals.
+///
+/// ```
+/// let script = "action walk(_) causes home costs 9.  action ride(_) causes home costs 2.";
+/// let mut world = npc::World::from_source("road.npc", script)?;
+/// let plan = world.plan(&"ann".into(), &"home".into()).find()?.unwrap();
+/// assert_eq!((plan.actions[0].name(), plan.cost), (Some("ride"), 2.0));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {

@@ -122,7 +122,7 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|own| own == extension) {
+        } else if path.is_file() && path.extension().is_some_and(|own| own == extension) {
             found.push(path);
         }
     }

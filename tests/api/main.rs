@@ -1,0 +1,11 @@
+//! The library as a game uses it.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod characters;
+mod facts;
+mod host;
+mod loading;
+mod plans;
+mod queries;
