@@ -1,0 +1,152 @@
+//! Describing a world and loading it.
+
+use std::ffi::{c_char, c_void};
+use std::io;
+
+use npc::{Builder, Detail, Limits};
+
+use crate::outcome::{Failure, NpcStatus, Outcome, guard, record_remarks, required, status};
+use crate::raw::{NpcBytes, NpcText, terminated};
+use crate::world::NpcWorld;
+
+/// The sources and settings of a world that is yet to be loaded.
+#[derive(Default)]
+pub struct NpcBuilder {
+    builder: Builder<'static>,
+    limits: Limits,
+}
+
+/// A file that a loader is reading.
+pub struct NpcFile(Vec<u8>);
+
+/// Reads the file at `path` by calling `npc_file_append`, or returns false to refuse it. Scripts
+/// choose the path, so the loader decides what they may read.
+pub type NpcLoader =
+    Option<extern "C" fn(data: *mut c_void, path: *const c_char, file: &mut NpcFile) -> bool>;
+
+fn configure(
+    builder: Option<&mut NpcBuilder>,
+    change: impl FnOnce(Builder<'static>) -> Builder<'static>,
+) -> Outcome<()> {
+    let builder = &mut required(builder, "builder")?.builder;
+    *builder = change(std::mem::take(builder));
+    Ok(())
+}
+
+/// A builder with no sources, seed 0 and the default limits.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_new() -> Option<Box<NpcBuilder>> {
+    guard(|| Ok(Box::default()))
+}
+
+/// Frees a builder that will not be built.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_free(builder: Option<Box<NpcBuilder>>) {
+    drop(builder);
+}
+
+/// Adds a script. `name` is what diagnostics call it, and what its includes are relative to.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_source(
+    builder: Option<&mut NpcBuilder>,
+    name: NpcText,
+    bytes: NpcBytes,
+    count: usize,
+) -> NpcStatus {
+    status(|| {
+        let (name, text) = (name.read("name")?, bytes.read(count)?);
+        configure(builder, |builder| builder.source(name, text))
+    })
+}
+
+/// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_loader(
+    builder: Option<&mut NpcBuilder>,
+    loader: NpcLoader,
+    data: *mut c_void,
+) -> NpcStatus {
+    status(|| {
+        let loader = required(loader, "loader")?;
+        let read = move |path: &str| {
+            let mut file = NpcFile(Vec::new());
+            let found = loader(data, terminated(path).as_ptr(), &mut file);
+            if found { Ok(file.0) } else { Err(io::ErrorKind::NotFound.into()) }
+        };
+        configure(builder, |builder| builder.loader(read))
+    })
+}
+
+/// Adds to the text of the file that a loader is reading.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_file_append(
+    file: Option<&mut NpcFile>,
+    bytes: NpcBytes,
+    count: usize,
+) -> NpcStatus {
+    status(|| {
+        required(file, "file")?.0.extend_from_slice(bytes.read(count)?);
+        Ok(())
+    })
+}
+
+/// Sets the seed of the world's random numbers.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_seed(builder: Option<&mut NpcBuilder>, seed: u64) -> NpcStatus {
+    status(|| configure(builder, |builder| builder.seed(seed)))
+}
+
+/// Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
+/// too, 2 for each plan, step and changed fact too.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_detail(builder: Option<&mut NpcBuilder>, level: u32) -> NpcStatus {
+    status(|| {
+        let detail = [Detail::Output, Detail::Actions, Detail::Trace].get(level as usize).copied();
+        let detail = detail.ok_or_else(|| Failure::misuse("`level` is not 0, 1 or 2"))?;
+        configure(builder, |builder| builder.detail(detail))
+    })
+}
+
+/// Sets a limit by the name that messages give it, such as `turn_work`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_limit(
+    builder: Option<&mut NpcBuilder>,
+    name: NpcText,
+    value: u64,
+) -> NpcStatus {
+    status(|| {
+        let limits = &mut required(builder, "builder")?.limits;
+        let limit = match name.read("name")? {
+            "source_bytes" => &mut limits.source_bytes,
+            "nesting" => &mut limits.nesting,
+            "include_depth" => &mut limits.include_depth,
+            "turn_work" => &mut limits.turn_work,
+            "directive_work" => &mut limits.directive_work,
+            "search_states" => &mut limits.search_states,
+            "memory_bytes" => &mut limits.memory_bytes,
+            "text_bytes" => &mut limits.text_bytes,
+            "facts" => &mut limits.facts,
+            "atoms" => &mut limits.atoms,
+            "world_bytes" => &mut limits.world_bytes,
+            "npcs" => &mut limits.npcs,
+            "queues" => &mut limits.queues,
+            "buffered_events" => &mut limits.buffered_events,
+            "output_bytes" => &mut limits.output_bytes,
+            other => return Err(Failure::misuse(format!("there is no limit called `{other}`"))),
+        };
+        *limit = value;
+        Ok(())
+    })
+}
+
+/// Loads the scripts. The builder is consumed, even on failure. The last message is then every
+/// diagnostic, or on success the warnings.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_build(builder: Option<Box<NpcBuilder>>) -> Option<Box<NpcWorld>> {
+    guard(|| {
+        let NpcBuilder { builder, limits } = *required(builder, "builder")?;
+        let world = builder.limits(limits).build()?;
+        record_remarks(world.warnings().to_vec());
+        Ok(Box::new(NpcWorld::new(world)))
+    })
+}

@@ -1,0 +1,115 @@
+//! Reading what a tick reports.
+
+use npc::{Event, EventKind, Term};
+
+use crate::outcome::{guard, required};
+use crate::raw::NpcString;
+use crate::term::NpcTerm;
+
+/// Something that happened in a world.
+pub struct NpcEvent(pub(crate) Event);
+
+/// What happened. Later versions may add kinds.
+#[repr(C)]
+pub enum NpcEventKind {
+    /// Any other event, which `npc_event_json` describes, or NULL.
+    Other = 0,
+    /// A script printed or narrated the text.
+    Output = 1,
+    /// A script raised the error that the text describes.
+    Error = 2,
+    /// A script called `halt`.
+    Halted = 3,
+    ActionStarted = 4,
+    ActionDone = 5,
+    /// The text is the reason.
+    ActionFailed = 6,
+    ActionCancelled = 7,
+    GoalStarted = 8,
+    GoalDone = 9,
+    /// The text is the reason.
+    GoalFailed = 10,
+    GoalCancelled = 11,
+    GoalSuspended = 12,
+    GoalResumed = 13,
+    Spawned = 14,
+    Despawned = 15,
+}
+
+fn classify(kind: &EventKind) -> (NpcEventKind, Option<&Term>) {
+    use NpcEventKind as To;
+    match kind {
+        EventKind::Output { .. } => (To::Output, None),
+        EventKind::Error { .. } => (To::Error, None),
+        EventKind::Halted { .. } => (To::Halted, None),
+        EventKind::ActionStarted { action, .. } => (To::ActionStarted, Some(action)),
+        EventKind::ActionDone { action, .. } => (To::ActionDone, Some(action)),
+        EventKind::ActionFailed { action, .. } => (To::ActionFailed, Some(action)),
+        EventKind::ActionCancelled { action, .. } => (To::ActionCancelled, Some(action)),
+        EventKind::GoalStarted { goal, .. } => (To::GoalStarted, Some(goal)),
+        EventKind::GoalDone { goal, .. } => (To::GoalDone, Some(goal)),
+        EventKind::GoalFailed { goal, .. } => (To::GoalFailed, Some(goal)),
+        EventKind::GoalCancelled { goal, .. } => (To::GoalCancelled, Some(goal)),
+        EventKind::Suspended { goal, .. } => (To::GoalSuspended, Some(goal)),
+        EventKind::Resumed { goal, .. } => (To::GoalResumed, Some(goal)),
+        EventKind::Spawned => (To::Spawned, None),
+        EventKind::Despawned => (To::Despawned, None),
+        _ => (To::Other, None),
+    }
+}
+
+fn read<'a, T>(
+    event: Option<&'a NpcEvent>,
+    part: impl FnOnce(&'a Event) -> Option<T>,
+) -> Option<T> {
+    guard(|| Ok(part(&required(event, "event")?.0)))?
+}
+
+/// What happened.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_kind(event: Option<&NpcEvent>) -> NpcEventKind {
+    read(event, |event| Some(classify(&event.kind).0)).unwrap_or(NpcEventKind::Other)
+}
+
+/// The tick on which it happened, or -1 on failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_tick(event: Option<&NpcEvent>) -> i64 {
+    read(event, |event| Some(event.tick)).unwrap_or(-1)
+}
+
+/// Whose turn it was, or NULL if it was nobody's.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_npc(event: Option<&NpcEvent>) -> Option<&NpcTerm> {
+    read(event, |event| event.npc.as_ref().map(NpcTerm::lend))
+}
+
+/// The action or the goal that it is about, or NULL if there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_subject(event: Option<&NpcEvent>) -> Option<&NpcTerm> {
+    read(event, |event| classify(&event.kind).1.map(NpcTerm::lend))
+}
+
+/// The output, the error or the reason, or NULL if it has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_text(event: Option<&NpcEvent>) -> NpcString {
+    NpcString::new(read(event, |event| match &event.kind {
+        EventKind::Output { text, .. } => Some(text.clone()),
+        EventKind::Error { error, .. } => Some(format!("{error:#}")),
+        EventKind::ActionFailed { reason, .. } | EventKind::GoalFailed { reason, .. } => {
+            Some(reason.to_string())
+        }
+        _ => None,
+    }))
+}
+
+/// The whole event as one line of JSON.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_json(event: Option<&NpcEvent>) -> NpcString {
+    NpcString::new(read(event, |event| Some(event.to_json())))
+}
+
+/// Frees an event.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_free(event: Option<Box<NpcEvent>>) {
+    drop(event);
+}

@@ -1,0 +1,87 @@
+//! What a world knows: facts, queries and plans.
+
+use std::mem::MaybeUninit;
+
+use npc::Term;
+
+use crate::game::{Callbacks, NpcGame};
+use crate::outcome::{NpcStatus, refuse, status, verdict};
+use crate::raw::{NpcText, store};
+use crate::term::{NpcTerm, boxed, given};
+use crate::world::NpcWorldRef;
+
+/// Reads a term, with the scripts' operators. Text from a player belongs in `npc_atom` instead.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_parse(world: NpcWorldRef, text: NpcText) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(world.enter()?.world.parse(text.read("text")?)?))
+}
+
+/// Adds a fact, unless it is there.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_add(world: NpcWorldRef, fact: Option<&NpcTerm>) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.add(given(fact, "fact")?)?))
+}
+
+/// Removes every fact that matches `pattern`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_remove(world: NpcWorldRef, pattern: Option<&NpcTerm>) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.remove(given(pattern, "pattern")?)?))
+}
+
+/// Puts `fact` in the place of those that match `pattern`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_replace(
+    world: NpcWorldRef,
+    pattern: Option<&NpcTerm>,
+    fact: Option<&NpcTerm>,
+) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.replace(given(pattern, "pattern")?, given(fact, "fact")?)?))
+}
+
+/// The list of the first `most` answers, each being `goal` with its variables' values. If
+/// `seen_by` is not NULL, what is hidden from that NPC is left out. `game` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_query(
+    world: NpcWorldRef,
+    game: Option<&NpcGame>,
+    goal: Option<&NpcTerm>,
+    seen_by: Option<&NpcTerm>,
+    most: usize,
+) -> Option<Box<NpcTerm>> {
+    boxed(|| {
+        let (mut state, mut game) = (world.enter()?, Callbacks::new(game)?);
+        let mut query = state.world.query(given(goal, "goal")?).game(&mut game);
+        if let Some(npc) = seen_by {
+            query = query.seen_by(&npc.0);
+        }
+        let answers = query.take(most).map(|answer| answer.map(|answer| answer.term().clone()));
+        Ok(Term::list(answers.collect::<Result<Vec<_>, _>>()?))
+    })
+}
+
+/// Finds the cheapest list of `npc`'s actions after which `goals` hold. If there is none the
+/// answer is no, and the last message is what stood in the way. `game`, the list `protect`,
+/// `actions` and `cost` may each be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_plan(
+    world: NpcWorldRef,
+    game: Option<&NpcGame>,
+    npc: Option<&NpcTerm>,
+    goals: Option<&NpcTerm>,
+    protect: Option<&NpcTerm>,
+    actions: Option<&mut MaybeUninit<Box<NpcTerm>>>,
+    cost: Option<&mut MaybeUninit<f64>>,
+) -> NpcStatus {
+    verdict(|| {
+        let (mut state, mut game) = (world.enter()?, Callbacks::new(game)?);
+        let mut search = state.world.plan(given(npc, "npc")?, given(goals, "goals")?);
+        if let Some(conditions) = protect {
+            search = search.protect(&conditions.0);
+        }
+        let mut search = search.game(&mut game);
+        let Some(plan) = search.find()? else { return Ok(refuse(search.explain())) };
+        store(cost, plan.cost);
+        store(actions, Box::new(NpcTerm(Term::list(plan.actions))));
+        Ok(true)
+    })
+}

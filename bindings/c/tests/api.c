@@ -1,0 +1,276 @@
+// Calls every function of the C API, well and badly. It runs under valgrind, which finds leaks.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "npc.h"
+
+#define EXPECT(condition) expect(condition, #condition, __LINE__)
+#define OK(call) EXPECT((call) == NPC_STATUS_OK)
+#define NO(call) EXPECT((call) == NPC_STATUS_NO)
+#define FAILS(call, words) EXPECT((call) == NPC_STATUS_ERROR && has(npc_last_message(), words))
+#define NOTHING(call, words) EXPECT((call) == NULL && has(npc_last_message(), words))
+
+static const char NOT_UTF8[] = "caf\xe9";
+static NpcWorld *world;
+static NpcTerm *kept[200];
+static size_t kept_count;
+
+static void expect(bool holds, const char *text, int line) {
+    if (holds) return;
+    fprintf(stderr, "line %d: %s\nlast message: %s\n", line, text, npc_last_message());
+    exit(1);
+}
+
+// Whether the string, which is freed, holds these words.
+static bool has(NpcString string, const char *words) {
+    bool found = string && strstr(string, words);
+    if (!found) fprintf(stderr, "no \"%s\" in \"%s\"\n", words, string ? string : "NULL");
+    npc_string_free(string);
+    return found;
+}
+
+// The term, to be freed at the end.
+static const NpcTerm *keep(NpcTerm *term) { return kept[kept_count++] = term; }
+static const NpcTerm *term(const char *text) { return keep(npc_world_parse(world, text)); }
+static bool is(NpcTerm *got, const char *text) { return npc_term_equals(keep(got), term(text)); }
+
+static NpcTerm *ask(const char *goal) {
+    return npc_world_query(world, NULL, term(goal), NULL, SIZE_MAX);
+}
+
+static bool read_file(void *data, const char *path, NpcFile *file) {
+    if (strcmp(path, "town/more.npc") != 0) return false;
+    return npc_file_append(file, data, strlen(data)) == NPC_STATUS_OK;
+}
+
+static NpcWorld *build(const char *text) {
+    NpcBuilder *builder = npc_builder_new();
+    OK(npc_builder_source(builder, "town/main.npc", (const uint8_t *)text, strlen(text)));
+    OK(npc_builder_loader(builder, read_file, "included(yes)."));
+    OK(npc_builder_seed(builder, 7));
+    OK(npc_builder_detail(builder, 2));
+    OK(npc_builder_limit(builder, "turn_work", 50000));
+    return npc_builder_build(builder);
+}
+
+#define SCRIPT                                                                                     \
+    ":- include('more.npc').  :- host_predicate(near/1).  :- host_action(wave/1).\n"               \
+    "player(me).  shut.  dry.  secret(gold).  near(nobody).  hide secret(_) from ann.\n"           \
+    "action open(_) needs shut causes not(shut), not(dry) costs 2.5.  action wave(_).\n"           \
+    "reaction greet on hello steps near(Who), print(Who), do(wave(ann)).\n"
+
+static void terms(void) {
+    NpcTerm *items[] = {npc_int(-3), npc_float(0.5), npc_string("hi"), npc_variable(4)};
+    NpcTerm *args[] = {npc_atom("a'), halt"), npc_list(items, 4)};
+    const NpcTerm *pair = keep(npc_compound("pair", args, 2)), *rest = npc_term_arg(pair, 1);
+    int64_t whole;
+    double real;
+    EXPECT(npc_term_is(pair, "pair", 2) && npc_term_arity(pair) == 2);
+    EXPECT(npc_term_kind(pair) == NPC_TERM_KIND_COMPOUND);
+    EXPECT(has(npc_term_text(npc_term_arg(pair, 0)), "a'), halt"));
+    EXPECT(has(npc_term_write(pair), "[-3,0.5,\"hi\","));
+    EXPECT(npc_term_int(npc_list_next(&rest), &whole) == NPC_STATUS_OK && whole == -3);
+    EXPECT(npc_term_float(npc_list_next(&rest), &real) == NPC_STATUS_OK && real == 0.5);
+    EXPECT(npc_term_kind(npc_list_next(&rest)) == NPC_TERM_KIND_STRING);
+    EXPECT(npc_term_kind(npc_list_next(&rest)) == NPC_TERM_KIND_VARIABLE);
+    EXPECT(npc_list_next(&rest) == NULL);
+    EXPECT(npc_term_equals(keep(npc_term_copy(pair)), pair));
+    EXPECT(has(npc_term_text(term("'a\\0\\b'")), "a\uFFFDb"));
+    NO(npc_term_int(pair, NULL));
+    NOTHING(npc_term_arg(pair, 2), "no argument 2");
+    NOTHING(npc_term_text(term("1")), "no text");
+}
+
+static void loading(void) {
+    NOTHING(build("a(1.\nb(2.\n"), "town/main.npc:2");
+    const NpcTerm *all = keep(npc_last_diagnostics()), *first = npc_list_next(&all);
+    EXPECT(npc_term_is(first, "diagnostic", 7) && npc_list_next(&all));
+    NOTHING(build(":- include('../private.npc')."), "private.npc");
+    EXPECT(is(ask("included(X)"), "[included(yes)]"));
+}
+
+static void knowledge(void) {
+    OK(npc_world_add(world, term("at(ann, well)")));
+    OK(npc_world_add(world, term("at(bob, inn)")));
+    OK(npc_world_replace(world, term("at(ann, _)"), term("at(ann, inn)")));
+    OK(npc_world_remove(world, term("at(bob, _)")));
+    EXPECT(is(ask("at(_, _)"), "[at(ann, inn)]"));
+    EXPECT(is(npc_world_query(world, NULL, term("repeat"), NULL, 2), "[repeat, repeat]"));
+    EXPECT(is(npc_world_query(world, NULL, term("secret(_)"), term("ann"), 9), "[]"));
+    NOTHING(ask("repeat, fail"), "turn_work");
+    NOTHING(npc_world_parse(world, "f("), "error");
+    FAILS(npc_world_add(world, term("at(_, inn)")), "error");
+
+    NpcTerm *actions;
+    double cost;
+    OK(npc_world_plan(world, NULL, term("ann"), term("not(shut)"), NULL, &actions, &cost));
+    EXPECT(is(actions, "[open(ann)]") && cost == 2.5);
+    NO(npc_world_plan(world, NULL, term("ann"), term("not(shut)"), term("[dry]"), NULL, NULL));
+    EXPECT(has(npc_last_message(), "dry"));
+}
+
+static void answer(void *data, const NpcTerm *goal, NpcAnswers *answers) {
+    (void)data, (void)goal;
+    FAILS(npc_world_tick(world, NULL, 0), "in use");
+    FAILS(npc_world_free(world), "in use");
+    FAILS(npc_answers_add(answers, NULL), "NULL");
+    OK(npc_answers_add(answers, npc_compound("near", (NpcTerm *[]){npc_atom("bob")}, 1)));
+}
+
+static void start(void *data, uint64_t ticket, const NpcTerm *action) {
+    EXPECT(npc_term_is(action, "wave", 1));
+    *(uint64_t *)data = ticket;
+}
+
+static void cancel(void *data, uint64_t ticket) { (void)data, (void)ticket; }
+
+static bool provides_actions(void *data, const char *name, size_t arity) {
+    (void)data;
+    return strcmp(name, "wave") == 0 && arity == 1;
+}
+
+static NpcEvent *next_of(NpcEventKind kind) {
+    NpcEvent *event;
+    while ((event = npc_world_next_event(world)) && npc_event_kind(event) != kind) {
+        npc_event_free(event);
+    }
+    return event;
+}
+
+static void characters(void) {
+    uint64_t ticket = 0;
+    NpcGame game = {&ticket, answer, start, cancel, NULL};
+    const NpcTerm *ann = term("ann");
+    OK(npc_world_spawn(world, ann, term("[]")));
+    EXPECT(is(npc_world_npcs(world), "[ann]"));
+    OK(npc_world_notify(world, ann, term("hello")));
+    OK(npc_world_tick(world, &game, 0));
+
+    NpcEvent *event = next_of(NPC_EVENT_KIND_OUTPUT);
+    EXPECT(npc_event_tick(event) == 1 && npc_term_equals(npc_event_npc(event), ann));
+    EXPECT(has(npc_event_text(event), "bob") && has(npc_event_json(event), "\"event\":\"output\""));
+    npc_event_free(event);
+    EXPECT(has(npc_term_write(keep(npc_world_queues(world, ann))), "queue(greet,10.0,[wave(ann)]"));
+    EXPECT(has(npc_world_why(world, ann), "hello"));
+
+    OK(npc_world_finish(world, ticket, true));
+    NO(npc_world_finish(world, ticket, true));
+    OK(npc_world_tick(world, &game, 1000));
+    event = next_of(NPC_EVENT_KIND_ACTION_DONE);
+    EXPECT(npc_term_equals(npc_event_subject(event), term("wave(ann)")));
+    npc_event_free(event);
+
+    game.provides = provides_actions;
+    EXPECT(is(npc_world_query(world, &game, term("near(_)"), NULL, 9), "[near(nobody)]"));
+
+    OK(npc_world_perform(world, NULL, term("open(me)")));
+    NO(npc_world_is_performing(world));
+    NO(npc_world_perform(world, NULL, term("open(me)")));
+    EXPECT(has(npc_last_message(), "shut"));
+    EXPECT(has(npc_world_why_not(world, ann, term("open(ann)")), "shut"));
+    OK(npc_world_order(world, ann, term("sleep(5)")));
+    NO(npc_world_is_idle(world));
+    OK(npc_world_despawn(world, ann));
+    NO(npc_world_despawn(world, ann));
+}
+
+static void saving(void) {
+    NpcString save = npc_world_save(world);
+    OK(npc_world_tick(world, NULL, 0));
+    OK(npc_world_restore(world, save));
+    EXPECT(npc_world_now(world) == 2);
+    save[strlen(save) / 2] = 0;
+    FAILS(npc_world_restore(world, save), "error");
+    npc_string_free(save);
+
+    OK(npc_world_reload(world, build(SCRIPT "edited.")));
+    EXPECT(is(ask("edited"), "[edited]") && is(ask("shut"), "[]"));
+    FAILS(npc_world_reload(world, world), "another world");
+    FAILS(npc_world_reload(world, NULL), "another world");
+    FAILS(npc_world_reload(NULL, build("")), "NULL");
+}
+
+static void misuse(void) {
+    const NpcTerm *x = term("x");
+    NpcBuilder *builder = npc_builder_new();
+    NpcGame empty = {0};
+
+    NOTHING(npc_atom(NOT_UTF8), "UTF-8");
+    NOTHING(npc_string(NOT_UTF8), "UTF-8");
+    NOTHING(npc_compound(NOT_UTF8, (NpcTerm *[]){npc_int(1)}, 1), "UTF-8");
+    NOTHING(npc_world_parse(world, NOT_UTF8), "UTF-8");
+    FAILS(npc_world_restore(world, NOT_UTF8), "UTF-8");
+    FAILS(npc_builder_source(builder, NOT_UTF8, NULL, 0), "UTF-8");
+    FAILS(npc_builder_limit(builder, "patience", 1), "no limit");
+    FAILS(npc_builder_detail(builder, 3), "level");
+    FAILS(npc_world_tick(world, &empty, 0), "game->answer");
+
+    NOTHING(npc_atom(NULL), "NULL");
+    NOTHING(npc_list(NULL, 2), "NULL");
+    NOTHING(npc_list((NpcTerm *[]){npc_int(1), NULL, npc_int(2)}, 3), "NULL");
+    NOTHING(npc_term_copy(NULL), "NULL");
+    NOTHING(npc_term_text(NULL), "NULL");
+    NOTHING(npc_term_write(NULL), "NULL");
+    NOTHING(npc_term_arg(NULL, 0), "NULL");
+    NOTHING(npc_list_next(NULL), "NULL");
+    NOTHING(npc_builder_build(NULL), "NULL");
+    NOTHING(npc_world_parse(NULL, "x"), "NULL");
+    NOTHING(npc_world_query(world, NULL, NULL, NULL, 1), "NULL");
+    NOTHING(npc_world_queues(world, NULL), "NULL");
+    NOTHING(npc_world_npcs(NULL), "NULL");
+    NOTHING(npc_world_save(NULL), "NULL");
+    NOTHING(npc_world_next_event(NULL), "NULL");
+    NOTHING(npc_world_why(world, NULL), "NULL");
+    NOTHING(npc_world_why_not(world, x, NULL), "NULL");
+    NOTHING(npc_event_json(NULL), "NULL");
+    NOTHING(npc_event_text(NULL), "NULL");
+    NOTHING(npc_event_npc(NULL), "NULL");
+    NOTHING(npc_event_subject(NULL), "NULL");
+    FAILS(npc_term_int(NULL, NULL), "NULL");
+    FAILS(npc_term_float(NULL, NULL), "NULL");
+    FAILS(npc_builder_source(builder, "a", NULL, 1), "NULL");
+    FAILS(npc_builder_loader(builder, NULL, NULL), "NULL");
+    FAILS(npc_builder_seed(NULL, 1), "NULL");
+    FAILS(npc_file_append(NULL, NULL, 0), "NULL");
+    FAILS(npc_answers_add(NULL, npc_int(1)), "NULL");
+    FAILS(npc_world_tick(NULL, NULL, 0), "NULL");
+    FAILS(npc_world_finish(NULL, 1, true), "NULL");
+    FAILS(npc_world_add(world, NULL), "NULL");
+    FAILS(npc_world_remove(NULL, x), "NULL");
+    FAILS(npc_world_replace(world, x, NULL), "NULL");
+    FAILS(npc_world_plan(world, NULL, x, NULL, NULL, NULL, NULL), "NULL");
+    FAILS(npc_world_spawn(world, x, NULL), "NULL");
+    FAILS(npc_world_despawn(world, NULL), "NULL");
+    FAILS(npc_world_notify(world, NULL, x), "NULL");
+    FAILS(npc_world_order(world, NULL, x), "NULL");
+    FAILS(npc_world_perform(world, NULL, NULL), "NULL");
+    FAILS(npc_world_restore(world, NULL), "NULL");
+    FAILS(npc_world_is_idle(NULL), "NULL");
+    FAILS(npc_world_is_performing(NULL), "NULL");
+    EXPECT(npc_term_kind(NULL) == NPC_TERM_KIND_ERROR && npc_term_arity(NULL) == 0);
+    EXPECT(!npc_term_is(NULL, "x", 0) && !npc_term_is(x, NULL, 0) && !npc_term_equals(x, NULL));
+    EXPECT(npc_world_now(NULL) == -1 && npc_event_tick(NULL) == -1);
+    EXPECT(npc_event_kind(NULL) == NPC_EVENT_KIND_OTHER);
+
+    npc_builder_free(builder);
+    npc_builder_free(NULL);
+    npc_term_free(NULL);
+    npc_event_free(NULL);
+    npc_string_free(NULL);
+    OK(npc_world_free(NULL));
+}
+
+int main(void) {
+    EXPECT((world = build(SCRIPT)) != NULL);
+    terms();
+    loading();
+    knowledge();
+    characters();
+    saving();
+    misuse();
+    while (kept_count > 0) npc_term_free(kept[--kept_count]);
+    OK(npc_world_free(world));
+    return 0;
+}
