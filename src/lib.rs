@@ -45,3 +45,8 @@ pub use solver::Reference;
 pub use syntax::{declarations, decode};
 pub use term::{Atom, Compound, Term};
 pub use world::{Answer, Builder, Plan, Query, Search, Stats, World};
+
+/// Runs the Rust examples of the manual as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;
