@@ -43,7 +43,9 @@ impl Machine {
             Definition::Builtin(_) => self.code.emit(Instruction::CallBuiltin(id)),
             Definition::Instruction(instruction) => self.code.emit(instruction),
             Definition::Hook(hook) => self.code.emit(Instruction::Hook(id, hook)),
-            Definition::Clauses(clauses) => self.link_clauses(id, &clauses, Scope::Library)?,
+            Definition::Clauses(clauses) => {
+                self.link_clauses(id, clauses.nodes(), Scope::Library)?
+            }
             Definition::Hides(clauses) => self.link_clauses(id, &clauses, Scope::Script)?,
             Definition::Script => match (self.predicates.meaning(id), self.predicates[id].host) {
                 (_, Some(hook)) => self.code.emit(Instruction::Hook(id, hook)),

@@ -45,7 +45,7 @@ pub(super) enum Definition {
     Instruction(Instruction),
     Hook(u32),
     /// Clauses of the library.
-    Clauses(Arc<Vec<Node>>),
+    Clauses(Arc<super::library::Clauses>),
     /// The rules made from `hide` declarations, whose bodies are the script's.
     Hides(Vec<Node>),
     /// The rows of its table, once the script has defined it.

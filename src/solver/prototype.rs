@@ -6,16 +6,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 
 use super::code::Instruction;
-use super::compile::split_clause;
 use super::predicates::{Definition, Known};
 use super::{Access, Cell, Flags, Machine, builtins, library, primitives};
-use crate::diagnostic::Span;
 use crate::limits::Limits;
-use crate::syntax::{DoubleQuotes, Form, ReadOptions, Reader};
-use crate::term::Node;
+use crate::syntax::DoubleQuotes;
+use crate::term::Atom;
 use crate::term::operators::Operators;
 
-const CONTROL: (&str, &str) = ("control.pl", include_str!("control.pl"));
 /// The most arguments that `call/N` adds to its goal.
 const MOST_EXTRA: u8 = 10;
 
@@ -40,8 +37,8 @@ impl Machine {
         for (name, arity, instruction) in calls.chain(others) {
             m.define(&name.into(), arity, Definition::Instruction(instruction));
         }
-        for (name, text) in [&CONTROL].into_iter().chain(library::SOURCES) {
-            m.read_library(name, text);
+        for (name, arity, text) in library::SOURCES.iter().copied().flat_map(library::skim) {
+            m.add_library_clause(&name, arity, text);
         }
         let hide = m.define(&"$hide".into(), 2, Definition::Hides(Vec::new()));
         let mut known = |name: &str, arity| {
@@ -59,28 +56,14 @@ impl Machine {
         m
     }
 
-    /// Reads a file of the library. It is part of this crate, so a fault in it is a bug.
-    fn read_library(&mut self, file: &str, text: &str) {
-        let operators = self.operators.clone();
-        let (double_quotes, nesting) = (self.flags.double_quotes, self.limits.nesting);
-        let options = ReadOptions { operators: &operators, double_quotes, nesting };
-        let mut reader = Reader::new(0, text);
-        while let Some(item) = reader.next(&options) {
-            let clause = match item.map(|item| item.form) {
-                Ok(Form::Clause(clause)) => Node::at(clause.term, Span::NOWHERE),
-                Ok(_) => panic!("{file} has a declaration"),
-                Err(errors) => panic!("{file} has a syntax error: {errors:?}"),
-            };
-            let head = split_clause(&clause).0.term;
-            let (name, arity) = head.functor().expect("a clause of the library has a head");
-            let functor = self.pinned_functor(name, arity);
-            let id = self.predicates.in_library(functor);
-            let id =
-                id.unwrap_or_else(|| self.define(name, arity, Definition::Clauses(Arc::default())));
-            match &mut self.predicates[id].definition {
-                Definition::Clauses(clauses) => Arc::make_mut(clauses).push(clause),
-                _ => panic!("{file} has a clause for the built-in {name}/{arity}"),
-            }
+    fn add_library_clause(&mut self, name: &Atom, arity: usize, text: &'static str) {
+        let functor = self.pinned_functor(name, arity);
+        let id = self.predicates.in_library(functor);
+        let id =
+            id.unwrap_or_else(|| self.define(name, arity, Definition::Clauses(Arc::default())));
+        match &mut self.predicates[id].definition {
+            Definition::Clauses(clauses) => Arc::make_mut(clauses).push(text),
+            _ => panic!("the library has a clause for the built-in {name}/{arity}"),
         }
     }
 
