@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::heap::{arguments, boxed, cyclic, deref, start_compound, view};
+use super::heap::{arguments, boxed, deref, start_compound, view};
 use super::{AtomId, Cell, Fault, Machine, Number, View};
 use crate::facts::{Atoms, Tag};
 use crate::limits::Limit;
@@ -128,9 +128,6 @@ pub(super) fn read_out(
             View::Atom(id) => Term::Atom(atoms.text(id).clone()),
             View::Str(id) => Term::Str(atoms.text(id).clone()),
             View::Compound { name, arity } => {
-                if open.len() > cells.len() {
-                    return Err(cyclic());
-                }
                 let first = arguments(cells, cell).0;
                 open.push((name, first, arity, built.len()));
                 cell = cells[first];
@@ -199,6 +196,14 @@ impl Machine {
     }
 
     fn get_parts(&mut self, cell: Cell, vars: &mut Vars) -> Result<Term, Fault> {
+        let most = (self.heap.len() + 1).min(self.memory_limit() / PART_BYTES);
+        self.get_at_most(most, cell, vars).or_else(|_| {
+            self.afford_tree(cell, PART_BYTES)?;
+            self.get_at_most(usize::MAX, cell, vars)
+        })
+    }
+
+    fn get_at_most(&mut self, most: usize, cell: Cell, vars: &mut Vars) -> Result<Term, Fault> {
         const SCANNED: usize = 32;
         let heap = &self.heap;
         let (mut numbers, mut indexed) = (FxHashMap::default(), SCANNED);
@@ -217,13 +222,8 @@ impl Machine {
                 vars.len() - 1
             }) as u32
         };
-        let most = self.memory_limit() / PART_BYTES;
         let outcome = read_out(heap, cell, &self.facts.atoms, most, number);
-        let parts = match &outcome {
-            Ok(term) => term.size() as usize,
-            Err(fault) if fault.wording.is_some() => self.heap.len(),
-            Err(_) => most,
-        };
+        let parts = outcome.as_ref().map_or(most, |term| term.size() as usize);
         self.charge((parts / 2 + (indexed - SCANNED) / 8) as u64)?;
         outcome
     }

@@ -6,10 +6,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::heap::{cyclic, deref};
+use super::heap::deref;
 use super::{Cell, Fault, Machine};
 use crate::facts::Tag;
-use crate::limits::Limit;
 
 /// How an attempt to flatten a term ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,13 +107,8 @@ impl Machine {
             if result != Flat::TooLarge {
                 return Ok(result);
             }
-            if self.is_cyclic(term)? {
-                return Err(cyclic());
-            }
-            if most >= self.memory_limit() / 32 {
-                return Err(Fault::limit(Limit::MemoryBytes));
-            }
-            most = self.memory_limit() / 32;
+            self.afford_tree(term, 32)?;
+            most = usize::MAX;
         }
     }
 

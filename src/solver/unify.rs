@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::heap::arguments;
+use super::heap::{arguments, cyclic};
 use super::{Cell, Fault, Machine, View};
 use crate::facts::Tag;
 use crate::limits::Limit;
@@ -112,23 +112,46 @@ impl Machine {
 
     /// Whether the term contains itself.
     pub fn is_cyclic(&mut self, term: Cell) -> Result<bool, Fault> {
-        let (mut entered, mut finished) = (FxHashSet::default(), FxHashSet::default());
-        let mut pending = vec![(self.deref(term), false)];
-        while let Some((term, leaving)) = pending.pop() {
+        self.tree_size(term).map(|size| size.is_none())
+    }
+
+    /// How many subterms the term has with its shared parts written out, unless it is cyclic.
+    fn tree_size(&mut self, term: Cell) -> Result<Option<usize>, Fault> {
+        // A term that has been entered and not yet left has no size.
+        let mut sizes: FxHashMap<Cell, Option<usize>> = FxHashMap::default();
+        let (mut pending, mut total) = (vec![(self.deref(term), None)], 0usize);
+        while let Some((term, total_before)) = pending.pop() {
             let (first, count) = arguments(&self.heap, term);
-            if leaving {
-                finished.insert(term);
-            } else if count > 0 && !finished.contains(&term) {
-                if !entered.insert(term) {
-                    return Ok(true);
+            if let Some(before) = total_before {
+                sizes.insert(term, Some(if total == usize::MAX { total } else { total - before }));
+            } else if let Some(known) = sizes.get(&term) {
+                let Some(size) = known else { return Ok(None) };
+                total = total.saturating_add(*size);
+            } else {
+                if count > 0 {
+                    self.charge(count as u64)?;
+                    sizes.insert(term, None);
+                    pending.push((term, Some(total)));
+                    let args = self.heap[first..first + count].iter();
+                    pending.extend(args.map(|arg| (self.deref(*arg), None)));
                 }
-                self.charge(count as u64)?;
-                pending.push((term, true));
-                let args = self.heap[first..first + count].iter();
-                pending.extend(args.map(|arg| (self.deref(*arg), false)));
+                total = total.saturating_add(1);
             }
         }
-        Ok(false)
+        Ok(Some(total))
+    }
+
+    /// For a term that has proved larger than the heap: checks that it can be written out at
+    /// `part_bytes` for each subterm, and charges for that before any of it is done.
+    #[cold]
+    pub(super) fn afford_tree(&mut self, term: Cell, part_bytes: usize) -> Result<(), Fault> {
+        match self.tree_size(term)? {
+            None => Err(cyclic()),
+            Some(size) if size > self.memory_limit() / part_bytes => {
+                Err(Fault::limit(Limit::MemoryBytes))
+            }
+            Some(size) => self.charge(size as u64 / 2),
+        }
     }
 
     /// Compares in the standard order of terms.
