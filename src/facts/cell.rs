@@ -158,3 +158,16 @@ impl From<i32> for Cell {
         Cell((i64::from(value) << 3) as u64 | Tag::Int as u64)
     }
 }
+
+/// Fills `to` from the start of `from`. Most runs are so short that a call to copy costs more.
+#[inline(always)]
+pub(crate) fn copy_few(to: &mut [Cell], from: &[Cell]) {
+    match to.len() {
+        0 => {}
+        1 => to[0] = from[0],
+        2 => to[..2].copy_from_slice(&from[..2]),
+        3 => (to[0], to[1], to[2]) = (from[0], from[1], from[2]),
+        4 => (to[0], to[1], to[2], to[3]) = (from[0], from[1], from[2], from[3]),
+        count => to.copy_from_slice(&from[..count]),
+    }
+}

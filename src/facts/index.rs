@@ -39,7 +39,7 @@ pub(super) struct Chain {
 impl Chain {
     pub const EMPTY: Chain = Chain { first: END, last: END, len: 0 };
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, links: &mut Vec<Link>, row: u32, at_front: bool) {
         let (previous, next) = if at_front { (END, self.first) } else { (self.last, END) };
         if links.len() <= row as usize {
@@ -50,7 +50,7 @@ impl Chain {
         self.len += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, links: &mut [Link], row: u32) {
         let Link { previous, next } = links[row as usize];
         self.join(links, (previous, next), (next, previous));
@@ -90,21 +90,26 @@ impl Index {
 
     #[inline(always)]
     fn hash(&self, cells: &[Cell]) -> Option<u32> {
-        let mut hash = 0;
-        for column in each_column(self.columns) {
-            if cells[column] == Cell::ANY {
-                return None;
-            }
-            hash = mix(hash, cells[column].bits());
+        let part = |column: usize| Some(cells[column]).filter(|cell| *cell != Cell::ANY);
+        let mut hash = mix(0, part(self.columns.trailing_zeros() as usize)?.bits());
+        for column in each_column(self.columns & (self.columns - 1)) {
+            hash = mix(hash, part(column)?.bits());
         }
         Some(hash as u32)
     }
 
     /// The rows that may equal `key` in this index's columns, apart from the open ones.
-    #[inline]
+    #[inline(always)]
     pub fn chain(&self, key: &[Cell]) -> Chain {
         let find = |hash| self.buckets.find(widen(hash), |bucket| bucket.0 == hash);
         self.hash(key).and_then(find).map_or(Chain::EMPTY, |bucket| bucket.1)
+    }
+
+    /// Whether no other row can agree with this one in the index's columns.
+    #[inline(always)]
+    pub fn is_alone(&self, row: u32) -> bool {
+        let Link { previous, next } = self.links[row as usize];
+        previous == END && next == END
     }
 
     #[inline]

@@ -14,7 +14,7 @@ mod watch;
 use std::collections::BTreeMap;
 
 pub(crate) use atoms::{AtomId, Atoms};
-pub(crate) use cell::{Cell, Tag};
+pub(crate) use cell::{Cell, Tag, copy_few};
 pub(crate) use index::{Columns, each_column};
 use table::NEVER;
 pub(crate) use table::{Clause, Cursor, Row, Sight, Table};
@@ -166,9 +166,7 @@ impl Facts {
     ) -> u32 {
         self.bytes += weight(cells.len(), clause.as_deref());
         let table = &mut self.tables[id.index()];
-        for value in cells.iter().filter_map(|cell| self.values.get(*cell)) {
-            table.widest = table.widest.max(value.len());
-        }
+        table.make_way_for(cells, &self.values);
         table.link(cells, clause, born, first)
     }
 
@@ -183,6 +181,26 @@ impl Facts {
         table.rules -= u32::from(table.row(row).is_rule());
         self.count -= 1;
         self.retire(id, row, horizon);
+    }
+
+    /// Turns a ground row that no running goal can see into another, unless a snapshot may need
+    /// it. The effect is that of [`Facts::remove`] and then [`Facts::add`].
+    #[inline(always)]
+    pub fn rewrite(&mut self, id: TableId, row: u32, cells: &[Cell]) -> bool {
+        let table = &mut self.tables[id.index()];
+        let born = table.row(row).born;
+        if self.snapshots.last_key_value().is_some_and(|(newest, _)| born <= *newest) {
+            return false;
+        }
+        let old = table.cells(row);
+        self.changes.touch(id, |column| self.values.hash(old[column], &self.atoms));
+        let born = self.changes.touch(id, |column| self.values.hash(cells[column], &self.atoms));
+        if !self.values.is_empty() {
+            self.values.release(old);
+            table.make_way_for(cells, &self.values);
+        }
+        table.rewrite(row, cells, born);
+        true
     }
 
     /// Frees a row that is gone, as soon as no running goal and no snapshot can see it.

@@ -1,7 +1,7 @@
 //! The clauses of one predicate, as rows in order, with indexes made as look-ups need them.
 
-use super::Cell;
 use super::index::{Chain, Columns, END, Index, Link, each_column};
+use super::{Cell, Values};
 use crate::term::Node;
 
 /// A chain no longer than this is scanned rather than indexed further.
@@ -138,14 +138,27 @@ impl Table {
     }
 
     /// Starts a look-up of the rows that equal `key` in the `known` columns.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, key: &[Cell], known: Columns) -> Cursor {
-        let mut best = Cursor { index: END, keyed: self.order.chain.first, open: END };
-        let mut shortest = self.order.chain.len;
-        if known == 0 || shortest <= SHORT {
-            return best;
+        let whole = Cursor { index: END, keyed: self.order.chain.first, open: END };
+        if known == 0 || self.order.chain.len <= SHORT {
+            return whole;
         }
-        let mut number = 0;
+        // The first index that a table needs is the one that most look-ups want.
+        if let Some(first) = self.indexes.first()
+            && first.columns & !known == 0
+            && first.open.len == 0
+            && let chain = first.chain(key)
+            && (chain.len <= SHORT || first.columns == known)
+        {
+            return Cursor { index: 0, keyed: chain.first, open: END };
+        }
+        self.open_best(key, known, whole)
+    }
+
+    /// Finds, or makes, an index with a short chain for the key, if one beats `best`.
+    fn open_best(&mut self, key: &[Cell], known: Columns, mut best: Cursor) -> Cursor {
+        let (mut shortest, mut number) = (self.order.chain.len, 0);
         while number < self.indexes.len() || self.add_index(known) {
             let index = &self.indexes[number];
             if index.columns & !known == 0 {
@@ -236,6 +249,14 @@ impl Table {
         self.indexes.get(cursor.index as usize).map_or(&self.order.links, |index| &index.links)
     }
 
+    /// Keeps [`Table::widest`] true of a row that is about to have these cells.
+    #[inline(always)]
+    pub(super) fn make_way_for(&mut self, cells: &[Cell], values: &Values) {
+        for value in cells.iter().filter_map(|cell| values.get(*cell)) {
+            self.widest = self.widest.max(value.len());
+        }
+    }
+
     pub(super) fn link(
         &mut self,
         cells: &[Cell],
@@ -248,7 +269,7 @@ impl Table {
         let entry = Row { born, died: NEVER, rank, imagined: None, clause };
         let row = super::place(&mut self.rows, &mut self.free, entry);
         match self.cells.get_mut(row as usize * self.arity..(row as usize + 1) * self.arity) {
-            Some(slots) => slots.iter_mut().zip(cells).for_each(|(slot, cell)| *slot = *cell),
+            Some(slots) => super::copy_few(slots, cells),
             None => self.cells.extend_from_slice(cells),
         }
         self.order.chain.add(&mut self.order.links, row, at_front);
@@ -256,6 +277,32 @@ impl Table {
             index.add(row, cells, at_front);
         }
         row
+    }
+
+    /// Whether an index shows at a glance that no row but this one can be `cells`.
+    #[inline(always)]
+    pub fn is_only_candidate(&self, row: u32, cells: &[Cell]) -> bool {
+        let old = self.cells(row);
+        let is_kept = |index: &Index| each_column(index.columns).all(|at| old[at] == cells[at]);
+        self.indexes.first().is_some_and(|index| index.is_alone(row) && is_kept(index))
+    }
+
+    /// Gives a ground row new cells, and makes it the last, as if it were removed and added.
+    #[inline(always)]
+    pub(super) fn rewrite(&mut self, row: u32, cells: &[Cell], born: u64) {
+        let old = &mut self.cells[row as usize * self.arity..][..self.arity];
+        for index in &mut self.indexes {
+            if !index.is_alone(row) || each_column(index.columns).any(|at| old[at] != cells[at]) {
+                index.remove(row, old);
+                index.add(row, cells, false);
+            }
+        }
+        super::copy_few(old, cells);
+        self.order.chain.remove(&mut self.order.links, row);
+        self.order.chain.add(&mut self.order.links, row, false);
+        self.order.added += 1;
+        let entry = &mut self.rows[row as usize];
+        (entry.born, entry.rank) = (born, self.order.added);
     }
 
     /// Takes a row out of every chain, for its number to be used again.

@@ -88,6 +88,11 @@ impl Values {
         cell.value_id().map_or_else(|| stable_hash(&[cell], atoms), |id| self.entries[id].hash)
     }
 
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.bytes == 0
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         self.bytes
     }

@@ -38,27 +38,8 @@ impl Topic {
 pub(crate) struct Watch {
     topics: SmallVec<[Topic; 2]>,
     since: u64,
+    /// Whether it read something that has no stamp: the clock, the generator or the host.
     volatile: bool,
-}
-
-impl Watch {
-    /// Whether the goal read something that has no stamp: the clock, the generator or the host.
-    pub fn is_volatile(&self) -> bool {
-        self.volatile
-    }
-
-    /// Also watches what `other` does, from the earlier of the two times.
-    pub fn merge(&mut self, other: &Watch) {
-        if self.topics.is_empty() {
-            self.since = other.since;
-        } else if !other.topics.is_empty() {
-            self.since = self.since.min(other.since);
-        }
-        self.volatile |= other.volatile;
-        self.topics.extend_from_slice(&other.topics);
-        self.topics.sort_unstable();
-        self.topics.dedup();
-    }
 }
 
 /// A recording of reads that has begun.
@@ -80,7 +61,7 @@ struct Interest {
 #[derive(Clone, Default)]
 struct Watched {
     stamp: u64,
-    column_sets: SmallVec<[Columns; 4]>,
+    column_sets: Vec<Columns>,
     /// Set once a row has had a variable, after which only the whole table can be watched.
     coarse: bool,
 }
@@ -117,20 +98,24 @@ impl Changes {
     }
 
     /// Stamps a change to a row whose columns have these hashes, and gives its generation.
-    #[inline]
+    #[inline(always)]
     pub(super) fn touch(&mut self, table: TableId, hash_of: impl Fn(usize) -> u64) -> u64 {
         self.generation += 1;
-        self.tables[table.index()].stamp = self.generation;
-        for set in 0..self.tables[table.index()].column_sets.len() {
-            self.wake(Topic::new(table, self.tables[table.index()].column_sets[set], &hash_of));
+        let watched = &mut self.tables[table.index()];
+        watched.stamp = self.generation;
+        if !watched.column_sets.is_empty() {
+            self.wake(table, hash_of);
         }
         self.generation
     }
 
-    fn wake(&mut self, topic: Topic) {
-        if let Some(interest) = self.interests.get_mut(&topic) {
-            interest.stamp = self.generation;
-            rouse(interest, &mut self.naps, &mut self.woken);
+    #[inline(never)]
+    fn wake(&mut self, table: TableId, hash_of: impl Fn(usize) -> u64) {
+        for columns in &self.tables[table.index()].column_sets {
+            if let Some(interest) = self.interests.get_mut(&Topic::new(table, *columns, &hash_of)) {
+                interest.stamp = self.generation;
+                rouse(interest, &mut self.naps, &mut self.woken);
+            }
         }
     }
 

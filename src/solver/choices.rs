@@ -1,7 +1,7 @@
 //! Choice points, frames and backtracking.
 
 use super::{Cell, Machine};
-use crate::facts::Tag;
+use crate::facts::{Tag, copy_few};
 
 /// Bits of a lens, which is how the running goal sees the world.
 pub(super) type Lens = u8;
@@ -135,18 +135,5 @@ impl Machine {
         let saved = &self.stack[(choice.stack - choice.saved) as usize..choice.stack as usize];
         copy_few(&mut self.x[..saved.len()], saved);
         choice.alternative as usize
-    }
-}
-
-/// Fills `to` from the start of `from`. Most runs are so short that a call to copy costs more.
-#[inline(always)]
-pub(super) fn copy_few(to: &mut [Cell], from: &[Cell]) {
-    match to.len() {
-        0 => {}
-        1 => to[0] = from[0],
-        2 => to[..2].copy_from_slice(&from[..2]),
-        3 => (to[0], to[1], to[2]) = (from[0], from[1], from[2]),
-        4 => (to[0], to[1], to[2], to[3]) = (from[0], from[1], from[2], from[3]),
-        count => to.copy_from_slice(&from[..count]),
     }
 }

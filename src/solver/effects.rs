@@ -2,11 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::choices::copy_few;
 use super::rows::Source;
 use super::{Cell, Context, Fault, Machine, PredId};
 use crate::diagnostic::Span;
-use crate::facts::{Columns, Row, Sight};
+use crate::facts::{Columns, Row, Sight, copy_few};
 use crate::term::Term;
 
 /// How the imagined world differs from the real one.
@@ -30,18 +29,19 @@ impl Machine {
         let room = if gained > 0 { self.check_room(gained) } else { Ok(()) };
         let (added, removed) = rows.split_at(additions.len());
         if room.is_ok() {
+            // The last removal and the first addition are often one fact that changes its value.
+            let is_paired = |last: &(PredId, u32)| added.first().is_some_and(|new| new.0 == last.0);
+            let mut old = removed.last().copied().filter(is_paired);
             // A row may match twice, and its number is not used again before the additions.
-            for (id, row) in removed {
+            for (id, row) in removed.iter().filter(|found| Some(**found) != old) {
                 let horizon = self.horizon(*id);
                 self.remove_row(*id, *row, horizon);
             }
             for (id, start) in added {
                 let fact = &cells[*start as usize..][..self.predicates[*id].arity];
-                if self.find_fact(*id, fact, Row::is_live).is_some() {
-                    self.facts.values.release(fact);
-                } else {
-                    self.begin_change(*id);
-                    self.add_row(*id, fact, None, false);
+                match old.take() {
+                    Some((_, row)) => self.replace_fact(*id, row, fact),
+                    None => self.add_fact(*id, fact),
                 }
             }
         } else {
@@ -49,6 +49,32 @@ impl Machine {
         }
         (self.scratch.rows, self.scratch.added) = (rows, cells);
         room
+    }
+
+    /// Adds a ground fact unless it is there. It takes over the hold on the fact's stored values.
+    pub(super) fn add_fact(&mut self, id: PredId, fact: &[Cell]) {
+        if self.find_fact(id, fact, Row::is_live).is_some() {
+            self.facts.values.release(fact);
+        } else {
+            self.begin_change(id);
+            self.add_row(id, fact, None, false);
+        }
+    }
+
+    /// Removes a live row, and then does as [`Machine::add_fact`], in place where it can.
+    #[inline(always)]
+    pub(super) fn replace_fact(&mut self, id: PredId, row: u32, fact: &[Cell]) {
+        let horizon = self.horizon(id);
+        self.begin_change(id);
+        let is_simple = horizon.is_none()
+            && self.journal.is_none()
+            && self.table(id).row(row).clause.is_none()
+            && (self.table(id).is_only_candidate(row, fact)
+                || self.find_fact(id, fact, Row::is_live).is_none());
+        if !(is_simple && self.facts.rewrite(self.predicates[id].table, row, fact)) {
+            self.remove_row(id, row, horizon);
+            self.add_fact(id, fact);
+        }
     }
 
     /// Makes goals see the world as if these facts had been removed and added, in place of any

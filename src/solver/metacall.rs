@@ -1,11 +1,11 @@
 //! Calling goals that are terms, built-ins and hooks.
 
-use super::choices::{HIDING, copy_few};
+use super::choices::HIDING;
 use super::code::{self, Address, MOST_ARGUMENTS};
 use super::heap::{cyclic, start_compound};
 use super::predicates::Definition;
 use super::{AtomId, Cell, Context, Fault, Machine, PredId};
-use crate::facts::Tag;
+use crate::facts::{Tag, copy_few};
 
 /// Where the machine goes on.
 pub(super) enum Next {

@@ -44,7 +44,6 @@ pub(crate) use heap::View;
 pub use library::Reference;
 pub(crate) use predicates::{Kind, PredId};
 pub(crate) use solve::{Context, Mark, NoHooks, Query};
-pub(crate) use work::Allowance;
 
 use crate::facts::Facts;
 pub(crate) use crate::facts::{AtomId, Cell, Reads, Snapshot, Watch};

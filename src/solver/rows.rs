@@ -1,13 +1,13 @@
 //! Looking up rows: calls of facts, `clause/2` and `retract/1`.
 
-use super::choices::{IMAGINING, copy_few};
+use super::choices::IMAGINING;
 use super::code;
 use super::convert::read_out;
 use super::flatten::{Flat, unflatten};
 use super::heap::start_compound;
 use super::metacall::{FAILED, Next};
 use super::{AtomId, Cell, Fault, Machine, PredId};
-use crate::facts::{Columns, Cursor, Horizon, Row, Sight, Tag, stable_hash};
+use crate::facts::{Columns, Cursor, Horizon, Row, Sight, Tag, copy_few, stable_hash};
 use crate::term::Term;
 
 /// The registers in which a choice point keeps its place among the rows.
@@ -193,12 +193,13 @@ impl Machine {
         let accept = |row: &Row| row.is_seen(sight);
         let (table, key, mut skipped) = (self.table(id), (&self.key[..], known), 0);
         let found = table.seek(&mut lookup.cursor, key, accept, &mut skipped);
-        let has_more = found.is_some_and(|row| {
-            table.pass(&mut lookup.cursor, row);
-            table.seek(&mut lookup.cursor, key, accept, &mut skipped).is_some()
-        });
+        let Some(row) = found else {
+            self.work.fuel -= skipped as i64 / 4;
+            return Ok(FAILED);
+        };
+        table.pass(&mut lookup.cursor, row);
+        let has_more = table.seek(&mut lookup.cursor, key, accept, &mut skipped).is_some();
         self.work.fuel -= skipped as i64 / 4;
-        let Some(row) = found else { return Ok(FAILED) };
         // This look-up has passed the row, so its own pin need not keep it.
         let horizon = if removing || has_more { self.horizon(id) } else { None };
         self.at.level = self.choices.len() as u32;
