@@ -56,6 +56,12 @@ impl Report {
     }
 
     pub fn into_diagnostics(mut self, sources: &Sources) -> Vec<Diagnostic> {
+        // Where there is an error, a warning about the same words adds nothing.
+        let errors = self.kept.iter().filter(|diagnostic| diagnostic.is_error());
+        let wrong: FxHashSet<Span> = errors.filter_map(Diagnostic::span).collect();
+        self.kept.retain(|kept| {
+            kept.is_error() || kept.span().is_none_or(|span| !wrong.contains(&span))
+        });
         self.kept.sort_by_key(|diagnostic| diagnostic.span().map(|span| (span.source, span.start)));
         let more = if self.errors > MOST {
             Some(format!("reading stopped after {MOST} errors"))

@@ -292,12 +292,16 @@ pub(crate) fn classic_steps(fact: &Node) -> Option<Node> {
 }
 
 /// The predicates that `term` asserts or empties anywhere inside it, in a plan held as data too.
-pub(super) fn stored_predicates(term: &Term) -> impl Iterator<Item = Key> {
-    term.subterms(|_| true).filter_map(|term| {
+pub(super) fn stored_predicates(text: &Text, term: &Term) -> Vec<Key> {
+    let stored = |term: &Term| {
         let Some(("assert" | "asserta" | "assertz" | "retractall", [clause])) = term.parts() else {
             return None;
         };
         let head = if clause.is(":-", 2) { &clause.args()[0] } else { clause };
-        head.functor().map(|(name, arity)| (name.clone(), arity))
-    })
+        let is_authors_own =
+            term.is("assert", 1) && text.defined.contains_key(&("assert".into(), 1));
+        let (name, arity) = head.functor().filter(|_| !is_authors_own && !head.is(":", 2))?;
+        Some((name.clone(), arity))
+    };
+    term.subterms(|_| true).filter_map(stored).collect()
 }

@@ -54,6 +54,7 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
     for declared in text.actions.iter().chain(&program.declarations) {
         survey.take(Uses::in_declaration(text, declared));
     }
+    survey.uses.sort_by_key(|found| found.node.span());
     let checks = [
         unknown::check,
         steps::check,

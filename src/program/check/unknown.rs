@@ -152,6 +152,10 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
     let text = &program.text;
     let is_step = signatures::step(&found.key.0, found.key.1).is_some()
         || text.script_keys.contains(&found.key);
+    let message = match found.node.term.is(CONS, 2) {
+        true => "a list is not a goal".into(),
+        false => message,
+    };
     let help = match found.role {
         _ if spaces.is_empty() => advice,
         Role::Action if text.script_keys.contains(&found.key) => format!("{name} is a script: write it as a step, with no do or try round it"),

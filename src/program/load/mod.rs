@@ -245,7 +245,7 @@ impl Loading<'_> {
     }
 
     fn note_stored(&mut self, term: &Term) {
-        for name in stored_predicates(term) {
+        for name in stored_predicates(&self.program.text, term) {
             if self.program.text.stored.insert(name.clone()) {
                 self.bring_into_being(&name, Span::NOWHERE);
             }

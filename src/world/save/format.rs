@@ -120,7 +120,7 @@ fn parse(text: &str) -> Result<wire::Body, Refusal> {
         }
         Err(error) => {
             match serde_json::from_str::<wire::Header>(text) {
-                Ok(header) => known(header.format.as_deref(), header.version)?,
+                Ok(header) => known(header.format.as_str(), header.version.as_u64())?,
                 Err(error) if error.classify() == Category::Eof => return Err(Refusal::CutOff),
                 Err(_) => {}
             }

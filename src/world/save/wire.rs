@@ -12,8 +12,10 @@ pub(super) const VERSION: u64 = 1;
 /// What every version has, so that a later one is told apart from a damaged one.
 #[derive(Deserialize)]
 pub(super) struct Header {
-    pub format: Option<String>,
-    pub version: Option<u64>,
+    #[serde(default)]
+    pub format: serde_json::Value,
+    #[serde(default)]
+    pub version: serde_json::Value,
 }
 
 #[derive(Serialize, Deserialize)]
