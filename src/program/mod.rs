@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use action::Action;
 pub(crate) use condition::{Condition, condition};
 pub(crate) use effect::{Changes, Effect, Pattern};
-pub(crate) use load::{Input, Loader, Mode, Outcome};
+pub(crate) use load::{Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use signatures::{Argument, meta_arguments};
 pub(crate) use uses::classic_steps;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::Declared;
 use crate::diagnostic::{Diagnostic, Sources, Span, nearest};
 use crate::limits::Limit;
@@ -56,6 +58,9 @@ impl Narration {
                 format!("pair it, as in {{Who}}, or write {brace}{brace} for the brace itself"),
             )
         };
+        let named =
+            declared.variables.iter().zip(0..).filter(|(variable, _)| &*variable.name != "_");
+        let numbers = named.map(|(variable, number)| (variable.name.as_str(), number)).collect();
         let (mut parts, mut at) = (Vec::new(), 0);
         while let Some(brace) = template[at..].find(['{', '}']).map(|offset| at + offset) {
             parts.push(Part::Text(template[at..brace].into()));
@@ -72,7 +77,7 @@ impl Narration {
                 at = brace + end + 2;
                 // Comparing the text before each slot would be quadratic in a huge template.
                 let span = if at < 4096 { place(brace..at) } else { span };
-                parts.push(slot(&rest[..end], span, declared)?);
+                parts.push(slot(&rest[..end], span, &numbers)?);
             }
         }
         parts.push(Part::Text(template[at..].into()));
@@ -128,7 +133,7 @@ pub(super) fn text_of(term: &Term) -> Option<String> {
     }
 }
 
-fn slot(inside: &str, span: Span, declared: &Declared) -> Result<Part, Diagnostic> {
+fn slot(inside: &str, span: Span, numbers: &FxHashMap<&str, u32>) -> Result<Part, Diagnostic> {
     let wrong = |message: String| Diagnostic::error("bad-template", message);
     if let Some((others, player)) = inside.split_once('|') {
         if player.contains('|') {
@@ -139,11 +144,10 @@ fn slot(inside: &str, span: Span, declared: &Declared) -> Result<Part, Diagnosti
         return Ok(Part::Verb { others: others.into(), player: player.into() });
     }
     let name = inside.trim();
-    let names = || declared.variables.iter().map(|variable| variable.name.as_str());
-    if let Some(number) = names().position(|known| known == name && name != "_") {
-        return Ok(Part::Name(number as u32, span));
+    if let Some(number) = numbers.get(name) {
+        return Ok(Part::Name(*number, span));
     }
-    let help = match nearest(name, names()) {
+    let help = match nearest(name, numbers.keys().copied()) {
         Some(near) => format!("did you mean {{{near}}}?"),
         None if name.starts_with(char::is_lowercase) => {
             "a verb has two forms, as in {opens|open}; for plain braces write {{ and }}".into()

@@ -31,6 +31,13 @@ pub struct Outline {
 }
 
 /// A name at one place in a script. Symbols with equal `kind`, `name` and `arity` are one thing.
+///
+/// ```
+/// let outline = npc::World::builder().source("dog.npc", "action bark(_Dog).").check();
+/// let bark = &outline.definitions[0];
+/// assert_eq!((bark.kind, bark.name.as_str(), bark.arity), ("action", "bark", 1));
+/// assert_eq!(bark.place.column(), 8);
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Symbol {
@@ -171,15 +178,14 @@ impl Program {
 
 /// The comment that `before` ends with, if no blank line follows it.
 fn comment_above(before: &str) -> Option<String> {
-    let before = before.trim_end_matches([' ', '\t']);
-    let before = before.strip_suffix("\r\n").or_else(|| before.strip_suffix(['\n', '\r']))?;
+    let before = without_line_end(before.trim_end_matches([' ', '\t']))?;
     let mut lines: Vec<&str> = match before.trim_end_matches([' ', '\t']).strip_suffix("*/") {
         Some(block) => {
-            let lines = block.rsplit_once("/*")?.1.lines().rev().take(LONGEST_COMMENT);
+            let lines = last_lines(block.rsplit_once("/*")?.1);
             lines.map(|line| line.trim().trim_start_matches('*')).collect()
         }
         None => {
-            let lines = before.lines().rev().take(LONGEST_COMMENT).map(str::trim);
+            let lines = last_lines(before).map(str::trim);
             lines
                 .map_while(|line| Some(line.strip_prefix('%')?.trim_start_matches(['%', '!'])))
                 .collect()
@@ -189,6 +195,22 @@ fn comment_above(before: &str) -> Option<String> {
     let lines: Vec<&str> =
         lines.into_iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
     Some(lines.join("\n").trim().to_owned()).filter(|comment| !comment.is_empty())
+}
+
+/// The last few lines of `text`, from its end, whichever line ends it has.
+fn last_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    let next = move || {
+        let text = rest?;
+        let (before, line) = text.split_at(text.rfind(['\n', '\r']).map_or(0, |end| end + 1));
+        rest = without_line_end(before);
+        Some(line)
+    };
+    std::iter::from_fn(next).take(LONGEST_COMMENT)
+}
+
+fn without_line_end(text: &str) -> Option<&str> {
+    text.strip_suffix("\r\n").or_else(|| text.strip_suffix(['\n', '\r']))
 }
 
 fn comment_after(after: &str) -> Option<String> {

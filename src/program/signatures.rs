@@ -30,8 +30,9 @@ pub(super) fn step(name: &str, arity: usize) -> Option<&'static [Argument]> {
 }
 
 /// Whether no script or predicate can take the place of the step with this name.
-pub(super) fn is_reserved(name: &str) -> bool {
-    matches!(name, "do" | "try" | "achieve" | "if" | "while" | "wait" | "sleep")
+pub(super) fn is_reserved(name: &str, arity: usize) -> bool {
+    step(name, arity).is_some()
+        && matches!(name, "do" | "try" | "achieve" | "if" | "while" | "wait" | "sleep")
 }
 
 pub(super) const STEPS: &[(&str, &[Argument])] = &[

@@ -241,7 +241,8 @@ impl<'a> Uses<'a> {
         let is_script = self.text.script_keys.contains(&key);
         match signatures::step(&key.0, key.1) {
             Some(arguments)
-                if signatures::is_reserved(&key.0) || !(is_script || self.is_replaced(&key)) =>
+                if signatures::is_reserved(&key.0, key.1)
+                    || !(is_script || self.is_replaced(&key)) =>
             {
                 self.note(&at, 0, Role::Step);
                 self.push_arguments(&at, arguments);

@@ -46,10 +46,11 @@ pub(super) fn check(survey: &mut Survey) {
 
 /// The warning for `causes coins(Who, N + 1)`.
 fn unevaluated(found: &Use) -> Option<Diagnostic> {
-    // `Key-1` is as likely a pair, outside an effect.
+    // `Key-Value` is a pair.
     let is_sum = |term: &Term| match term.parts() {
-        Some(("+" | "-" | "*", [Term::Var(_), amount])) => amount.as_float().is_some(),
         Some(("+", [Term::Var(_), Term::Var(_)])) => true,
+Some(("+" | "-" | "*", [Term::Var(_), amount])) => amount.as_float().is_some(),
+        
         _ => false,
     };
     let sum = found.node.args().find(|arg| found.role == Role::Effect && is_sum(&arg.term))?;

@@ -2,6 +2,7 @@
 //!
 //! A check speaks only when it is sure: what is built at run time gets the benefit of the doubt.
 
+mod audience;
 mod clauses;
 mod conditions;
 mod effects;
@@ -63,7 +64,7 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         effects::check,
         unbound::check,
         stale::check,
-        goals::check,
+        goals::check, audience::check,
         unreachable::check,
     ];
     checks.into_iter().for_each(|check| check(&mut survey));

@@ -1,5 +1,7 @@
 //! A variable that appears only once is usually a misspelling, or a name with a capital.
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::program::narration::text_of;
 use crate::program::report::Report;
@@ -22,12 +24,13 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
     for number in nodes.iter().flat_map(|node| node.term.occurrences()) {
         counts[number as usize] += 1;
     }
-    let slots = template.iter().flat_map(|template| template.split('{').skip(1));
-    let narrated: rustc_hash::FxHashSet<&str> =
-        slots.filter_map(|slot| Some(slot.split_once('}')?.0.trim())).collect();
+    // A slot in the wrong case has an error of its own.
+let slots = template.iter().flat_map(|template| template.split('{').skip(1));
+    let narrated: FxHashSet<String> =
+        slots.filter_map(|slot| Some(slot.split_once('}')?.0.trim().to_lowercase())).collect();
     for (variable, _) in item.variables.iter().zip(counts).filter(|(_, count)| *count == 1) {
         let name = variable.name.as_str();
-        if name.starts_with('_') || narrated.contains(name) {
+        if name.starts_with('_') || narrated.contains(&name.to_lowercase()) {
             continue;
         }
         let others = item.variables.iter().map(|other| other.name.as_str());

@@ -139,7 +139,7 @@ impl Loading<'_> {
     fn load_file(&mut self, file: &Node, only_once: bool) {
         match (file.term.parts(), path_of(&file.term)) {
             (Some(("library", [_])), _) => self.use_library(&file.arg(0)),
-            (_, Some(path)) => self.include(&path, only_once, file.span()),
+            (_, Some(path)) => self.include(path, only_once, file.span()),
             _ => self.report.add(
                 Diagnostic::error("bad-directive", "this is not the name of a file")
                     .label(file.span(), "expected a name in quotes")

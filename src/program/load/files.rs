@@ -1,5 +1,6 @@
 //! Opening files, following includes, and the limits on both.
 
+use std::collections::VecDeque;
 use std::io;
 
 use super::{Input, Loading};
@@ -17,6 +18,14 @@ pub(super) struct Open {
     path: String,
     /// Where its next clause starts.
     offset: u32,
+    /// The files that its last directive named, and that are still to be read.
+    requests: VecDeque<Request>,
+}
+
+struct Request {
+    name: String,
+    only_once: bool,
+    span: Span,
 }
 
 impl Loading<'_> {
@@ -37,12 +46,18 @@ impl Loading<'_> {
             let (depth, mut reader) =
                 (self.open.len(), Reader::resume(source, file.text(), offset));
             while self.open.len() == depth {
+                let has_stopped = self.report.is_hopeless() || self.program.halted.is_some();
+                if let Some(request) =
+                    self.open[depth - 1].requests.pop_front().filter(|_| !has_stopped)
+                {
+                    self.follow(request);
+                    continue;
+                }
                 let options = ReadOptions {
                     operators: &self.machine.operators,
                     double_quotes: self.machine.flags.double_quotes,
                     nesting: self.machine.limits.nesting,
                 };
-                let has_stopped = self.report.is_hopeless() || self.program.halted.is_some();
                 let next = if has_stopped { None } else { reader.next(&options) };
                 self.open[depth - 1].offset = reader.offset();
                 match next {
@@ -56,9 +71,15 @@ impl Loading<'_> {
         }
     }
 
-    /// Makes the file `name`, which is relative to the one being read, the next to be read.
-    pub(super) fn include(&mut self, name: &str, only_once: bool, span: Span) {
-        let path = beside(self.program.sources.name(span.source), name);
+    /// Has the file `name`, which is relative to the one being read, read before the rest of that.
+    pub(super) fn include(&mut self, name: String, only_once: bool, span: Span) {
+        if let Some(file) = self.open.last_mut() {
+            file.requests.push_back(Request { name, only_once, span });
+        }
+    }
+
+    fn follow(&mut self, Request { name, only_once, span }: Request) {
+        let path = beside(self.program.sources.name(span.source), &name);
         let has_extension = name.rsplit(['/', '\\']).next().is_some_and(|file| file.contains('.'));
         let endings: &[&str] = if has_extension { &[""] } else { &[".npc", ".pl", ""] };
         let mut refusal = None;
@@ -93,7 +114,7 @@ impl Loading<'_> {
                 let source = self.program.sources.add(name, text);
                 self.program.text.files.insert(path.clone(), source);
                 self.program.text.includes.push((span, start_of(source)));
-                self.open.push(Open { source, path, offset: 0 });
+                self.open.push(Open { source, path, offset: 0, requests: VecDeque::new() });
                 self.previous = None;
             }
             Err(error) => self.report.add(error),

@@ -1,8 +1,11 @@
 //! Compiling the declarations, once every file has been read.
 
+use rustc_hash::FxHashSet;
+
 use super::Loading;
 use crate::diagnostic::Diagnostic;
 use crate::program::binding::Modes;
+use crate::program::signatures::is_reserved;
 use crate::program::{Action, Condition, Declared, Effect, Program, Veto, condition, key};
 use crate::solver::Fault;
 use crate::syntax::{Keyword, Section};
@@ -68,11 +71,13 @@ impl Loading<'_> {
                         continue;
                     }
                 };
-            let actor = action.head.term.args()[0].occurrences().collect();
+            let of_actor: FxHashSet<u32> = action.head.term.args()[0].occurrences().collect();
             let needs = &action.needs.node.term;
-            let (unaided, aided) =
-                (modes.bound_by(needs, Default::default()), modes.bound_by(needs, actor));
-            let of_actor = action.head.term.args()[0].variables();
+            let (unaided, aided) = (
+                modes.bound_by(needs, Default::default()),
+                modes.bound_by(needs, of_actor.clone()),
+            );
+
             action.free = action.head.term.variables();
             action.free.retain(|number| {
                 !if of_actor.contains(number) { &unaided } else { &aided }.contains(number)
@@ -107,10 +112,7 @@ fn bad_head(declared: &Declared) -> Option<Diagnostic> {
             "start the name with a small letter, or add a when section that gives the variable its values",
         ),
         (Keyword::Script, _)
-            if head.functor().is_some_and(|(name, arity)| {
-                crate::program::signatures::is_reserved(name)
-                    && crate::program::signatures::step(name, arity).is_some()
-            }) =>
+            if head.functor().is_some_and(|(name, arity)| is_reserved(name, arity)) =>
         {
             (
                 "this step is built in, and a script cannot replace it",

@@ -169,17 +169,18 @@ impl Loading<'_> {
         library.shared.extend(facts.iter().filter_map(name).filter(is_shared));
     }
 
-    /// Notes that the text at `span` gives the predicate `name` a clause or a declaration.
-    pub(super) fn define(&mut self, name: &Key, span: Span) {
+    /// Notes that the text at `span` gives the predicate `name` a clause or a declaration, and
+    /// returns whether it is the author's first to do so.
+    pub(super) fn define(&mut self, name: &Key, span: Span) -> bool {
         let text = &mut self.program.text;
         if text.library.holds(span.source) {
-            return;
+            return false;
         }
         if text.library.shared.contains(name) && !text.library.extended.contains(name) {
             text.library.extended.push(name.clone());
         }
         if text.defined.contains_key(name) {
-            return;
+            return false;
         }
         text.defined.insert(name.clone(), span);
         let predicate = self.machine.predicate(&name.0, name.1);
@@ -190,6 +191,7 @@ impl Loading<'_> {
         } else if matches!(self.machine.kind(predicate), Kind::Library { protected: false }) {
             self.shadow(name);
         }
+        true
     }
 
     /// Keeps a built-in that a script is about to replace within the library's reach.

@@ -25,7 +25,7 @@ use crate::syntax::{Form, Item, Keyword};
 use crate::term::{Node, Term};
 
 /// Gives the bytes of the file at a path, or refuses to.
-pub(crate) type Loader<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+type Loader<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
 /// A file to load.
 pub(crate) enum Input {
@@ -47,7 +47,7 @@ pub(crate) enum Mode {
 /// What was written, as far as the checks, the outline and later loads need it.
 #[derive(Clone, Default)]
 pub(super) struct Text {
-    /// Rules and directives. Of a run of plain facts only the first, unless only checking.
+    /// Rules and directives. Of plain facts only each predicate's first, unless only checking.
     pub clauses: Vec<Clause>,
     /// One for each of [`Program::actions`].
     pub actions: Vec<Declared>,
@@ -191,7 +191,8 @@ impl Loading<'_> {
     }
 
     fn clause(&mut self, clause: Clause) {
-        if clause.node.term.size() as usize > 1 + clause.node.term.args().len() {
+        let is_flat = clause.node.term.size() as usize == 1 + clause.node.term.args().len();
+        if clause.is_directive || !is_flat {
             self.note_stored(&clause.node.term);
         }
         let Some(head) = clause.head() else {
@@ -199,9 +200,9 @@ impl Loading<'_> {
             return self.directive(clause);
         };
         let name = key(&head);
-        let starts_run = name != self.previous;
-        if let Some(name) = name.as_ref().filter(|_| starts_run) {
-            self.define(name, head.span());
+        let mut is_first = false;
+        if let Some(name) = name.as_ref().filter(|name| self.previous.as_ref() != Some(name)) {
+            is_first = self.define(name, head.span());
         }
         self.previous = name;
         if let Some(mistake) = check::misread_clause(&clause) {
@@ -215,7 +216,7 @@ impl Loading<'_> {
                 .push((self.program.declarations.len() + self.early_declarations, head.clone()));
         }
         let is_plain = clause.rule().is_none() && !is_classic;
-        let is_wanted = starts_run
+        let is_wanted = is_first
             || !is_plain
             || self.mode == Mode::Check
             || self.program.text.library.holds(clause.span.source);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusal::Refusal;
-use super::state::{Predicate, State, ask, changeable_clauses};
+use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::clause_term;
@@ -19,7 +19,7 @@ impl World {
     /// Returns a note for each thing that the scripts, if edited since, leave no place for.
     pub(in crate::world) fn adopt(&mut self, state: State) -> Result<Vec<Diagnostic>, Diagnostic> {
         let is_edited = state.scripts != self.digest();
-        let loaded = self.loaded.as_deref_mut().expect("a world is built");
+        let loaded = Scripted::of(self.loaded.as_deref().expect("a world is built"));
         // All work is on a copy, so that a refusal leaves no trace.
         let mut machine = self.machine.clone();
         let (journal, access) =
@@ -53,7 +53,7 @@ impl World {
 struct Adoption<'a> {
     machine: &'a mut Machine,
     /// What the present scripts say.
-    loaded: &'a mut Machine,
+    loaded: Scripted<'a>,
     is_edited: bool,
     notes: Vec<Diagnostic>,
     left_out: usize,
@@ -70,8 +70,7 @@ impl Adoption<'_> {
         }
         for id in self.machine.predicates().into_iter().filter(|id| !is_saved.contains(id)) {
             let (name, arity) = self.machine.indicator(id);
-            let first = self.loaded.predicate(&name, arity);
-            wanted.extend(changeable_clauses(self.loaded, first)?.map(|clauses| (id, clauses)));
+            wanted.extend(self.loaded.clauses(&name, arity)?.map(|clauses| (id, clauses)));
         }
         // Everything goes before anything comes, or the two together might pass a limit.
         let mut changed = Vec::new();
@@ -87,11 +86,12 @@ impl Adoption<'_> {
     /// The clauses that a saved predicate is to have, unless the scripts now decide that.
     fn wanted(&mut self, saved: &Predicate) -> Result<Option<(PredId, Vec<Term>)>, Fault> {
         let id = self.machine.predicate(&saved.name, saved.arity);
-        let first = self.loaded.predicate(&saved.name, saved.arity);
+
         let added = saved.clauses.iter().filter(|(_, is_added)| *is_added).count();
         let name = Term::indicator(&saved.name, saved.arity).brief();
         let has_rules = self.machine.kind(id) == Kind::Rules && !self.machine.is_dynamic(id);
-        let Some(scripted) = changeable_clauses(self.loaded, first)?.filter(|_| !has_rules) else {
+        let Some(scripted) = self.loaded.clauses(&saved.name, saved.arity)?.filter(|_| !has_rules)
+        else {
             if added + saved.removed.len() > 0 {
                 self.note(
                     Diagnostic::note(
@@ -135,11 +135,12 @@ impl Adoption<'_> {
     /// A rule that the scripts have keeps its place in them, for errors to point at.
     fn fill(&mut self, id: PredId, clauses: &[Term]) -> Result<(), Fault> {
         let (name, arity) = self.machine.indicator(id);
-        let first = self.loaded.predicate(&name, arity);
-        let mut sources: FxHashMap<Term, Node> = FxHashMap::default();
-        if self.loaded.kind(first) != Kind::Facts {
+        let (loaded, mut sources) = (self.loaded.machine, FxHashMap::<Term, Node>::default());
+        if let Some(first) =
+            self.loaded.find(&name, arity).filter(|first| loaded.kind(*first) != Kind::Facts)
+        {
             for ((head, body), source) in
-                self.loaded.clauses(first)?.into_iter().zip(self.loaded.clause_sources(first))
+                loaded.clauses(first)?.into_iter().zip(loaded.clause_sources(first))
             {
                 sources.extend(source.map(|source| (clause_term(head, body).renumbered(), source)));
             }
@@ -162,8 +163,8 @@ impl Adoption<'_> {
 
     /// Goes by the built-ins, which know what is allowed.
     fn settings(&mut self, state: &State) -> Result<(), Fault> {
-        self.machine.operators = self.loaded.operators.clone();
-        self.machine.flags = self.loaded.flags.clone();
+        self.machine.operators = self.loaded.machine.operators.clone();
+        self.machine.flags = self.loaded.machine.flags.clone();
         let operators = state.operators.iter().map(|(priority, kind, name)| {
             Term::compound("op", [Term::from(*priority), Term::atom(kind.name()), Term::atom(name)])
         });

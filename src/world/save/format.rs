@@ -16,6 +16,8 @@ use crate::term::{Atom, Term};
 
 /// The latest tick that a save may have, which leaves room for any run to count on.
 const LAST_TICK: i64 = i64::MAX / 4;
+/// The least that a predicate takes, even with no clauses.
+const BYTES_PER_PREDICATE: u64 = 1024;
 /// The most arguments that a predicate with no clause to show for them may have.
 const MOST_UNUSED_ARGUMENTS: usize = 1024;
 
@@ -73,6 +75,9 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<State, Refusal> {
     if !(0..=LAST_TICK).contains(&world.tick) {
         return Err(Refusal::damaged("its tick is out of range"));
     }
+    if world.predicates.len() as u64 * BYTES_PER_PREDICATE > limits.world_bytes {
+        return Err(Refusal::Limit(Limit::WorldBytes));
+    }
     let mut decoder = Decoder::new(world.terms, limits)?;
     let (mut predicates, mut names) = (Vec::new(), FxHashSet::default());
     for predicate in world.predicates {
@@ -101,7 +106,7 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<State, Refusal> {
         characters: world
             .characters
             .into_iter()
-            .map(|record| decoder.term(record))
+            .map(|record| decoder.record(record))
             .collect::<Result<_, _>>()?,
     })
 }
@@ -160,7 +165,15 @@ fn read_predicate(predicate: wire::Predicate, decoder: &mut Decoder) -> Result<P
         let mut args: Vec<Term> =
             row.into_iter().map(|value| decoder.term(value)).collect::<Result<_, _>>()?;
         let body = args.split_off(arity).pop().unwrap_or_else(|| truth.clone());
-        Ok(clause_term(Term::compound(&name, args), body).renumbered())
+        let clause = clause_term(Term::compound(&name, args), body);
+        // Numbering them here instead would spell out the parts that the clause shares.
+        let in_order = |count: u32, number: u32| (number <= count).then(|| count.max(number + 1));
+        let is_in_order = clause.occurrences().try_fold(0, in_order).is_some();
+        if is_in_order {
+            Ok(clause)
+        } else {
+            Err(wrong("has variables that are not numbered from the left"))
+        }
     };
     let clauses = predicate.clauses.into_iter().map(|row| Ok((clause(row)?, false)));
     let mut clauses: Vec<(Term, bool)> = clauses.collect::<Result<_, Refusal>>()?;

@@ -56,6 +56,29 @@ impl<'a> Bag<'a> {
     }
 }
 
+/// The predicates as loading left them.
+pub(super) struct Scripted<'a> {
+    pub machine: &'a Machine,
+    ids: FxHashMap<(Atom, usize), PredId>,
+}
+
+impl<'a> Scripted<'a> {
+    pub fn of(machine: &'a Machine) -> Self {
+        let ids = machine.predicates().into_iter().map(|id| (machine.indicator(id), id)).collect();
+        Scripted { machine, ids }
+    }
+
+    pub fn find(&self, name: &Atom, arity: usize) -> Option<PredId> {
+        self.ids.get(&(name.clone(), arity)).copied()
+    }
+
+    /// As [`changeable_clauses`]. A predicate that the scripts lack has none.
+    pub fn clauses(&self, name: &Atom, arity: usize) -> Result<Option<Vec<Term>>, Fault> {
+        self.find(name, arity)
+            .map_or(Ok(Some(Vec::new())), |id| changeable_clauses(self.machine, id))
+    }
+}
+
 impl World {
     pub(in crate::world) fn capture(&mut self) -> Result<State, Diagnostic> {
         let mut no_game = ();
@@ -69,13 +92,14 @@ impl World {
         let scripts = self.digest();
         let (machine, loaded) =
             (&mut *self.machine, self.loaded.as_deref_mut().expect("a world is built"));
-        let mut predicates = Vec::new();
+        let (settings, mut predicates) = (flags(loaded)?, Vec::new());
+        let scripted = Scripted::of(loaded);
         for id in machine.predicates() {
             if let Some(present) = changeable_clauses(machine, id)? {
                 let (name, arity) = machine.indicator(id);
-                let first = loaded.predicate(&name, arity);
+
                 let (clauses, removed) =
-                    compare(present, changeable_clauses(loaded, first)?.unwrap_or_default());
+                    compare(present, scripted.clauses(&name, arity)?.unwrap_or_default());
                 predicates.push(Predicate {
                     name,
                     arity,
@@ -85,7 +109,7 @@ impl World {
                 });
             }
         }
-        let settings = flags(loaded)?;
+
         Ok(State {
             scripts,
             tick: machine.now,

@@ -9,6 +9,10 @@ use crate::term::{Atom, Term};
 
 /// The least that the solver needs for one subterm.
 const BYTES_PER_SUBTERM: u64 = 8;
+/// About what a subterm of an NPC's state takes once it is spelt out, as a step of a plan is.
+const BYTES_PER_HELD_SUBTERM: u64 = 256;
+/// How many subterms a value of the file may stand for at no charge, as NPCs are much alike.
+const SHARING: u64 = 8;
 /// How far a variable's number may exceed the count of variables, as those of a declaration can.
 const SPARE_VARIABLES: u64 = 1 << 16;
 
@@ -60,18 +64,24 @@ pub(super) struct Decoder<'a> {
     variables: u64,
     /// Of all the terms handed out, with shared parts counted each time.
     subterms: u64,
+    /// The values in the table.
+    written: u64,
+    /// The subterms of records that will not stay shared.
+    spelt_out: u64,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(table: Vec<Vec<Value>>, limits: &'a Limits) -> Result<Self, Refusal> {
         let variables =
             table.iter().flatten().filter(|value| matches!(value, Value::Var(_))).count() as u64;
+        let written = table.iter().map(|entry| entry.len() as u64).sum();
         let mut decoder = Decoder {
             limits,
             table: Vec::new(),
             atoms: FxHashMap::default(),
             variables,
-            subterms: 0,
+            written,
+            subterms: 0, spelt_out: 0,
         };
         for entry in table {
             let mut values = entry.into_iter();
@@ -99,6 +109,21 @@ impl<'a> Decoder<'a> {
         } else {
             Ok(term)
         }
+    }
+
+    /// A record of the scheduler's. A plan will be compiled and the parts with variables may be
+    /// copied, which undoes their sharing, so the file or the limit must account for their size.
+    pub fn record(&mut self, value: Value) -> Result<Term, Refusal> {
+        let record = self.term(value)?;
+        self.spelt_out += match record.is("plan", 2) {
+            true => u64::from(record.size()),
+            false => record.subterms(|part| !part.is_ground()).count() as u64,
+        };
+        let unwritten = self.spelt_out.saturating_sub(SHARING * self.written);
+        if unwritten * BYTES_PER_HELD_SUBTERM > self.limits.world_bytes {
+            return Err(Refusal::Limit(Limit::WorldBytes));
+        }
+        Ok(record)
     }
 
     fn part(&mut self, value: Value) -> Result<Term, Refusal> {
