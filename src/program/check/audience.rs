@@ -38,23 +38,38 @@ fn arguments(survey: &Survey, name: &str, index: usize) -> Vec<Term> {
 
 fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
     let program = survey.program;
-    if program.text.defines(&("plans".into(), 2)) || program.text.stored.contains(&("plans".into(), 2)) {
+    if program.text.defines(&("plans".into(), 2))
+        || program.text.stored.contains(&("plans".into(), 2))
+    {
         return;
     }
     let declared = program.declarations.iter().filter(|declared| declared.kind == Keyword::Npc);
     let mut made = arguments(survey, "spawn", 0);
     made.extend(declared.map(|declared| declared.head.term.clone()));
-    let (atoms, patterns): (FxHashSet<Term>, FxHashSet<Term>) = made.into_iter().partition(|name| matches!(name, Term::Atom(_)));
+    let (atoms, patterns): (FxHashSet<Term>, FxHashSet<Term>) =
+        made.into_iter().partition(|name| matches!(name, Term::Atom(_)));
     let is_made = |who: &Term| {
-        matches!(who, Term::Var(_)) || atoms.contains(who) || patterns.len() > MOST_COMPARED || patterns.iter().any(|name| may_match(name, who))
+        matches!(who, Term::Var(_))
+            || atoms.contains(who)
+            || patterns.len() > MOST_COMPARED
+            || patterns.iter().any(|name| may_match(name, who))
     };
     let mut seen = FxHashSet::default();
     for who in audiences.filter(|who| !is_made(&who.term) && seen.insert(who.term.clone())) {
-        let (name, names) = (who.term.brief(), atoms.iter().chain(&patterns).filter_map(Term::name));
+        let (name, names) =
+            (who.term.brief(), atoms.iter().chain(&patterns).filter_map(Term::name));
         let message = format!("no NPC is called {name}");
-        let diagnostic = match who.term.name().filter(|_| !survey.report.is_full()).and_then(|own| nearest(own, names)) {
-            Some(near) => Diagnostic::warning("unknown-npc", message).help(format!("did you mean {near}?")),
-            None => Diagnostic::note("unknown-npc", message).help(format!("add npc {name}. unless the game spawns it")),
+        let diagnostic = match who
+            .term
+            .name()
+            .filter(|_| !survey.report.is_full())
+            .and_then(|own| nearest(own, names))
+        {
+            Some(near) => {
+                Diagnostic::warning("unknown-npc", message).help(format!("did you mean {near}?"))
+            }
+            None => Diagnostic::note("unknown-npc", message)
+                .help("add an npc declaration with this name, unless the game spawns it"),
         };
         survey.report.add(diagnostic.label(who.span(), "so this never starts"));
     }
@@ -62,11 +77,15 @@ fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
 
 fn events<'a>(survey: &mut Survey, awaited: impl Iterator<Item = &'a Node>) {
     let mut sent = arguments(survey, "notify", 1);
-    let causes = survey.program.text.actions.iter().filter_map(|action| action.section(Section::Causes));
+    let causes =
+        survey.program.text.actions.iter().filter_map(|action| action.section(Section::Causes));
     let effects = causes.flat_map(|causes| causes.term.subterms(|_| true));
-    sent.extend(effects.filter(|effect| effect.is("notify", 2)).map(|effect| effect.args()[1].clone()));
+    sent.extend(
+        effects.filter(|effect| effect.is("notify", 2)).map(|effect| effect.args()[1].clone()),
+    );
     let sent = sent.iter().filter_map(Term::functor).map(|(name, arity)| (name.clone(), arity));
-    let awaited: Vec<(Key, &Node)> = awaited.filter_map(|event| Some((key(event)?, event))).collect();
+    let awaited: Vec<(Key, &Node)> =
+        awaited.filter_map(|event| Some((key(event)?, event))).collect();
     let (mut unheard, mut unsent): (FxHashSet<Key>, _) = (sent.collect(), awaited.clone());
     unsent.retain(|(name, _)| !unheard.contains(name));
     // An event that has a reaction of its own is not what a misspelt one was meant for.

@@ -49,8 +49,8 @@ fn unevaluated(found: &Use) -> Option<Diagnostic> {
     // `Key-Value` is a pair.
     let is_sum = |term: &Term| match term.parts() {
         Some(("+", [Term::Var(_), Term::Var(_)])) => true,
-Some(("+" | "-" | "*", [Term::Var(_), amount])) => amount.as_float().is_some(),
-        
+        Some(("+" | "-" | "*", [Term::Var(_), amount])) => amount.as_float().is_some(),
+
         _ => false,
     };
     let sum = found.node.args().find(|arg| found.role == Role::Effect && is_sum(&arg.term))?;

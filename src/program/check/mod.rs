@@ -64,7 +64,8 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         effects::check,
         unbound::check,
         stale::check,
-        goals::check, audience::check,
+        goals::check,
+        audience::check,
         unreachable::check,
     ];
     checks.into_iter().for_each(|check| check(&mut survey));

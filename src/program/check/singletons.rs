@@ -25,7 +25,7 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
         counts[number as usize] += 1;
     }
     // A slot in the wrong case has an error of its own.
-let slots = template.iter().flat_map(|template| template.split('{').skip(1));
+    let slots = template.iter().flat_map(|template| template.split('{').skip(1));
     let narrated: FxHashSet<String> =
         slots.filter_map(|slot| Some(slot.split_once('}')?.0.trim().to_lowercase())).collect();
     for (variable, _) in item.variables.iter().zip(counts).filter(|(_, count)| *count == 1) {

@@ -9,17 +9,19 @@ use crate::term::{Node, Term};
 
 pub(super) fn check(survey: &mut Survey) {
     let Survey { program, machine, report, uses, plans, .. } = survey;
-for step in plans.iter().flat_map(Node::sequence) {
-    let help = match (&step.term, step.term.parts()) {
-        (Term::Str(_), _) => "to show it, write print(\"...\"), nl".to_owned(),
-        (turns @ (Term::Int(_) | Term::Float(_)), _) | (_, Some(("wait", [turns @ (Term::Int(_) | Term::Float(_))]))) => {
-            format!("to let turns go by, write sleep({turns}); wait takes a condition")
-        }
-        _ => continue,
-    };
-    let warning = Diagnostic::warning("bad-step", format!("{} is not a step", step.term.brief()));
-    report.add(warning.label(step.span(), "this is an error when it is reached").help(help));
-}
+    for step in plans.iter().flat_map(Node::sequence) {
+        let help = match (&step.term, step.term.parts()) {
+            (Term::Str(_), _) => "to show it, write print(\"...\"), nl".to_owned(),
+            (turns @ (Term::Int(_) | Term::Float(_)), _)
+            | (_, Some(("wait", [turns @ (Term::Int(_) | Term::Float(_))]))) => {
+                format!("to let turns go by, write sleep({turns}); wait takes a condition")
+            }
+            _ => continue,
+        };
+        let warning =
+            Diagnostic::warning("bad-step", format!("{} is not a step", step.term.brief()));
+        report.add(warning.label(step.span(), "this is an error when it is reached").help(help));
+    }
     for found in uses.iter().filter(|found| is_misplaced(program, found)) {
         if !matches!(kind(machine, &found.key), Kind::Undefined) {
             continue;

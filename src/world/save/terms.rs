@@ -81,7 +81,8 @@ impl<'a> Decoder<'a> {
             atoms: FxHashMap::default(),
             variables,
             written,
-            subterms: 0, spelt_out: 0,
+            subterms: 0,
+            spelt_out: 0,
         };
         for entry in table {
             let mut values = entry.into_iter();
