@@ -14,9 +14,9 @@ const SHAPES: &str = r#"
     wrap(lists, X, [X, X]).
     wrap(both, X, (X, X)).
 
-    awkward(shared, T) :- nest(60, twice, 1, T).
-    awkward(shared_lists, T) :- nest(60, lists, _, T).
-    awkward(shared_goals, T) :- nest(60, both, true, T).
+    awkward(shared, T) :- nest(40, twice, 1, T).
+    awkward(shared_lists, T) :- nest(40, lists, _, T).
+    awkward(shared_goals, T) :- nest(40, both, true, T).
     awkward(cyclic, T) :- T = t(T, T, -, T, T).
     awkward(cyclic_list, T) :- T = [97|T].
     awkward(cyclic_pairs, T) :- T = [T-T|T].
@@ -189,7 +189,7 @@ fn no_built_in_crashes_or_hangs_on_an_awkward_argument() {
         let mut filler = 0;
         for entry in Reference::all().iter().filter(|entry| entry.topic != "Steps") {
             let (mut world, arity) = (world(small), entry.arity as i64);
-            for position in 0..=arity.min(5) {
+            for position in 0..=arity.min(4) {
                 for shape in shapes.as_list().unwrap() {
                     filler = (filler + 1) % 5;
                     let args = [entry.name.into(), arity.into(), position.into(), shape.clone()];

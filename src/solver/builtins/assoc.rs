@@ -89,7 +89,7 @@ impl Trees {
         let mut tree = root;
         for depth in 0..MAX_DEPTH {
             let found = self.open(m, tree)?;
-            let order = found.map_or(Ok(Equal), |branch| m.order(key, branch.key))?;
+            let order = found.map_or(Ok(Equal), |branch| m.compare(key, branch.key))?;
             let Some(branch) = found.filter(|_| order != Equal) else {
                 return m.charge(depth as u64).map(|()| found);
             };

@@ -68,7 +68,7 @@ fn bags(m: &mut Machine) -> Outcome {
     while let Some((key, item)) = entries.next() {
         let mut items = vec![item];
         while let Some(&(next, item)) = entries.peek()
-            && m.order(key, next)?.is_eq()
+            && m.compare(key, next)?.is_eq()
         {
             items.push(item);
             entries.next();

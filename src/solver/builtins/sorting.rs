@@ -42,7 +42,7 @@ impl Machine {
             for run in entries.chunks(2 * width) {
                 let (mut left, mut right) = run.split_at(width.min(run.len()));
                 while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right) {
-                    if self.order(b.0, a.0)? == direction {
+                    if self.compare(b.0, a.0)? == direction {
                         merged.push(*b);
                         right = after_b;
                     } else {
@@ -62,20 +62,11 @@ impl Machine {
         }
         for entry in entries {
             match merged.last() {
-                Some((last, _)) if self.order(*last, entry.0)?.is_eq() => {}
+                Some((last, _)) if self.compare(*last, entry.0)?.is_eq() => {}
                 _ => merged.push(entry),
             }
         }
         Ok(merged)
-    }
-
-    /// `compare`, with no call for the commonest keys.
-    #[inline]
-    pub(super) fn order(&mut self, a: Cell, b: Cell) -> Result<Ordering, Fault> {
-        match (self.view(a), self.view(b)) {
-            (View::Int(a), View::Int(b)) => Ok(a.cmp(&b)),
-            _ => self.compare(a, b),
-        }
     }
 }
 
@@ -137,7 +128,7 @@ fn combine_sets(m: &mut Machine, kept: &[Ordering]) -> Outcome {
     let [first, second, result] = m.args();
     let (mut left, mut right, mut items) = (first, second, Vec::new());
     while let (Some((a, after_a)), Some((b, after_b))) = (m.as_cons(left), m.as_cons(right)) {
-        let order = m.order(a, b)?;
+        let order = m.compare(a, b)?;
         // Those that are dropped count too, so that a cyclic list runs out of memory.
         m.gather(
             &mut items,

@@ -1,5 +1,7 @@
 //! Taking terms apart, building them and comparing their shapes.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Outcome, Table};
 use crate::solver::{Cell, Fault, Machine, View};
 
@@ -11,7 +13,7 @@ pub(super) const BUILTINS: Table = &[
     ("compound_name_arguments", 3, compound_name_arguments),
     ("copy_term", 2, copy_term),
     ("duplicate_term", 2, copy_term),
-    ("ground", 1, |m| Ok(m.variables(m.arg(0))?.is_empty())),
+    ("ground", 1, |m| m.is_ground(m.arg(0))),
     ("term_variables", 2, |m| term_variables(m, Cell::NIL)),
     ("term_variables", 3, |m| term_variables(m, m.arg(2))),
     ("numbervars", 3, numbervars),
@@ -145,4 +147,24 @@ fn variant(m: &mut Machine) -> Outcome {
         m.unify(a, b)?;
     }
     Ok(m.compare(left, right)?.is_eq())
+}
+
+impl Machine {
+    pub(super) fn is_ground(&mut self, term: Cell) -> Outcome {
+        // A short look settles most terms, and needs no guard against sharing and cycles.
+        const GLANCE: usize = 32;
+        let mut seen: SmallVec<[Cell; GLANCE]> = smallvec![term];
+        let mut next = 0;
+        while let Some(&cell) = seen.get(next) {
+            match self.view(cell) {
+                View::Var => return Ok(false),
+                View::Compound { arity, .. } if seen.len() + arity > GLANCE => {
+                    return Ok(self.variables(term)?.is_empty());
+                }
+                _ => seen.extend(self.children(cell)),
+            }
+            next += 1;
+        }
+        Ok(true)
+    }
 }

@@ -1,7 +1,7 @@
 //! The named types of `must_be/2` and `is_of_type/2`.
 
-use super::text::only;
 use super::Table;
+use super::text::only;
 use crate::solver::{Cell, Fault, Machine, View};
 use crate::term::Term;
 
@@ -50,7 +50,7 @@ fn objection(
     let holds = match (name.as_str(), arity) {
         ("any", 0) => true,
         ("var", 0) => return unless(m.is_unbound(value), Objection::Bound(value)),
-        ("ground", 0) => return unless(m.variables(value)?.is_empty(), Objection::Unbound),
+        ("ground", 0) => return unless(m.is_ground(value)?, Objection::Unbound),
         ("acyclic", 0) => !m.is_cyclic(value)?,
         ("list_or_partial_list", 0) => {
             let (_, tail) = m.skip_links(value, usize::MAX)?;
@@ -86,7 +86,7 @@ fn objection(
         }
         ("oneof", 1) => {
             for choice in m.items(m.child(kind, 0))? {
-                if m.order(choice, value)?.is_eq() {
+                if m.compare(choice, value)?.is_eq() {
                     return Ok(None);
                 }
             }

@@ -37,6 +37,10 @@ ord_subset(Part, Set) :- ord_subtract(Part, Set, []).
 ord_seteq(Set, Other) :- Set == Other.
 ord_disjoint(Set, Other) :- ord_intersection(Set, Other, []).
 ord_intersect(Set, Other) :- ord_intersection(Set, Other, [_|_]).
+ord_intersection([Set|Sets], Common) :- '$common'(Sets, Set, Common).
+'$common'([], Common, Common).
+'$common'([Set|Sets], Before, Common) :-
+    ord_intersection(Before, Set, After), '$common'(Sets, After, Common).
 ord_union(Sets, All) :- append(Sets, Items), sort(Items, All).
 ord_union(Set, Other, All, New) :- ord_union(Set, Other, All), ord_subtract(Other, Set, New).
 

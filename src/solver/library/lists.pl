@@ -126,3 +126,4 @@ random_select(X, List, Others) :-
 randseq(Count, Top, Numbers) :-
     numlist(1, Top, All), random_permutation(All, Shuffled),
     length(Numbers, Count), prefix(Numbers, Shuffled).
+randset(Count, Top, Set) :- randseq(Count, Top, Numbers), sort(Numbers, Set).

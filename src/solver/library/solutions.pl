@@ -95,6 +95,9 @@ distinct(Witness, Goal) :-
 '$keyed'(Witness, Goal, Key, Nth) :-
     call_nth(Goal, Nth), copy_term(Witness, Key), numbervars(Key, 0, _).
 
+group_by(By, Template, Goal, Bag) :-
+    '$free_variables'(By-Template, '$goal'(Goal), _, Others), bagof(Template, Others^Goal, Bag).
+
 order_by(Specs, Goal) :-
     must_be(list, Specs), term_variables(Goal, Variables),
     '$order_keys'(Specs, Keys), Row =.. [row, Variables|Keys],

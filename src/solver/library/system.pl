@@ -83,6 +83,8 @@ type_error(Type, Value) :- throw(error(type_error(Type, Value), _)).
 domain_error(Domain, Value) :- throw(error(domain_error(Domain, Value), _)).
 existence_error(Kind, Name) :- throw(error(existence_error(Kind, Name), _)).
 permission_error(Verb, Kind, Name) :- throw(error(permission_error(Verb, Kind, Name), _)).
+resource_error(What) :- throw(error(resource_error(What), _)).
+representation_error(What) :- throw(error(representation_error(What), _)).
 instantiation_error(_) :- throw(error(instantiation_error, _)).
 
 assertion(Goal) :- ( \+ \+ catch(Goal, _, fail) -> true ; throw(error(assertion_failed(Goal), _)) ).

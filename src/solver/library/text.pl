@@ -38,6 +38,14 @@ sub_string(Text, Before, Length, After, Part) :-
     Length >= 0, After >= 0,
     '$slice'(Form, Whole, Before, Length, Part).
 
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  atomic_list_concat(Lines, '\n', Atom),
+        ( Lines == [] -> String = "" ; string_concat(Atom, '\n', String) )
+    ;   split_string(String, "\n", "\r", Pieces),
+        ( append(Found, [""], Pieces) -> Lines = Found ; Lines = Pieces )
+    ).
+
 char_type(Char, Class) :- '$class'(chars, Char, Class).
 code_type(Code, Class) :- '$class'(codes, Code, Class).
 '$class'(Form, Char, Class) :-

@@ -109,6 +109,8 @@ impl Formatter<'_> {
     fn directive(&mut self, characters: &mut Chars) -> Result<(), Fault> {
         self.m.charge(1)?;
         let count = self.count(characters)?;
+        // A colon asks for the conventions of the locale, and there are none.
+        *characters = characters.as_str().strip_prefix(':').unwrap_or(characters.as_str()).chars();
         match characters.next().ok_or_else(|| complaint("the template ends in a directive"))? {
             'w' => self.write(&Style::PLAIN),
             'q' | 'p' => self.write(&Style::QUOTED),
