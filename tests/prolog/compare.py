@@ -15,15 +15,16 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PROMPT = "?- "
 
-ATOMS = [
-    *"a b foo [] {} ! ; + - * = :- \\+ mod is dynamic -> @ # é 日本".split(),
-    *["'A'", "'a b'", "''", "','", "'|'", "'it''s'", "'\\n'", "'\\\\'", "'1'", "'_'", "'%'"],
-]
-LITERALS = [*"0 1 -1 42 1.5 -2.5 1.0e20 1.0e-7 -0.0 X Y Z".split(), '"s"', '""', '"a\\"b"']
-PREFIX = "- + \\ \\+ :- ?- dynamic".split()
-INFIX = [*"+ - * / ** ^ = < is mod : ; -> :- --> =.. >> rem @<".split(), "','"]
-UNARY = "- abs sign \\ round truncate floor ceiling float".split()
-BINARY = "+ - * / // mod rem div min max /\\ \\/ xor gcd".split()
+ATOMS = ["a", "b", "foo", "[]", "{}", "!", ";", "+", "-", "*", "=", ":-", "\\+", "mod", "is", "->"]
+ATOMS += ["dynamic", "@", "#", "é", "日本", "'A'", "'a b'", "''", "','", "'|'", "'it''s'"]
+ATOMS += ["'\\n'", "'\\\\'", "'1'", "'_'", "'%'"]
+LITERALS = ["0", "1", "-1", "42", "1.5", "-2.5", "1.0e20", "1.0e-7", "-0.0", "X", "Y", "Z"]
+LITERALS += ['"s"', '""', '"a\\"b"']
+PREFIX = ["-", "+", "\\", "\\+", ":-", "?-", "dynamic"]
+INFIX = ["+", "-", "*", "/", "**", "^", "=", "<", "is", "mod", ":", ";", "->", ":-", "-->", "=.."]
+INFIX += [">>", "rem", "@<", "','"]
+UNARY = ["-", "abs", "sign", "\\", "round", "truncate", "floor", "ceiling", "float"]
+BINARY = ["+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "/\\", "\\/", "xor", "gcd"]
 
 
 def random_term(rng: random.Random, depth: int) -> str:

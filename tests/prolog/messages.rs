@@ -44,6 +44,7 @@ fn errors_name_the_goal_the_cause_and_the_fix() {
 #[test]
 fn a_script_s_definition_does_not_reach_into_the_library() {
     let mut world = load("member(_, _) :- fail.  append(_, _, mine).  length(_, 0).");
-    let goal = "append([[a], [b]], L), append(_, _, M), bagof(_X, (_X-Y = 1-2 ; _X-Y = 3-2), [1, 3])";
+    let goal =
+        "append([[a], [b]], L), append(_, _, M), bagof(_X, (_X-Y = 1-2 ; _X-Y = 3-2), [1, 3])";
     assert_eq!(answers(&mut world, goal)[0], "L = [a,b], M = mine, Y = 2");
 }

@@ -21,6 +21,8 @@ round(Total-Groups-Vowels) :-
     pairs_values(Long, Values), sum_list(Values, Total),
     findall(Count-Set, setof(Word, member(Word-Count, Pairs), Set), Sets), length(Sets, Groups),
     msort(Atoms, Sorted),
-    aggregate_all(count, ( member(Word, Sorted), sub_atom(Word, _, 1, _, C), memberchk(C, [a, e]) ), Vowels).
+    aggregate_all(count, ( member(Word, Sorted), vowel_of(Word) ), Vowels).
+
+vowel_of(Word) :- sub_atom(Word, _, 1, _, Letter), memberchk(Letter, [a, e]).
 
 main :- forall(between(1, 25, _), round(_)), round(Result), writeq(Result), nl.
