@@ -6,9 +6,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::term::write::is_normal;
 
-/// `text` with its accents composed, so that both ways of saving `é` give one name.
+/// `text` with its accents composed and its no-break spaces made plain, so that names which look
+/// the same are the same. An escape still gives any character.
 pub(super) fn normalised(text: &str) -> Cow<'_, str> {
-    if is_normal(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+    let is_no_break = |c| matches!(c, '\u{A0}' | '\u{202F}');
+    if text.is_ascii() || (is_normal(text) && !text.contains(is_no_break)) {
+        return Cow::Borrowed(text);
+    }
+    text.nfc().map(|c| if is_no_break(c) { ' ' } else { c }).collect()
 }
 
 /// Where a quoted text ends.

@@ -8,7 +8,7 @@ const CLEAN: &str = "% A comment.
 at(zoé, café).
 npc zoé
     steps at(zoé, Été), print(Été), print('déjà\\
-vu'), print(\"two
+vu'), print(\"on two
 lines\"), atom_length(café, N), print(N).
 ";
 
@@ -31,7 +31,7 @@ fn every_way_of_saving_gives_the_same_run() {
         CLEAN.trim_end().to_owned(),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
-        CLEAN.replace(' ', "\t"),
+        CLEAN.replace("    ", "\t"),
         CLEAN.replace(' ', "\u{A0}"),
         CLEAN.replace(".\n", ".\u{200B}\n"),
         CLEAN.replace('é', "e\u{301}").replace('à', "a\u{300}"),
@@ -39,7 +39,7 @@ fn every_way_of_saving_gives_the_same_run() {
     ];
     let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
-        assert_eq!(output(&*bytes), "cafédéjàvutwo\nlines4", "{}", bytes.escape_ascii());
+        assert_eq!(output(&*bytes), "cafédéjàvuon two\nlines4", "{}", bytes.escape_ascii());
     }
 }
 
