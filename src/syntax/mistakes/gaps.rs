@@ -1,8 +1,8 @@
 //! Errors for two terms in a row, which is what most slips of the pen come to.
 
-use crate::diagnostic::{Diagnostic, nearest};
-use crate::syntax::declaration::{Keyword, Section};
-use crate::syntax::lexer::{Kind, Lexeme, is_line_end, lex};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::declaration::Keyword;
+use crate::syntax::lexer::{Kind, Lexeme, is_line_end};
 use crate::syntax::scanner::{Mode, Scanner};
 use crate::syntax::tree::Extent;
 use crate::term::write::characters::is_layout;
@@ -56,7 +56,8 @@ impl Scanner<'_> {
             return (error, Some(self.current.extent.start));
         }
         let error = self
-            .bad_opening(previous)
+            .buried_keyword(previous)
+            .or_else(|| self.bad_opening())
             .or_else(|| self.foreign_section())
             .or_else(|| self.misspelt_section())
             .or_else(|| self.bad_operator(previous));
@@ -64,7 +65,7 @@ impl Scanner<'_> {
     }
 
     /// How far the line is indented, if the token at `start` is the first on it.
-    fn indentation(&self, start: u32) -> Option<usize> {
+    pub(super) fn indentation(&self, start: u32) -> Option<usize> {
         let before = &self.text[..start as usize];
         let rest = before.trim_end_matches(|c| is_layout(c) && !is_line_end(c));
         (rest.is_empty() || rest.ends_with(is_line_end))
@@ -72,7 +73,7 @@ impl Scanner<'_> {
     }
 
     /// Whether the layout says that the current token starts the next clause.
-    fn starts_sentence(&self) -> bool {
+    pub(super) fn starts_sentence(&self) -> bool {
         let own = self.indentation(self.start).unwrap_or(0);
         self.mode == Mode::File
             && self.indentation(self.current.extent.start).is_some_and(|depth| depth <= own)
@@ -109,140 +110,6 @@ impl Scanner<'_> {
                     "write `{lowered}`; to call a goal held in a variable, use call({shown}, ...)"
                 )),
         )
-    }
-
-    /// A section word that was read as an atom, as no operand ended before it.
-    fn misplaced_section(&self, word: Lexeme) -> Option<Diagnostic> {
-        let name = Section::named(self.spelling(word))?.name();
-        let before = self.text[..word.extent.start as usize].trim_end();
-        let (label, help) = if self.count == 2 && self.mode == Mode::File {
-            (
-                "this is outside any declaration",
-                "if a declaration is above, remove the full stop that ends it too early",
-            )
-        } else if self.keyword?.section(name).is_none() || self.starts_sentence() {
-            return None;
-        } else if before.ends_with(',') {
-            ("a comma comes before this", "remove the comma: nothing stands between sections")
-        } else {
-            (
-                "what comes before this is not complete",
-                "add the name or the term that is missing before it",
-            )
-        };
-        let error =
-            Diagnostic::error("misplaced-section", format!("`{name}` cannot start a section here"));
-        Some(error.label(self.span(word.extent), label).help(help))
-    }
-
-    /// A word that was meant to open a declaration.
-    fn bad_opening(&mut self, previous: Lexeme) -> Option<Diagnostic> {
-        if self.mode == Mode::Term {
-            return None;
-        }
-        let (word, span) = (self.spelling(previous), self.span(previous.extent));
-        let error = |message| Diagnostic::error("bad-declaration", message);
-        if self.count > 2
-            && Keyword::named(word).is_some()
-            && self.indentation(previous.extent.start).is_some()
-        {
-            return Some(
-                error(format!("this {word} starts inside the clause above"))
-                    .label(span, "the clause above has not ended")
-                    .help("end that clause with a full stop, and not with a comma"),
-            );
-        }
-        let first = lex(self.text, self.start);
-        let (word, span) = (self.spelling(first), self.span(first.extent));
-        if self.keyword.is_some() {
-            return None;
-        }
-        if let Some(keyword) = Keyword::named(word)
-            && (self.count == 2 || keyword.section(self.spelling(self.current)).is_some())
-        {
-            return Some(
-                error(format!("this is not read as a declaration of `{word}`"))
-                    .label(span, "a space and then a name should follow this")
-                    .help("the head cannot start with a bracket; quote a name that is an operator, as in 'mod'"),
-            );
-        }
-        let names = || Keyword::ALL.iter().map(|keyword| keyword.name());
-        let meant = nearest(word, names()).filter(|_| self.count == 2);
-        let has_section = || {
-            let mut next = self.current;
-            let mut words = std::iter::repeat_with(|| {
-                next = lex(self.text, next.extent.end);
-                next
-            });
-            let ends = |word: &Lexeme| matches!(word.kind, Kind::FullStop | Kind::EndOfText);
-            let found = words
-                .by_ref()
-                .take(40)
-                .find(|word| ends(word) || Section::named(self.spelling(*word)).is_some());
-            found.is_some_and(|word| !ends(&word))
-        };
-        let help = match meant {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if self.count == 2 && has_section() => {
-                format!(
-                    "a declaration starts with one of: {}",
-                    names().collect::<Vec<_>>().join(", ")
-                )
-            }
-            None => return None,
-        };
-        let message = format!("`{}` is not a keyword", self.shown(first.extent));
-        Some(
-            Diagnostic::error("unknown-keyword", message)
-                .label(span, "this does not start a declaration")
-                .help(help),
-        )
-    }
-
-    /// A real section word that this declaration cannot have, or not inside brackets.
-    fn foreign_section(&self) -> Option<Diagnostic> {
-        let (keyword, word) = (self.keyword?, self.spelling(self.current));
-        Section::named(word)?;
-        if self.innermost_bracket().is_some() {
-            return keyword.section(word).map(|_| self.unclosed_bracket());
-        }
-        // `on(A, B)` is more likely a condition that lacks its comma.
-        (!self.current.opens).then(|| self.unknown_section(keyword, None))
-    }
-
-    fn misspelt_section(&self) -> Option<Diagnostic> {
-        let (keyword, word) = (self.keyword?, self.spelling(self.current));
-        let is_word =
-            matches!(self.current.kind, Kind::Name | Kind::Variable) && !self.current.opens;
-        if !is_word || Keyword::named(word).is_some() || self.innermost_bracket().is_some() {
-            return None;
-        }
-        let meant = nearest(word, keyword.section_names());
-        // Any word that has a term after it stands where a section word would.
-        let next = lex(self.text, self.current.extent.end);
-        let heads_term = word.starts_with(char::is_alphabetic)
-            && self.spelling(next).starts_with(|c: char| c.is_alphanumeric() || "\"'[".contains(c))
-            && self.section(next).is_none()
-            && !matches!(word, "and" | "or" | "not")
-            && self.current.kind == Kind::Name
-            && !self.starts_sentence();
-        (meant.is_some() || heads_term).then(|| self.unknown_section(keyword, meant))
-    }
-
-    fn unknown_section(&self, keyword: Keyword, meant: Option<&str>) -> Diagnostic {
-        let names = keyword.section_names();
-        let help = match meant {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("its sections are: {}", names.join(", ")),
-        };
-        let message =
-            format!("`{}` has no section `{}`", keyword.name(), self.shown(self.current.extent));
-        Diagnostic::error("unknown-section", message)
-            .label(
-                self.span(self.current.extent),
-                "a section word, a comma or a full stop should be here",
-            )
-            .help(help)
     }
 
     /// Something that was meant as an operator.
@@ -313,9 +180,8 @@ impl Scanner<'_> {
                 && is_word(self.current)
                 && !self.current.opens =>
             {
-                format!(
-                    "add a comma, or make one name of the two: {before}_{found} or '{before} {found}'"
-                )
+                let (joined, quoted) = (format!("{before}_{found}"), format!("'{before} {found}'"));
+                format!("add a comma, or make one name of the two: {joined} or {quoted}")
             }
             _ if self.innermost_bracket().is_some() || self.mode == Mode::Term => {
                 "put a comma between them".to_owned()

@@ -3,6 +3,7 @@
 //! The grammar only says at which token it stopped. What the writer meant is guessed from that
 //! token, the one before it, the open brackets and the layout.
 
+mod declarations;
 mod flaws;
 mod gaps;
 
@@ -110,7 +111,7 @@ impl<'a> Scanner<'a> {
         {
             return (self.comment(mark), Some(self.skip_line(mark.start)));
         }
-        // A quote left open swallows text up to the next quote, and the error shows just after that.
+        // A quote left open swallows text up to the next quote, and the error shows after that.
         let is_open = |quotation: &Extent| {
             self.is_on_one_line(quotation.end.min(extent.start), extent.start)
                 && extent.end - quotation.start <= LONGEST_REWIND

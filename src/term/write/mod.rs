@@ -26,7 +26,7 @@ pub(crate) struct WriteOptions<'a> {
     /// Stop once this much has been written. A small term that shares parts can be a huge text.
     pub max_bytes: usize,
     pub operators: &'a Operators,
-    /// Names by variable number. A variable with none, or with an empty one, is `_G` and its number.
+    /// Names by variable number. A variable with none, or an empty one, is like `_G7`.
     pub variable_names: &'a [Atom],
     /// Write every variable that has no name as `_`.
     pub anonymous: bool,

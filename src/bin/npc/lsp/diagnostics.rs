@@ -6,8 +6,8 @@ use npc::{Diagnostic, Label, Severity};
 use super::places::Lines;
 use super::workspace::{Document, Workspace};
 
-/// Its own, and the first error of each file that it includes, which would else go unseen while that
-/// file is closed.
+/// Its own, and the first error of each file that it includes, which would go unseen while
+/// that file is closed.
 pub fn of(workspace: &Workspace, document: &Document) -> Vec<lsp_types::Diagnostic> {
     let (lines, mut blamed, mut shown) = (Lines::new(&document.text), Vec::new(), Vec::new());
     for diagnostic in &document.check.outline.diagnostics {

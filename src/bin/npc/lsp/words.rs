@@ -52,7 +52,7 @@ impl<'a> Word<'a> {
         self.symbol.is_none() && is_variable(&self.name)
     }
 
-    /// Those of `symbols` that are the thing it names, or have its name if that is all that is known.
+    /// Those of `symbols` that are the thing it names, or have its name if no more is known.
     pub fn among(&self, symbols: &'a [Symbol]) -> Vec<&'a Symbol> {
         let is_same = |other: &&Symbol| {
             other.name == self.name

@@ -3,17 +3,17 @@
 //! A name can be an atom, an operator, a keyword or a section word. Which it is depends on the
 //! operator table, on whether an operand has just ended, and now and then on what comes next.
 
-use hashbrown::HashTable;
+mod leaves;
+
 use rustc_hash::FxHashMap;
 
 use super::declaration::{Keyword, Section};
 use super::lexer::{Flaw, Kind, Lexeme, lex, rest_of_line};
-use super::quoted::{normalised, unquoted};
 use super::tree::Extent;
 use super::{DoubleQuotes, ReadOptions, Variable};
 use crate::term::operators::{Operator, Roles};
-use crate::term::write::needs_quotes;
-use crate::term::{Atom, Term, hash_text};
+use crate::term::{Atom, Term};
+pub(super) use leaves::Names;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Token {
@@ -39,17 +39,6 @@ pub(crate) enum Token {
 pub(crate) struct NamedOperator {
     pub name: Atom,
     pub operator: Operator,
-}
-
-/// The names and strings of a text, so that equal ones share their memory.
-#[derive(Default)]
-pub(super) struct Names(HashTable<Atom>);
-
-impl Names {
-    fn get(&mut self, text: &str) -> Atom {
-        let entry = self.0.entry(hash_text(text), |atom| atom.as_str() == text, Atom::fingerprint);
-        entry.or_insert_with(|| text.into()).get().clone()
-    }
 }
 
 /// What kind of text is read.
@@ -238,65 +227,6 @@ impl<'a> Scanner<'a> {
         Token::Close(bracket)
     }
 
-    fn number(&mut self, kind: Kind, negative: bool) -> Token {
-        let term = match (kind, negative) {
-            (Kind::Float(value), _) => Some(Term::Float(if negative { -value } else { value })),
-            (Kind::Integer(value), true) => 0i64.checked_sub_unsigned(value).map(Term::Int),
-            (Kind::Integer(value), false) => i64::try_from(value).ok().map(Term::Int),
-            _ => None,
-        };
-        term.map_or_else(|| self.flaw(Flaw::HugeInteger), Token::Leaf)
-    }
-
-    fn variable(&mut self, extent: Extent) -> Term {
-        let name = self.names.get(&normalised(extent.of(self.text)));
-        let fresh = self.variables.len() as u32;
-        let number = match name.as_str() {
-            "_" => fresh,
-            _ => *self.numbers.entry(name.clone()).or_insert(fresh),
-        };
-        if number == fresh {
-            self.variables.push(Variable { name, span: extent.within(self.source) });
-        }
-        Term::Var(number)
-    }
-
-    fn string(&mut self, reading: DoubleQuotes) -> Term {
-        self.note_quotation();
-        let text = unquoted(self.current.extent.of(self.text));
-        let mut atom = |c: char| Term::Atom(self.names.get(c.encode_utf8(&mut [0; 4])));
-        match reading {
-            DoubleQuotes::Codes => Term::list(text.chars().map(|c| Term::Int(c as i64))),
-            DoubleQuotes::Chars => Term::list(text.chars().map(&mut atom)),
-            DoubleQuotes::Atom => Term::Atom(self.names.get(&text)),
-            DoubleQuotes::String => Term::Str(self.names.get(&text)),
-        }
-    }
-
-    fn note_quotation(&mut self) {
-        let extent = self.current.extent;
-        if self.long_quotation.is_none() {
-            let line = rest_of_line(extent.of(self.text), 0);
-            if line.len() < extent.of(self.text).len()
-                && !line.ends_with('\\')
-                && !line.ends_with("\\c")
-            {
-                self.long_quotation = Some(extent);
-            }
-        }
-    }
-
-    /// The atom that a name stands for, and the operators that it can be.
-    fn atom(&mut self, name: Lexeme) -> (Atom, Roles) {
-        let (spelling, is_quoted) = (name.extent.of(self.text), name.kind == Kind::QuotedName);
-        let atom =
-            self.names.get(&if is_quoted { unquoted(spelling) } else { normalised(spelling) });
-        // Quotes that a name does not need say that it is no operator here.
-        let roles = self.options.operators.roles(&atom);
-        let is_plain = roles.any() && is_quoted && !needs_quotes(&atom);
-        (atom, if is_plain { Roles::default() } else { roles })
-    }
-
     pub fn roles(&mut self, lexeme: Lexeme) -> Roles {
         match lexeme.kind {
             Kind::Name | Kind::QuotedName => self.atom(lexeme).1,
@@ -356,7 +286,7 @@ impl<'a> Scanner<'a> {
         let (Some(infix), None, false) = (roles.infix, roles.prefix, next.opens) else {
             return true;
         };
-        // `- = x` and `table == X` compare an atom, but `dynamic div/2` and `f(- =)` have an operand.
+        // `- = x` and `table == X` compare an atom; `dynamic div/2` and `f(- =)` have an operand.
         let third = lex(self.text, next.extent.end);
         !starts_term(third)
             || (operator.priority > infix.left() && self.roles(third).infix.is_some())
