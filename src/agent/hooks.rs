@@ -249,6 +249,13 @@ impl Session<'_> {
     }
 
     fn ask_game(&mut self, m: &mut Machine, goal: &Term) -> Result<Vec<Term>, Fault> {
+        if let Some((name, arity)) = goal.functor()
+            && !self.game.provides(name, arity)
+        {
+            let message = format!("the game answers {name}/{arity}, and this call has no game");
+            let help = "pass the game to the query or the search".into();
+            return Err(Fault::script("no-game", message, help));
+        }
         m.note_volatile();
         if self.s.planner.is_some() {
             return Ok(self.game.answer(goal));

@@ -97,6 +97,12 @@ impl Scheduler {
         session
     }
 
+    /// A session with no game, which leaves the host predicates where they were last sent.
+    pub fn aside<'a>(&'a mut self, program: &'a Program) -> Session<'a> {
+        // A box of `()` allocates nothing, so nothing leaks.
+        Session { s: self, program, game: Box::leak(Box::new(())) }
+    }
+
     pub fn planner_mut(&mut self) -> &mut Planner {
         self.planner.get_or_insert_default()
     }

@@ -11,8 +11,8 @@ use crate::term::{Node, Term};
 
 impl Scheduler {
     /// Whether the player's command is still under way, or waits for a claim.
-    pub fn is_performing(&self, player: &Term) -> bool {
-        self.players.iter().any(|(name, _)| name == player)
+    pub fn is_performing(&self) -> bool {
+        !self.players.is_empty()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::World;
-use crate::agent::{Detail, Event, Scheduler};
+use crate::agent::{Detail, Event, Scheduler, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::Limits;
 use crate::program::{Input, Mode, Outcome, Outline, Program};
@@ -154,8 +154,9 @@ impl<'a> Builder<'a> {
 
 impl World {
     /// Loads the sources of `more` into the running world, after those that it has, and returns
-    /// their warnings. Of its settings only the loader is used. On an error the scripts and the
-    /// facts stay as they were.
+    /// their warnings. Of its settings only the loader is used. An error in the text or in a
+    /// directive changes nothing. One in making an NPC or in `initialization` comes after the rest
+    /// has been loaded.
     ///
     /// ```
     /// use npc::World;
@@ -166,10 +167,15 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn extend(&mut self, more: Builder<'_>) -> Result<Vec<Diagnostic>, Diagnostics> {
+        self.held_events = self.take_events();
         let before = (self.machine.clone(), self.program.clone());
         let mut diagnostics = self.load(more.scripts, Mode::Run);
-        self.begin(&mut diagnostics, |session, machine| session.extend(machine));
-        warnings_only(diagnostics).inspect_err(|_| (self.machine, self.program) = before)
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            (self.machine, self.program) = before;
+        } else {
+            self.begin(&mut diagnostics, |session, machine| session.extend(machine));
+        }
+        warnings_only(diagnostics)
     }
 
     fn load(&mut self, scripts: Scripts<'_>, mode: Mode) -> Vec<Diagnostic> {
@@ -184,15 +190,14 @@ impl World {
     fn begin(
         &mut self,
         diagnostics: &mut Vec<Diagnostic>,
-        start: impl FnOnce(&mut crate::agent::Session<'_>, &mut Machine) -> Vec<Diagnostic>,
+        start: impl FnOnce(&mut Session<'_>, &mut Machine) -> Vec<Diagnostic>,
     ) {
         let (goals, mut halted) = (self.program.take_initializations(), self.program.halted.take());
-        let (machine, mut no_game) = (&mut *self.machine, ());
-        let mut session = self.scheduler.with(machine, &self.program, &mut no_game);
+        let (machine, mut session) = (&mut *self.machine, self.scheduler.aside(&self.program));
         let goes_on = |halted: Option<i32>, diagnostics: &[Diagnostic]| {
             halted.is_none() && !diagnostics.iter().any(Diagnostic::is_error)
         };
-        if goes_on(halted, diagnostics) {
+        if !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.extend(start(&mut session, machine));
         }
         for goal in &goals {

@@ -34,33 +34,33 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn spawn(&mut self, npc: &Term, steps: &Term) -> Result<(), Diagnostic> {
-        self.serve(&mut (), |machine, session| session.spawn(machine, npc, steps))
+        self.serve(None, |machine, session| session.spawn(machine, npc, steps))
     }
 
     /// Removes an NPC, and says whether there was one. A host action that it was doing is
     /// cancelled at the start of the next tick.
     pub fn despawn(&mut self, npc: &Term) -> bool {
-        self.serve(&mut (), |machine, session| Ok(session.despawn(machine, npc))).unwrap_or(false)
+        self.serve(None, |machine, session| Ok(session.despawn(machine, npc))).unwrap_or(false)
     }
 
     /// Puts an event in an NPC's sensory buffer, or in every NPC's if `npc` is a variable.
     pub fn notify(&mut self, npc: &Term, event: &Term) -> Result<(), Diagnostic> {
         let npc = Some(npc).filter(|npc| !matches!(npc, Term::Var(_)));
-        self.serve(&mut (), |machine, session| session.notify(machine, npc, event))
+        self.serve(None, |machine, session| session.notify(machine, npc, event))
     }
 
     /// Has an NPC run `steps` before anything else, in a queue above all that it has. An NPC that
     /// does not exist is spawned.
     pub fn order(&mut self, npc: &Term, steps: &Term) -> Result<(), Diagnostic> {
         let steps = Node::at(steps.clone(), Span::NOWHERE);
-        self.serve(&mut (), |machine, session| session.run_steps(machine, npc, &steps))
+        self.serve(None, |machine, session| session.run_steps(machine, npc, &steps))
     }
 
     /// Reports the end of the host action that [`Game::start`] was given this ticket for. On
     /// success its effects land in the actor's next turn. A late or repeated report does nothing,
     /// and gives false.
     pub fn finish(&mut self, ticket: Ticket, success: bool) -> bool {
-        self.scheduler.with(&mut self.machine, &self.program, &mut ()).report(ticket, success)
+        self.scheduler.aside(&self.program).report(ticket, success)
     }
 
     /// Whom the fact `player(Who)` names.
@@ -90,18 +90,18 @@ impl World {
     /// ```
     pub fn perform(&mut self, game: &mut dyn Game, action: &Term) -> Result<(), Explanation> {
         let player = self.actor_of(action);
-        self.serve(game, |machine, session| session.perform(machine, &player, action))?
+        self.serve(Some(game), |machine, session| session.perform(machine, &player, action))?
     }
 
     /// What [`World::perform`] would return, without doing the action.
     pub fn is_possible(&mut self, game: &mut dyn Game, action: &Term) -> Result<(), Explanation> {
         let player = self.actor_of(action);
-        self.serve(game, |machine, session| session.is_possible(machine, &player, action))?
+        self.serve(Some(game), |machine, session| session.is_possible(machine, &player, action))?
     }
 
     /// Whether the player's action is still under way, or waits for a claim.
-    pub fn is_performing(&mut self) -> bool {
-        self.player().is_some_and(|player| self.scheduler.is_performing(&player))
+    pub fn is_performing(&self) -> bool {
+        self.scheduler.is_performing()
     }
 
     fn actor_of(&mut self, action: &Term) -> Term {

@@ -32,7 +32,7 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
-        let is_so = self.serve(&mut (), |machine, session| {
+        let is_so = self.serve(None, |machine, session| {
             let Some((name, arity)) = fact.functor() else { return Ok(false) };
             let (predicate, mut matches) = (machine.predicate(name, arity), Vec::new());
             machine.stored(session, pattern, &mut matches)?;
@@ -51,7 +51,7 @@ impl World {
             return Err(Diagnostic::error("not-a-fact", format!("{} is a rule", rule.brief()))
                 .help("World::extend loads rules"));
         }
-        self.serve(&mut (), |machine, _| {
+        self.serve(None, |machine, _| {
             let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
             machine.change(&removals, &additions)
         })
@@ -60,7 +60,7 @@ impl World {
     /// Every fact, predicate by predicate. To get those that match a pattern, use
     /// [`World::query`].
     pub fn facts(&mut self) -> Result<Vec<Term>, Diagnostic> {
-        self.serve(&mut (), |machine, _| {
+        self.serve(None, |machine, _| {
             machine.allow(u64::MAX, Limit::TurnWork);
             let mut facts = Vec::new();
             for predicate in machine.predicates() {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::World;
+use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::planner::Explanation;
 use crate::program::{Declared, Outline};
@@ -55,13 +56,18 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn why(&mut self, npc: &Term) -> Result<Explanation, Diagnostic> {
-        let found = self.serve(&mut (), |machine, session| Ok(session.why(machine, npc)))?;
+        let found = self.serve(None, |machine, session| Ok(session.why(machine, npc)))?;
         found.ok_or_else(|| self.unknown_npc(npc))
     }
 
     /// Why an NPC has not chosen a goal, cannot do an action, or has no plan for a condition.
-    pub fn why_not(&mut self, npc: &Term, thing: &Term) -> Result<Explanation, Diagnostic> {
-        self.serve(&mut (), |machine, session| session.why_not(machine, npc, thing))
+    pub fn why_not(
+        &mut self,
+        game: &mut dyn Game,
+        npc: &Term,
+        thing: &Term,
+    ) -> Result<Explanation, Diagnostic> {
+        self.serve(Some(game), |machine, session| session.why_not(machine, npc, thing))
     }
 
     /// The errors that came more than once, each with its count. Only the first was an event.
@@ -92,7 +98,7 @@ impl World {
             return Err(Diagnostic::error("unknown-test", format!("there is no test {index}"))
                 .help("World::tests lists them, counted from 0"));
         };
-        self.serve(&mut (), |machine, session| session.start_test(machine, declaration))
+        self.serve(None, |machine, session| session.start_test(machine, declaration))
     }
 
     /// How the started test ended, or `None` while it runs.

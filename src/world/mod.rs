@@ -120,11 +120,11 @@ impl World {
     /// on the machine's heap outlives it.
     fn serve<T>(
         &mut self,
-        game: &mut dyn Game,
+        game: Option<&mut dyn Game>,
         request: impl FnOnce(&mut Machine, &mut Session<'_>) -> Result<T, Fault>,
     ) -> Result<T, Diagnostic> {
         let machine = &mut *self.machine;
-        let mut session = self.scheduler.with(machine, &self.program, game);
+        let mut session = session(&mut self.scheduler, machine, &self.program, game);
         machine.allow(machine.limits.turn_work, Limit::TurnWork);
         let mark = machine.mark();
         let result = request(machine, &mut session);
@@ -139,6 +139,20 @@ impl World {
             self.halted = Some(status);
         }
         self.machine.explain(fault).located(sources.unwrap_or(&self.program.sources))
+    }
+}
+
+/// A call that is given no game leaves the host predicates with whoever had them, since handing
+/// them over wakes every NPC.
+fn session<'a>(
+    scheduler: &'a mut Scheduler,
+    machine: &mut Machine,
+    program: &'a Program,
+    game: Option<&'a mut (dyn Game + '_)>,
+) -> Session<'a> {
+    match game {
+        Some(game) => scheduler.with(machine, program, game),
+        None => scheduler.aside(program),
     }
 }
 

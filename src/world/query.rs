@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::World;
 use super::answer::{Answer, Notation};
+use super::{World, session};
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::limits::Limit;
@@ -131,7 +131,8 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Lets `game` answer the host predicates, in place of the script's own clauses.
+    /// Lets `game` answer the host predicates. Without this, it is an error to reach one that a game
+    /// has been answering; for the others the script's own clauses stand in.
     pub fn game(mut self, game: &'a mut dyn Game) -> Self {
         self.game = Some(game);
         self
@@ -153,9 +154,7 @@ impl<'a> Query<'a> {
 
     fn advance(&mut self) -> Result<Option<Answer>, Fault> {
         let World { machine, program, scheduler, .. } = &mut *self.world;
-        let mut no_game = ();
-        let game = self.game.as_deref_mut().unwrap_or(&mut no_game);
-        let mut session = scheduler.with(machine, program, game);
+        let mut session = session(scheduler, machine, program, self.game.as_deref_mut());
         let found = match &self.stage {
             Stage::Ended => false,
             Stage::Answering(proof) => machine.next(&mut session, &proof.mark)?,

@@ -1,6 +1,6 @@
 //! Plans that the host asks for.
 
-use super::World;
+use super::{World, session};
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::{self, Explanation, Planner, Progress, Request, Target};
@@ -78,7 +78,8 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Lets `game` answer the host predicates, in place of the script's own clauses.
+    /// Lets `game` answer the host predicates. Without this, it is an error to reach one that a game
+    /// has been answering; for the others the script's own clauses stand in.
     pub fn game(mut self, game: &'a mut dyn Game) -> Self {
         self.game = Some(game);
         self
@@ -135,10 +136,7 @@ impl<'a> Search<'a> {
     ) -> T {
         let World { machine, program, scheduler, .. } = &mut *self.world;
         let usual = std::mem::replace(&mut machine.limits.search_states, self.max_states);
-        let mut no_game = ();
-        let game = self.game.as_deref_mut().unwrap_or(&mut no_game);
-        let result = scheduler
-            .with(machine, program, game)
+        let result = session(scheduler, machine, program, self.game.as_deref_mut())
             .search(|planner, context| work(planner, machine, context, program, &self.request));
         machine.limits.search_states = usual;
         result

@@ -82,7 +82,7 @@ fn why_not() {
     ];
     for (npc, things) in questions {
         for thing in things {
-            let answer = world.why_not(&term(npc), &term(thing));
+            let answer = world.why_not(&mut (), &term(npc), &term(thing));
             let answer = answer.map_or_else(|error| render([&error]), |why| shown(&why));
             writeln!(text, "? {npc} {thing}\n{answer}").unwrap();
         }

@@ -144,7 +144,7 @@ fn tracing_and_asking_why_do_not_change_a_run() {
         for thing in things.iter().cycle().take(TICKS as usize) {
             for npc in traced.npcs() {
                 traced.why(&npc).unwrap();
-                drop(traced.why_not(&npc, thing));
+                drop(traced.why_not(&mut (), &npc, thing));
             }
             let [quiet, traced] = [&mut quiet, &mut traced].map(|world| {
                 let output: String =

@@ -49,7 +49,36 @@ fn a_host_predicate_has_any_number_of_answers() {
     let mut game = Recorder { in_view: vec!["cat", "dog"], ..Recorder::default() };
     let mut count = |goal| world.query(&term(goal)).game(&mut game).count();
     assert_eq!(["sees(ann, _)", "sees(ann, dog)", "sees(bob, _)"].map(&mut count), [2, 1, 0]);
-    assert!(world.holds(&term("sees(ann, stand_in)")).unwrap());
+}
+
+#[test]
+fn a_query_does_not_get_a_stand_in_for_the_game_by_accident() {
+    let (mut world, goal) = (load(SCRIPT), term("sees(ann, stand_in)"));
+    assert!(world.holds(&goal).unwrap());
+    world.tick(&mut Recorder::default(), None);
+    assert_eq!(world.holds(&goal).unwrap_err().code(), "no-game");
+    assert_eq!(world.query(&goal).game(&mut ()).flatten().count(), 1);
+}
+
+#[test]
+fn calls_between_ticks_wake_no_npc_needlessly() {
+    let mut world =
+        load(&format!("{SCRIPT} npc n(N) when between(1, 99, N) steps wait(at(home))."));
+    let mut game = Recorder::default();
+    world.tick(&mut game, None);
+    world.add(&term("weather(rain)")).unwrap();
+    world.holds(&term("weather(_)")).unwrap();
+    world.finish(Ticket(99), true);
+    let before = world.work();
+    world.tick(&mut game, None);
+    assert_eq!(world.work(), before);
+}
+
+#[test]
+fn why_not_asks_the_game() {
+    let (mut world, mut game) = begin("sleep(9)");
+    let reason = world.why_not(&mut game, &term("ann"), &term("point(ann, stand_in)")).unwrap();
+    assert!(reason.to_string().contains("needs sees(ann,stand_in)"), "{reason}");
 }
 
 #[test]

@@ -75,10 +75,14 @@ fn limits_apply_while_loading() {
 }
 
 #[test]
-fn an_extension_is_loaded_whole_or_not_at_all() {
+fn an_extension_with_broken_text_changes_nothing() {
     let mut world = load("at(ann, hall).");
     assert!(world.extend(World::builder().source("b", "at(bob, hall).  oops(.")).is_err());
     assert_eq!(answers(&mut world, "at(Who, _)"), ["Who = ann"]);
+
+    let late = "script nap steps sleep(1).  npc cat steps nap.  :- initialization(throw(oops)).";
+    assert!(world.extend(World::builder().source("late", late)).is_err());
+    assert_eq!(world.npcs(), ["cat".into()]);
 
     let more = "action wave(Who) says \"{Who} waves.\".  npc ann steps do(wave(ann)).";
     world.extend(World::builder().source("c", more)).unwrap();

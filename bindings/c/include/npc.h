@@ -97,7 +97,8 @@ typedef struct NpcTerm NpcTerm;
 typedef NpcWorld *NpcWorldRef;
 
 // The parts of a world that the game owns. Each callback is given `data`, and its other pointers
-// last until it returns. Where a function takes a game, NULL lets the scripts stand in for it.
+// last until it returns. Where a function takes a game, NULL lets the scripts stand in for it,
+// except that a query or a plan fails if it reaches a predicate that a game has been answering.
 typedef struct {
   void *data;
   // Answers a host predicate, by calling `npc_answers_add` for each answer.
@@ -178,8 +179,12 @@ NpcStatus npc_world_is_performing(NpcWorldRef world);
 // Why an NPC is doing what it does, as indented lines.
 NpcString npc_world_why(NpcWorldRef world, const NpcTerm *npc);
 
-// Why an NPC is not following a goal, doing an action or making a condition true.
-NpcString npc_world_why_not(NpcWorldRef world, const NpcTerm *npc, const NpcTerm *thing);
+// Why an NPC is not following a goal, doing an action or making a condition true. `game` may be
+// NULL.
+NpcString npc_world_why_not(NpcWorldRef world,
+                            const NpcGame *game,
+                            const NpcTerm *npc,
+                            const NpcTerm *thing);
 
 // What happened.
 NpcEventKind npc_event_kind(const NpcEvent *event);

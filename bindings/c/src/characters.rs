@@ -94,15 +94,18 @@ pub extern "C" fn npc_world_why(world: NpcWorldRef, npc: Option<&NpcTerm>) -> Np
     NpcString::new(guard(|| Ok(world.enter()?.world.why(given(npc, "npc")?)?.to_string())))
 }
 
-/// Why an NPC is not following a goal, doing an action or making a condition true.
+/// Why an NPC is not following a goal, doing an action or making a condition true. `game` may be
+/// NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_why_not(
     world: NpcWorldRef,
+    game: Option<&NpcGame>,
     npc: Option<&NpcTerm>,
     thing: Option<&NpcTerm>,
 ) -> NpcString {
     NpcString::new(guard(|| {
-        let reason = world.enter()?.world.why_not(given(npc, "npc")?, given(thing, "thing")?)?;
+        let (npc, thing) = (given(npc, "npc")?, given(thing, "thing")?);
+        let reason = world.enter()?.world.why_not(&mut Callbacks::new(game)?, npc, thing)?;
         Ok(reason.to_string())
     }))
 }

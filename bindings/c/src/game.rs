@@ -9,7 +9,8 @@ use crate::raw::terminated;
 use crate::term::NpcTerm;
 
 /// The parts of a world that the game owns. Each callback is given `data`, and its other pointers
-/// last until it returns. Where a function takes a game, NULL lets the scripts stand in for it.
+/// last until it returns. Where a function takes a game, NULL lets the scripts stand in for it,
+/// except that a query or a plan fails if it reaches a predicate that a game has been answering.
 #[repr(C)]
 pub struct NpcGame {
     pub data: *mut c_void,

@@ -49,8 +49,11 @@ pub extern "C" fn npc_world_query(
     most: usize,
 ) -> Option<Box<NpcTerm>> {
     boxed(|| {
-        let (mut state, mut game) = (world.enter()?, Callbacks::new(game)?);
-        let mut query = state.world.query(given(goal, "goal")?).game(&mut game);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
+        let mut query = state.world.query(given(goal, "goal")?);
+        if game.is_some() {
+            query = query.game(&mut callbacks);
+        }
         if let Some(npc) = seen_by {
             query = query.seen_by(&npc.0);
         }
@@ -73,12 +76,14 @@ pub extern "C" fn npc_world_plan(
     cost: Option<&mut MaybeUninit<f64>>,
 ) -> NpcStatus {
     verdict(|| {
-        let (mut state, mut game) = (world.enter()?, Callbacks::new(game)?);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
         let mut search = state.world.plan(given(npc, "npc")?, given(goals, "goals")?);
         if let Some(conditions) = protect {
             search = search.protect(&conditions.0);
         }
-        let mut search = search.game(&mut game);
+        if game.is_some() {
+            search = search.game(&mut callbacks);
+        }
         let Some(plan) = search.find()? else { return Ok(refuse(search.explain())) };
         store(cost, plan.cost);
         store(actions, Box::new(NpcTerm(Term::list(plan.actions))));

@@ -169,7 +169,7 @@ static void characters(void) {
     NO(npc_world_is_performing(world));
     NO(npc_world_perform(world, NULL, term("open(me)")));
     EXPECT(has(npc_last_message(), "shut"));
-    EXPECT(has(npc_world_why_not(world, ann, term("open(ann)")), "shut"));
+    EXPECT(has(npc_world_why_not(world, NULL, ann, term("open(ann)")), "shut"));
     OK(npc_world_order(world, ann, term("sleep(5)")));
     NO(npc_world_is_idle(world));
     OK(npc_world_despawn(world, ann));
@@ -223,7 +223,7 @@ static void misuse(void) {
     NOTHING(npc_world_save(NULL), "NULL");
     NOTHING(npc_world_next_event(NULL), "NULL");
     NOTHING(npc_world_why(world, NULL), "NULL");
-    NOTHING(npc_world_why_not(world, x, NULL), "NULL");
+    NOTHING(npc_world_why_not(world, NULL, x, NULL), "NULL");
     NOTHING(npc_event_json(NULL), "NULL");
     NOTHING(npc_event_text(NULL), "NULL");
     NOTHING(npc_event_npc(NULL), "NULL");

@@ -82,7 +82,7 @@ namespace Npc
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_perform(WorldHandle world, IntPtr game, IntPtr action);
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_is_performing(WorldHandle world);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_world_why(WorldHandle world, IntPtr npc);
-        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_world_why_not(WorldHandle world, IntPtr npc, IntPtr thing);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_world_why_not(WorldHandle world, IntPtr game, IntPtr npc, IntPtr thing);
 
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_event_kind(IntPtr happened);
         [DllImport(Library, CallingConvention = C)] internal static extern long npc_event_tick(IntPtr happened);

@@ -144,8 +144,8 @@ namespace Npc
         }
 
         public string Why(Term npc) => With(call => Native.Take(Native.Check(Native.npc_world_why(world, call.Pass(npc)))));
-        public string WhyNot(Term npc, Term thing) =>
-            With(call => Native.Take(Native.Check(Native.npc_world_why_not(world, call.Pass(npc), call.Pass(thing)))));
+        public string WhyNot(Term npc, Term thing, IGame game = null) =>
+            With(call => Native.Take(Native.Check(Native.npc_world_why_not(world, call.Pass(game), call.Pass(npc), call.Pass(thing)))));
 
         /// <summary>All that has happened, as JSON. The scripts are not in it.</summary>
         public string Save() => Native.Take(Native.Check(Native.npc_world_save(world)));

@@ -97,7 +97,7 @@ impl Session<'_> {
     pub fn why_not(&mut self, text: &str) -> Done {
         let (npc, thing) = self.actor_and_rest(text)?;
         let thing = self.world.parse(thing)?;
-        let explanation = self.world.why_not(&npc, &thing)?;
+        let explanation = self.world.why_not(&mut (), &npc, &thing)?;
         self.explain(&explanation)
     }
 
