@@ -83,8 +83,8 @@ impl World {
     pub(in crate::world) fn capture(&mut self) -> Result<State, Diagnostic> {
         let mut no_game = ();
         self.machine.allow(u64::MAX, Limit::TurnWork);
-        let session = &mut self.scheduler.with(&mut self.machine, &self.program, &mut no_game);
-        let characters = session.export(&mut self.machine);
+        let session = self.scheduler.with(&mut self.machine, &self.program, &mut no_game);
+        let characters = session.export(&self.machine);
         self.capture_machine(characters).map_err(|fault| self.diagnose(&fault, None))
     }
 
