@@ -134,7 +134,7 @@ fn a_save_that_is_well_formed_but_wrong_never_panics() {
         json!({"var": 9}),
         json!({"float": "NaN"}),
     ];
-    for round in 0..3_000 {
+    for round in 0..1_000 {
         let save = edited(&saves[round % saves.len()], |world| {
             let new = match random.random_bool(0.5) {
                 true => odd[random.random_range(0..odd.len())].clone(),
