@@ -1,3 +1,5 @@
+//! The least that a game needs: load a script, tick on every frame, and show what happens.
+
 fn main() -> Result<(), npc::Diagnostics> {
     let script = r#"action walk(Who, To) causes at(Who, To) takes 3 says "{Who} is at the {To}.".
                     npc guard steps achieve(at(guard, gate))."#;

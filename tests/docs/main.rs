@@ -2,7 +2,7 @@
 //!
 //! - `prolog` must load with no error or warning, unless it has a line `% exit: N`. It is saved for
 //!   later blocks as `example.npc`, or by the name in a line `% file: NAME`. With a line
-//!   `% run: npc ...`, the next `text` block is that command's output; its `> ` lines are typed in.
+//!   `% run: npc ...`, the next `text` block is that command's output; its `>` lines are typed in.
 //! - In `console`, each `$ npc ...` line is run, and what follows is what it writes.
 //! - `rust` is a doc test, and `c` and `csharp` are lines of the sample hosts.
 //!
@@ -105,7 +105,7 @@ fn session(text: &str, folder: &Path) -> Verdict {
 
 /// Runs a command, typing in the lines that `transcript` shows after a prompt.
 fn run(command: &mut Command, transcript: &str, folder: &Path) -> Output {
-    let typed = transcript.lines().filter_map(|line| line.strip_prefix("> "));
+    let typed = transcript.lines().filter_map(|line| line.strip_prefix('>'));
     let input = folder.join("typed");
     fs::write(&input, typed.map(|line| format!("{line}\n")).collect::<String>()).unwrap();
     let command = command.current_dir(folder).env("NO_COLOR", "1");
