@@ -50,6 +50,7 @@ pub(super) enum Flaw {
     HugeInteger,
     HugeFloat,
     TooDeep,
+    TooLong,
     WrongBracket,
 }
 

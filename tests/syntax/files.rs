@@ -46,7 +46,7 @@ fn every_way_of_saving_gives_the_same_run() {
 #[test]
 fn lines_are_counted_with_every_line_end() {
     for end in ["\n", "\r\n", "\r"] {
-        let errors = World::from_source("test.npc", format!("a.{end}{end}é(b c).")).err().unwrap();
+        let errors = World::from_source("test.npc", format!("a.{end}{end}é(b c).")).unwrap_err();
         assert_eq!(errors[0].labels()[0].to_string(), "test.npc:3:5");
     }
 }

@@ -53,7 +53,7 @@ fn source_size_has_a_limit() {
     limits.source_bytes = 6;
     let build = |text| World::builder().limits(limits.clone()).source("test.npc", text).build();
     assert!(build("a. b.\n").is_ok());
-    assert!(build("a. bc.\n").err().unwrap().to_string().contains("--max-source"));
+    assert!(build("a. bc.\n").unwrap_err().to_string().contains("--max-source"));
 }
 
 #[test]
@@ -61,6 +61,14 @@ fn messages_about_huge_tokens_stay_short() {
     let word = "x".repeat(LENGTH);
     for script in [format!("a({word} {word})."), format!("X{word}(a)."), format!("npc a {word} b.")]
     {
-        assert!(World::from_source("test.npc", script).err().unwrap().to_string().len() < 500);
+        assert!(World::from_source("test.npc", script).unwrap_err().to_string().len() < 500);
     }
+}
+
+#[test]
+fn one_clause_has_a_bounded_size() {
+    let script = format!("a(`{}`).\nb c.", "x".repeat(8_000_000));
+    let errors = World::from_source("test.npc", script).unwrap_err();
+    let codes: Vec<_> = errors.iter().map(|error| error.code()).collect();
+    assert_eq!(codes, ["source-too-long", "missing-comma"]);
 }

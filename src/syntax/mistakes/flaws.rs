@@ -4,7 +4,7 @@ use super::closing_of;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
 use crate::syntax::lexer::{Flaw, rest_of_line};
-use crate::syntax::scanner::Scanner;
+use crate::syntax::scanner::{MOST_TOKENS, Scanner};
 use crate::syntax::tree::Extent;
 use crate::term::write::characters::is_curly_quote;
 
@@ -54,6 +54,15 @@ impl Scanner<'_> {
                 Diagnostic::error("limit", message)
                     .label(span, "one bracket too many")
                     .help(Limit::Nesting.help())
+            }
+            Flaw::TooLong => {
+                let message = format!("one clause cannot have more than {MOST_TOKENS} parts");
+                Diagnostic::error("source-too-long", message)
+                    .label(
+                        self.span(Extent { start: self.start, end: self.start + 1 }),
+                        "it starts here",
+                    )
+                    .help("split it; a table is best written as one fact for each row")
             }
             Flaw::WrongBracket => self.wrong_bracket(),
         }

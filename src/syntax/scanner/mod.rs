@@ -15,6 +15,10 @@ use crate::term::operators::{Operator, Roles};
 use crate::term::{Atom, Term};
 pub(super) use leaves::Names;
 
+/// The most tokens in one sentence. Its term takes some 150 bytes for each while it is built, so
+/// without a bound a source of the largest size could need 10 GB.
+pub(super) const MOST_TOKENS: usize = 8_000_000;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Token {
     Keyword(Keyword),
@@ -64,6 +68,8 @@ pub(super) struct Scanner<'a> {
     pub previous: Option<Lexeme>,
     /// How many tokens it has given.
     pub count: usize,
+    /// How many more they stand for, as text that is read as a list has one for each character.
+    implied: usize,
     /// Whether an operand ends with the current token, so that an operator can follow.
     after_operand: bool,
     /// Whether one ended with the previous token.
@@ -122,6 +128,7 @@ impl<'a> Scanner<'a> {
             current: Lexeme { kind: Kind::EndOfText, extent: Extent::default(), opens: false },
             previous: None,
             count: 0,
+            implied: 0,
             after_operand: false,
             was_after_operand: false,
             brackets: Vec::new(),
@@ -179,7 +186,15 @@ impl<'a> Scanner<'a> {
 
     fn token(&mut self) -> Token {
         let Lexeme { kind, extent, .. } = self.current;
+        let quotes_list =
+            matches!(self.options.double_quotes, DoubleQuotes::Codes | DoubleQuotes::Chars);
+        if kind == Kind::BackQuoted || (kind == Kind::DoubleQuoted && quotes_list) {
+            self.implied += extent.of(self.text).len();
+        }
         match kind {
+            _ if self.count + self.implied >= MOST_TOKENS && starts_term(self.current) => {
+                self.flaw(Flaw::TooLong)
+            }
             Kind::Name | Kind::QuotedName => self.name(),
             Kind::Variable => Token::Leaf(self.variable(extent)),
             Kind::Integer(_) | Kind::Float(_) => self.number(kind, false),
