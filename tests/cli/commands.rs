@@ -82,6 +82,7 @@ fn common_mistakes_are_drawn_beside_their_source() {
     let mut screens = String::new();
     for script in [
         "at(jim, hall)\nat(key, hall).",
+        "\rawake :- rested\r\r\r    fed.",
         "locked(desk).\nnpc jim steps lockd(desk).",
         "action wave(_).\nnpc jim steps wave(jim).",
         "npc jim steps sleep(soon).",

@@ -58,6 +58,7 @@ fn the_world_decides_among_readings() {
         ("unlock desk", "unlock(me,desk,brass_key)"),
         ("give key to Nora", "give(me,brass_key,nora)"),
         ("give Nora the key", "give(me,brass_key,nora)"),
+        ("give it to Nora", "give(me,brass_key,nora)"),
         ("get key", "pick_up(me,iron_key)"),
     ] {
         assert!(
@@ -95,7 +96,7 @@ fn input_may_be_saved_in_any_usual_way() {
 
 #[test]
 fn undo_save_and_restore() {
-    let input = "undo\nget gold\nundo\nget gold\nsave My Game\ngo up\nrestore none\nrestore \"My Game\"\n\
+    let input = "save a.npc\nundo\nget gold\nundo\nget gold\nsave My Game\ngo up\nrestore none\nrestore \"My Game\"\n\
                  get gold\ngo up\nundo\nundo\ngo up\n";
     assert_snapshot!(Desk::with(SHOP).screen("play a.npc --actions", input));
 }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
 use crate::limits::{LimitOptions, amount};
 
-/// A Prolog-flavoured language for the characters in games.
-///
-/// With no command, npc opens the REPL on the given files.
+/// A Prolog-flavoured language for the characters in games. With no command, it opens the REPL.
 #[derive(Parser)]
 #[command(name = "npc", version, args_conflicts_with_subcommands = true)]
+#[command(mut_args = hide_if_limit)]
 #[command(override_usage = "npc COMMAND [OPTIONS] FILE...\n       npc [OPTIONS] [FILE]...")]
 #[command(after_help = "Examples:
   npc run village.npc --ticks 50       watch the NPCs act
@@ -88,9 +87,7 @@ Examples:
 /// What every command needs to load scripts.
 #[derive(Args, Clone)]
 pub struct Loading {
-    /// Let scripts include files under this folder too
-    ///
-    /// Without it, scripts may include only files under the folders of the FILEs.
+    /// Let scripts include files under this folder, as well as under the FILEs' own
     #[arg(long, value_name = "FOLDER")]
     pub allow_dir: Vec<PathBuf>,
     #[command(flatten)]
@@ -255,6 +252,12 @@ pub struct Repl {
     pub running: Running,
     #[command(flatten)]
     pub loading: Loading,
+}
+
+/// The first page of help is for the commands. Each of them lists the limits.
+fn hide_if_limit(option: Arg) -> Arg {
+    let is_limit = option.get_long().is_some_and(|name| name.starts_with("max-"));
+    option.hide(is_limit)
 }
 
 fn budget(text: &str) -> Result<u64, String> {

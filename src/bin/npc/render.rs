@@ -92,7 +92,10 @@ fn drawing(diagnostic: &Diagnostic, paint: Paint) -> Option<String> {
     let Excerpts { excerpts, places } = Excerpts::of(diagnostic.labels())?;
     let config = Config::new().with_index_type(IndexType::Byte).with_color(paint.0);
     let mut report = Report::build(ReportKind::Error, places.first()?.clone()).with_config(config);
-    for (index, (label, place)) in diagnostic.labels().iter().zip(&places).enumerate() {
+    // Ariadne starts a new frame whenever a label lies above the one before it.
+    let mut labels: Vec<_> = diagnostic.labels().iter().zip(&places).enumerate().collect();
+    labels.sort_by_key(|(_, (_, (excerpt, range)))| (*excerpt, range.start));
+    for (index, (label, place)) in labels {
         // Without colour, a label that has no message has no underline either.
         let message = if label.message().is_empty() { "here" } else { label.message() };
         let mut drawn = ariadne::Label::new(place.clone()).with_message(printable(message));
@@ -108,18 +111,17 @@ fn drawing(diagnostic: &Diagnostic, paint: Paint) -> Option<String> {
 
     // Ariadne words its first line differently, and counts columns in the shortened lines.
     let text = String::from_utf8_lossy(&bytes);
-    let mut headings = excerpts.iter().map(|excerpt| &excerpt.place);
-    let lines = text.lines().skip(1).map(|line| match line.split_once(PLACE) {
-        Some((frame, rest)) => {
-            let end = rest.split_once(' ').map_or("", |(_, end)| end);
-            format!("{frame}{} {end}", printable(headings.next().map_or("", String::as_str)))
-        }
-        None => line.trim_end().to_owned(),
-    });
+    let with_place = |line: &str| {
+        let (frame, rest) = line.split_once(PLACE)?;
+        let excerpt = excerpts.get(rest.split_once(':')?.0.parse::<usize>().ok()?)?;
+        Some(format!("{frame}{} {}", printable(&excerpt.place), rest.split_once(' ')?.1))
+    };
+    let lines = text.lines().skip(1);
+    let lines = lines.map(|line| with_place(line).unwrap_or_else(|| line.trim_end().to_owned()));
     Some(lines.collect::<Vec<_>>().join("\n"))
 }
 
-/// Stands for a file's name until its place is filled in. No printable text contains it.
+/// Stands, before its number, for a file's name until its place is filled in. No printable text contains it.
 const PLACE: char = '\0';
 
 struct Cache<'a>(&'a [Excerpt]);
@@ -131,8 +133,8 @@ impl ariadne::Cache<usize> for Cache<'_> {
         self.0.get(*id).map(|excerpt| &excerpt.source).ok_or(*id)
     }
 
-    fn display<'a>(&self, _: &'a usize) -> Option<impl std::fmt::Display + 'a> {
-        Some(PLACE)
+    fn display<'a>(&self, id: &'a usize) -> Option<impl std::fmt::Display + 'a> {
+        Some(format!("{PLACE}{id}"))
     }
 }
 

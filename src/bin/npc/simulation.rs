@@ -2,7 +2,7 @@
 //! the report, saving and reloading.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use npc::{Detail, Event, Limits, World};
@@ -84,7 +84,7 @@ impl<'a> Simulation<'a> {
         }
         if let Some((path, log)) = &mut self.log {
             let written = events.iter().try_for_each(|event| writeln!(log, "{}", event.to_json()));
-            written.map_err(|error| Failure::cannot_write(path, &error))?;
+            logged(path, written)?;
         }
         Ok(events)
     }
@@ -125,7 +125,7 @@ impl<'a> Simulation<'a> {
     /// Writes the files that were asked for. One that fails does not cost the others.
     pub fn finish(mut self) -> Outcome {
         if !self.console.is_closed() {
-            self.transcript.finish(&self.world, self.console);
+            self.transcript.sum_up(&self.world, self.console);
         }
         if self.options.stats {
             self.console.say(&stats::table(&self.world));
@@ -133,14 +133,22 @@ impl<'a> Simulation<'a> {
         let save = self.options.save.as_ref().map(|path| saves::write(&mut self.world, path));
         let report = self.report.zip(self.options.report.as_ref());
         let report = report.map(|(report, path)| report.write(&self.world, path, self.console));
-        let log = self.log.map(|(path, mut log)| {
-            log.flush().map_err(|error| Failure::cannot_write(&path, &error))
-        });
+        let log = self.log.map(|(path, mut log)| logged(&path, log.flush()));
         [save, report, log].into_iter().flatten().collect::<Result<(), _>>()?;
         Ok(match self.world.halted() {
             Some(status) if status != 0 => failure::halted(status),
             _ => failure::verdict(!self.transcript.has_errors),
         })
+    }
+}
+
+/// A pipe whose reader has had enough events is no failure.
+fn logged(path: &Path, written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::cannot_write(path, &error))
+        }
+        _ => Ok(()),
     }
 }
 

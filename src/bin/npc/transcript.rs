@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use npc::{Event, EventKind, Explanation, Term, World};
+use npc::{Diagnostic, Event, EventKind, Explanation, Term, World};
 
 use crate::console::Console;
 use crate::wording::{count, grouped, indent};
@@ -22,6 +22,8 @@ pub struct Transcript {
     /// The NPCs and goals whose failure has had its note.
     noted: BTreeSet<(Option<Term>, Term)>,
     unnoted: u64,
+    /// The errors whose counts have been given.
+    repeats: Vec<(Diagnostic, u64)>,
 }
 
 impl Transcript {
@@ -84,21 +86,18 @@ impl Transcript {
         console.say(&indent(&render::explanation(reason, console.paint), 2));
     }
 
-    /// Says how many failures had no note, and lets each have one again.
-    pub fn close_notes(&mut self, console: &mut Console) {
+    /// Gives the counts of what was not shown since the last time, and lets each failure have a
+    /// note again.
+    pub fn sum_up(&mut self, world: &World, console: &mut Console) {
         self.noted.clear();
         if self.unnoted > 0 {
             let more = count(std::mem::take(&mut self.unnoted), "more queue");
             console.note(&format!("{more} ended in failure; the trace shows each"));
         }
-    }
-
-    /// Gives the counts of what was shown only once.
-    pub fn finish(&mut self, world: &World, console: &mut Console) {
-        self.close_notes(console);
-        for (error, times) in world.repeated_errors() {
+        let earlier = std::mem::replace(&mut self.repeats, world.repeated_errors());
+        for (error, times) in self.repeats.iter().filter(|repeat| !earlier.contains(repeat)) {
             let place = error.labels().first().map(|at| format!(" at {at}")).unwrap_or_default();
-            let (code, times) = (error.code(), grouped(times));
+            let (code, times) = (error.code(), grouped(*times));
             console.note(&format!("the {code} error{place} happened {times} times"));
         }
     }

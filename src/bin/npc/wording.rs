@@ -40,7 +40,7 @@ pub fn indent(text: &str, spaces: usize) -> String {
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let word = clip(word, 100).to_lowercase();
-    let most = word.chars().count().div_ceil(3).min(3);
+    let most = (word.chars().count() / 3).min(3);
     let distance = |name: &str| strsim::osa_distance(&word, &clip(name, 100).to_lowercase());
     let scored = candidates.into_iter().map(|name| (distance(name.as_ref()), name));
     scored.filter(|(slips, _)| *slips <= most).min_by_key(|(slips, _)| *slips).map(|(_, name)| name)

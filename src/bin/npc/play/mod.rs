@@ -2,6 +2,7 @@
 
 mod names;
 mod parser;
+mod reading;
 mod words;
 
 use std::path::PathBuf;
@@ -27,6 +28,8 @@ struct Game<'a> {
     player: Term,
     /// Where the player was when they last looked round.
     scene: Option<Term>,
+    /// What "it" means.
+    last_named: Option<Term>,
     past: Past,
     ticks_left: u64,
     has_ended: bool,
@@ -47,6 +50,7 @@ pub fn main(options: Play, console: &mut Console) -> Outcome {
         simulation,
         player,
         scene: None,
+        last_named: None,
         past: Past::default(),
         ticks_left,
         has_ended: false,
@@ -97,11 +101,19 @@ impl Game<'_> {
         let alone = |verb| rewordings.iter().any(|words| words == &[verb]);
         let mut meaning = parser.scripted(&rewordings)?;
         if meaning.is_none() && !alone("wait") && !alone("quit") {
-            meaning = parser.action(&rewordings);
+            meaning = parser.action(&rewordings, self.last_named.as_ref());
         }
         // A script may have an action called `save`, but the bare word is not one that needs more.
         if matches!(meaning, Some(Meaning::Unclear(_))) && OWN_VERBS.into_iter().any(alone) {
             meaning = None;
+        }
+        if let Some(Meaning::Act(action) | Meaning::Refused(action, _)) = &meaning {
+            self.last_named = action
+                .args()
+                .get(1)
+                .filter(|thing| thing.is_ground())
+                .cloned()
+                .or(self.last_named.take());
         }
         let own = rewordings.iter().find(|words| OWN_VERBS.contains(&words[0].as_str()));
         match (meaning, own) {
@@ -135,7 +147,7 @@ impl Game<'_> {
             },
             "save" => {
                 let path = self.save_path(line);
-                saves::write(&mut self.simulation.world, &path)?;
+                saves::write_carefully(&mut self.simulation.world, &path)?;
                 self.reply(&format!("Saved to {}.", path.display()));
             }
             "restore" => {
@@ -157,7 +169,7 @@ impl Game<'_> {
         let name = line.split_once(char::is_whitespace).map_or("", |(_, name)| name);
         match name.trim().trim_end_matches('.').trim_matches(['"', '\'', '“', '”', '‘', '’'])
         {
-            "" => self.simulation.project.default_save(),
+            "" | "game" | "the game" => self.simulation.project.default_save(),
             name => PathBuf::from(name),
         }
     }

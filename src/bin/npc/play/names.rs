@@ -24,7 +24,7 @@ pub enum Fit {
 pub struct Names(BTreeMap<Vec<String>, BTreeSet<Term>>);
 
 impl Names {
-    pub fn gather(world: &mut World, player: &Term) -> Names {
+    pub fn gather(world: &mut World, player: &Term, last_named: Option<&Term>) -> Names {
         let mut things = BTreeSet::new();
         let mut names = Names(BTreeMap::new());
         for head in world.actions() {
@@ -47,6 +47,11 @@ impl Names {
         }
         things.iter().for_each(|thing| names.add(thing, thing));
         ["me", "myself"].iter().for_each(|word| names.add(&Term::atom(*word), player));
+        if let Some(thing) = last_named {
+            ["it", "him", "her", "them"]
+                .iter()
+                .for_each(|word| names.add(&Term::atom(*word), thing));
+        }
         names
     }
 
@@ -62,7 +67,7 @@ impl Names {
         let mut found = BTreeMap::new();
         for (name, things) in &self.0 {
             let fit = match name {
-                _ if *name == typed || name.concat() == typed.concat() => Fit::Whole,
+                _ if *name == typed || letters(name).eq(letters(&typed)) => Fit::Whole,
                 _ if name.ends_with(&typed) => Fit::Ending,
                 _ if typed.iter().all(|word| name.contains(word)) => Fit::Part,
                 _ => continue,
@@ -103,6 +108,11 @@ impl Names {
         let word = words::unaccented(word);
         self.0.keys().flatten().any(|known| *known == word)
     }
+}
+
+/// Compares "trap door" equal to "trapdoor".
+fn letters(words: &[String]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.bytes())
 }
 
 /// The words that matter in a name. One that is all fillers, such as `up`, keeps them.

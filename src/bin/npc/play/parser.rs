@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use npc::{Diagnostic, Explanation, Term, World};
 
 use super::names::{Fit, Names};
+use super::reading::{MOST_READINGS, MOST_WORDS, Reading, after, readings};
 use super::words;
 use crate::wording::{clip, either, nearest};
-
-/// Bounds on the ways to read one command.
-const MOST_WORDS: usize = 24;
-const MOST_READINGS: usize = 2_000;
 
 pub enum Meaning {
     /// An action that is possible now.
@@ -38,14 +35,6 @@ pub struct Parser<'a> {
     player: &'a Term,
 }
 
-/// One way to read the words after a verb.
-#[derive(Clone)]
-struct Reading {
-    /// The worst fit of any argument, whether their order was changed, and the words skipped.
-    doubt: (Fit, bool, usize),
-    arguments: Vec<Term>,
-}
-
 impl<'a> Parser<'a> {
     pub fn new(world: &'a mut World, player: &'a Term) -> Self {
         Parser { world, player }
@@ -54,19 +43,19 @@ impl<'a> Parser<'a> {
     /// `words` as typed, and then with each synonym at its start replaced.
     pub fn rewordings(&mut self, words: &[String]) -> Result<Vec<Vec<String>>, Diagnostic> {
         let mut all = vec![words.to_vec()];
-        for (synonym, verb) in self.synonyms()? {
+        for [synonym, verb] in self.synonyms()? {
             all.extend(after(&synonym, words).map(|rest| [verb, rest].concat()));
         }
         Ok(all)
     }
 
-    fn synonyms(&mut self) -> Result<Vec<(Vec<String>, Vec<String>)>, Diagnostic> {
+    fn synonyms(&mut self) -> Result<Vec<[Vec<String>; 2]>, Diagnostic> {
         let phrase = |term: &Term| match term.as_list() {
             Some(items) => items.into_iter().map(words::of_term).collect(),
             None => words::of_term(term).map(|words| vec![words]),
         };
         let pairs = self.ask("verb", Term::Var(1))?.into_iter();
-        Ok(pairs.filter_map(|(a, b)| Some((phrase(&a)?.concat(), phrase(&b)?.concat()))).collect())
+        Ok(pairs.filter_map(|(a, b)| Some([phrase(&a)?.concat(), phrase(&b)?.concat()])).collect())
     }
 
     /// What the script's own `command/2` or `free_command/2` makes of the words, if anything.
@@ -89,7 +78,7 @@ impl<'a> Parser<'a> {
             if refusal.is_some() {
                 return Ok(refusal);
             }
-            if let Some(goal) = self.first("free_command", &[list.clone()])? {
+            if let Some(goal) = self.first("free_command", std::slice::from_ref(&list))? {
                 return Ok(Some(Meaning::Free(goal)));
             }
             asked.push(list);
@@ -152,7 +141,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the words as a verb and its arguments. `None` if they start with no verb.
-    pub fn action(&mut self, rewordings: &[Vec<String>]) -> Option<Meaning> {
+    pub fn action(&mut self, rewordings: &[Vec<String>], it: Option<&Term>) -> Option<Meaning> {
         let mut uses = Vec::new();
         for (name, arities) in self.verbs() {
             let verb = words::split(&name);
@@ -166,7 +155,7 @@ impl<'a> Parser<'a> {
         if rest.len() > MOST_WORDS {
             return Some(Meaning::Unclear("That is too many words for one command.".into()));
         }
-        let names = Names::gather(self.world, self.player);
+        let names = Names::gather(self.world, self.player, it);
         let mut candidates = Vec::new();
         for (name, arity, rest) in &uses {
             for Reading { doubt, arguments } in readings(&names, rest, *arity) {
@@ -267,7 +256,7 @@ impl<'a> Parser<'a> {
     /// What to say about a first word that is no verb. `others` are those of `play` itself.
     pub fn unknown_verb(&mut self, word: &str, others: &[&str]) -> String {
         let mut known: Vec<_> = self.verbs().keys().map(|verb| verb.replace('_', " ")).collect();
-        known.extend(self.synonyms().into_iter().flatten().map(|(synonym, _)| synonym.join(" ")));
+        known.extend(self.synonyms().into_iter().flatten().map(|[synonym, _]| synonym.join(" ")));
         known.extend(self.free_verbs());
         known.extend(others.iter().map(|verb| verb.to_string()));
         let hint = match nearest(word, known).filter(|verb| verb != word) {
@@ -281,66 +270,4 @@ impl<'a> Parser<'a> {
 /// "unlock THING THING".
 pub fn usage(verb: &str, arity: usize) -> String {
     verb.replace('_', " ") + &" THING".repeat(arity)
-}
-
-/// The rest of `words`, if they start with `verb`. A particle may come last: "pick the key up".
-fn after(verb: &[String], words: &[String]) -> Option<Vec<String>> {
-    let same = |one: &String, other: &String| words::unaccented(one) == words::unaccented(other);
-    let starts = words.len() >= verb.len() && verb.iter().zip(words).all(|(a, b)| same(a, b));
-    match (verb, words) {
-        ([_, ..], _) if starts => Some(words[verb.len()..].to_vec()),
-        ([stem, particle], [first, middle @ .., last]) if same(stem, first) && particle == last => {
-            Some(middle.to_vec())
-        }
-        _ => None,
-    }
-}
-
-/// The ways to share `words` among `arity` arguments, skipping only fillers.
-fn readings(names: &Names, words: &[String], arity: usize) -> Vec<Reading> {
-    // `ways[n]` holds the readings of the first `n` words.
-    let mut ways = vec![Vec::new(); words.len() + 1];
-    ways[0].push(Reading { doubt: (Fit::Whole, false, 0), arguments: Vec::new() });
-    for start in 0..words.len() {
-        let mut before = std::mem::take(&mut ways[start]);
-        before.sort_by_key(|reading| reading.doubt);
-        before.truncate(MOST_READINGS / MOST_WORDS);
-        if words::is_filler(&words[start]) {
-            ways[start + 1].extend(before.iter().cloned().map(|mut reading| {
-                reading.doubt.2 += 1;
-                reading
-            }));
-        }
-        before.retain(|reading| reading.arguments.len() < arity);
-        for end in (start + 1..=words.len()).filter(|_| !before.is_empty()) {
-            let name = &words[start..end];
-            let is_filler = words::is_filler(&name[0]);
-            if name.len() > 1 && (is_filler || words::is_filler(&name[name.len() - 1])) {
-                continue;
-            }
-            let mut found = names.find(name);
-            // An article names a thing only if the world has one of just that name.
-            found.retain(|(fit, _)| !words::is_article(&name[0]) || *fit == Fit::Whole);
-            for (fit, thing) in found.into_iter().take(MOST_READINGS) {
-                ways[end].extend(before.iter().cloned().map(|mut reading| {
-                    reading.doubt.0 = reading.doubt.0.max(fit);
-                    reading.arguments.push(thing.clone());
-                    reading
-                }));
-            }
-        }
-    }
-    let mut whole = ways.pop().unwrap_or_default();
-    whole.retain(|reading| reading.arguments.len() == arity);
-    whole.sort_by_key(|reading| reading.doubt);
-    whole.truncate(MOST_READINGS);
-    // "give Nora the key" is "give the key to Nora".
-    if arity == 2 && !words.iter().any(|word| words::is_preposition(word)) {
-        whole.extend(whole.clone().into_iter().map(|mut reading| {
-            reading.doubt.1 = true;
-            reading.arguments.reverse();
-            reading
-        }));
-    }
-    whole
 }

@@ -31,8 +31,11 @@ pub fn is_filler(word: &str) -> bool {
 pub fn split(text: &str) -> Vec<String> {
     // An apostrophe of any shape, or an invisible character, does not part a word.
     let vanishes = |c: &char| "'‘’ʼ`´\u{ad}\u{200b}\u{200c}\u{200d}\u{feff}".contains(*c);
-    let text = text.chars().filter(|c| !vanishes(c)).nfkc().collect::<String>().to_lowercase();
-    let letters: Vec<char> = text.chars().collect();
+    let kept = text.chars().filter(|c| !vanishes(c));
+    let letters: Vec<char> = match text.is_ascii() {
+        true => kept.map(|letter| letter.to_ascii_lowercase()).collect(),
+        false => kept.nfkc().collect::<String>().to_lowercase().chars().collect(),
+    };
     let mut words = vec![String::new()];
     for (index, &letter) in letters.iter().enumerate() {
         let digit_follows = letters.get(index + 1).is_some_and(char::is_ascii_digit);
@@ -54,6 +57,9 @@ pub fn split(text: &str) -> Vec<String> {
 
 /// `word` without the accents of Latin, Greek and Cyrillic letters, which few players type.
 pub fn unaccented(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_owned();
+    }
     word.nfd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).nfc().collect()
 }
 

@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
 
     fn settle(&mut self) {
         self.transcript.drain(&mut self.world, self.console);
-        self.transcript.close_notes(self.console);
+        self.transcript.sum_up(&self.world, self.console);
         self.console.end_line();
     }
 
@@ -234,7 +234,7 @@ impl<'a> Session<'a> {
 
     pub fn save(&mut self, text: &str) -> Done {
         let path = self.save_path(text);
-        saves::write(&mut self.world, &path)?;
+        saves::write_carefully(&mut self.world, &path)?;
         self.console.note(&format!("saved tick {} to {}", self.world.now(), path.display()));
         Ok(())
     }
