@@ -13,6 +13,12 @@ pub(crate) type Bindings = Arc<[Term]>;
 /// Values for some variables that were unbound.
 pub(super) type Values = SmallVec<[(u32, Term); 4]>;
 
+/// The work of giving values to this many variables. [`Values`] are searched from end to end, which
+/// is quickest for the few that goals have, and must be paid for when a script has thousands.
+pub(super) fn work_to_bind(count: usize) -> u64 {
+    (count as u64).saturating_pow(2) / 64
+}
+
 pub(super) fn unbound(count: usize) -> Bindings {
     (0..count as u32).map(Term::Var).collect()
 }

@@ -9,12 +9,15 @@ use crate::diagnostic::Label;
 /// Its `Display` form has one line for each node, indented by depth, and no final line break.
 ///
 /// ```
-/// # fn show(reason: &npc::Explanation) {
-/// println!("{}", reason.text);
-/// for cause in &reason.children {
-///     println!("  because {}", cause.text);
-/// }
-/// # }
+/// let script = ":- dynamic(key/0).  action unlock(_) needs key causes unlocked.";
+/// let mut world = npc::World::from_source("door.npc", script)?;
+/// let mut search = world.plan(&"ann".into(), &"unlocked".into());
+/// assert_eq!(search.find()?, None);
+///
+/// let reason = search.explain().unwrap();
+/// assert_eq!(reason.text, "no plan for ann: unlocked");
+/// assert_eq!(reason.children[0].text, "unlock(ann) needs key, which no action causes");
+/// # Ok::<(), npc::Diagnostics>(())
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -9,6 +9,7 @@ mod bindings;
 mod explain;
 mod explanation;
 mod ground;
+mod kept;
 mod prover;
 mod question;
 mod recipes;
@@ -17,8 +18,6 @@ mod request;
 mod search;
 mod table;
 mod vetoes;
-
-use std::sync::Arc;
 
 pub(crate) use explain::{explain, why_false, why_not_possible, why_vetoed};
 pub use explanation::Explanation;
@@ -29,15 +28,10 @@ pub(crate) use search::Search;
 
 use crate::program::Program;
 use crate::solver::{Context, Fault, Machine};
-use analysis::Analysis;
+use kept::Kept;
 use prover::{Prover, blame};
-use question::{Question, Questions};
-use search::{Course, Paused};
+use search::Paused;
 
-/// Buffers larger than this are not kept for the next search.
-const LARGEST_SPARE: usize = 64 << 20;
-/// How many entries of a discarded cache each call frees.
-const SHED_AT_ONCE: usize = 256;
 /// A goal that asks for a plan is charged one part in this many of the search's work, so that it
 /// cannot ask without end.
 const CALLERS_SHARE: u64 = 32;
@@ -51,17 +45,6 @@ pub(crate) struct Planner {
     kept: Option<Box<Kept>>,
 }
 
-#[derive(Default)]
-struct Kept {
-    analysis: Analysis,
-    questions: Questions,
-    discarded: Option<Questions>,
-    /// The machine's count of changes to rules, when the analysis began.
-    rules_generation: u64,
-    searches: u64,
-    spare: Option<Box<Course>>,
-}
-
 /// What has come of a search.
 pub(crate) enum Progress {
     /// It has spent its budget.
@@ -69,8 +52,6 @@ pub(crate) enum Progress {
     Found(Plan),
     Failed(NoPlan),
 }
-
-type Answer = Option<Result<Plan, NoPlan>>;
 
 impl Default for Planner {
     fn default() -> Planner {
@@ -155,67 +136,5 @@ impl Planner {
         let progress = self.start(machine, context, program, request, None)?;
         machine.charge((machine.work() - before) / CALLERS_SHARE)?;
         Ok(if let Progress::Found(plan) = progress { Some(plan) } else { None })
-    }
-}
-
-impl Kept {
-    /// Discards what is out of date or takes too much room.
-    fn review(&mut self, machine: &Machine, optimise: bool) {
-        let generation = machine.rules_generation();
-        let is_stale = generation != self.rules_generation || optimise != self.analysis.optimise;
-        if is_stale {
-            (self.analysis, self.rules_generation) = (Analysis::new(optimise), generation);
-        }
-        let is_full = self.questions.bytes as u64 > machine.limits.memory_bytes / 2;
-        if (is_stale || is_full || !optimise) && self.questions.bytes > 0 {
-            // One discarded cache is freed slowly. More would hold too much memory.
-            self.discarded = Some(std::mem::take(&mut self.questions));
-        }
-    }
-
-    fn begin(
-        &mut self,
-        prover: &mut Prover,
-        request: &Request,
-        course: &mut Course,
-    ) -> Result<Arc<Question>, Fault> {
-        let question = self.questions.get(&mut self.analysis, prover, request)?;
-        course.begin(&question.ends, self.analysis.optimise);
-        self.searches += 1;
-        course.outset.serial = self.searches;
-        course.outset.stamps.clear();
-        course.outset.domains.clear();
-        for &domain in &question.domains {
-            let values = self.analysis.domains.values(prover, domain, &request.target)?;
-            course.outset.domains.push((domain, values));
-        }
-        Ok(question)
-    }
-
-    fn advance(
-        &mut self,
-        prover: &mut Prover,
-        question: &Question,
-        request: &Request,
-        course: &mut Course,
-        budget: Option<u64>,
-    ) -> Result<Answer, Fault> {
-        self.discarded.take_if(|discarded| !discarded.shed(SHED_AT_ONCE));
-        let mut task = question.task();
-        let size = task.bytes();
-        let answer = course.advance(prover, &mut task, request, &question.ends, budget);
-        self.questions.bytes += task.bytes().saturating_sub(size);
-        answer
-    }
-
-    fn conclude(&mut self, answer: Result<Plan, NoPlan>, course: Box<Course>) -> Progress {
-        self.recycle(course);
-        answer.map_or_else(Progress::Failed, Progress::Found)
-    }
-
-    fn recycle(&mut self, course: Box<Course>) {
-        if course.bytes() <= LARGEST_SPARE {
-            self.spare = Some(course);
-        }
     }
 }

@@ -82,6 +82,7 @@ impl<'a> Prover<'a> {
             let mut room = machine.limits.memory_bytes / BYTES_FOR_A_SUBTERM;
             let mut found = machine.call(*context, cell, span)?;
             while found {
+                machine.charge(bindings::work_to_bind(variables.len()))?;
                 let values = read_values(machine, &variables, vars.clone(), width)?;
                 let size: u64 = values.iter().map(|(_, value)| u64::from(value.size())).sum();
                 room =
@@ -124,6 +125,7 @@ impl<'a> Prover<'a> {
         count: usize,
         other: &Term,
     ) -> Result<Option<Bindings>, Fault> {
+        self.machine.charge(bindings::work_to_bind(count))?;
         let unbound = bindings::unbound(count);
         if other.is_ground() {
             let values = bindings::matching(pattern, other);

@@ -1,8 +1,9 @@
 //! Turning a request into a task and the nodes that end a plan, and keeping both for the next time.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::analysis::{Analysis, Code, Domain, Relevance, mentions, places};
 use super::bindings::{self, Bindings};
@@ -61,6 +62,7 @@ pub(super) struct Questions {
     tasks: FxHashMap<Arc<Relevance>, Arc<Mutex<Task>>>,
     /// About how much memory all this takes.
     pub bytes: usize,
+    pub searches: usize,
 }
 
 impl Questions {
@@ -167,6 +169,11 @@ impl Questions {
         self.bytes += task.bytes() - size;
         drop(task);
         Ok(Arc::new(Question { task: shared, ends, domains }))
+    }
+
+    /// A hash for each task, which is the same whenever that task is made.
+    pub fn task_hashes(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.tasks.keys().map(|relevance| FxBuildHasher.hash_one(relevance))
     }
 
     /// Frees a little of what is no longer used, and says whether any is left. Dropping it all at

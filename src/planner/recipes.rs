@@ -53,6 +53,7 @@ fn recipes(
     goal: &Term,
 ) -> Result<Vec<(Vec<Node>, Bindings)>, Fault> {
     let mut recipes = Vec::new();
+    prover.machine.charge(prover.program.declarations.len() as u64 / 16)?;
     let pair = |goal: &Term, who: &Term| Term::compound("for", [goal.clone(), who.clone()]);
     for recipe in &prover.program.declarations {
         let head = &recipe.head.term;

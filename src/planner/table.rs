@@ -36,11 +36,12 @@ impl<T> Table<T> {
         self.entries.len() * size_of::<Entry<T>>() + self.buckets.len() * size_of::<u32>()
     }
 
-    pub fn clear(&mut self) {
+    /// Empties it, leaving this many buckets, which must be a power of two.
+    pub fn clear(&mut self, buckets: usize) {
         self.entries.clear();
-        self.buckets.truncate(FIRST_BUCKETS);
-        self.buckets.fill(NONE);
-        self.mask = FIRST_BUCKETS as u32 - 1;
+        self.buckets.clear();
+        self.buckets.resize(buckets, NONE);
+        self.mask = buckets as u32 - 1;
     }
 
     #[inline]
@@ -92,14 +93,9 @@ impl<T> Table<T> {
 
     /// Drops up to `count` entries of a table that is no longer used, and says whether any remain.
     pub fn shed(&mut self, count: usize) -> bool {
-        shed(&mut self.entries, count)
+        self.entries.truncate(self.entries.len().saturating_sub(count));
+        !self.entries.is_empty()
     }
-}
-
-/// Drops up to `count` of `items`, and says whether any remain.
-pub(super) fn shed<T>(items: &mut Vec<T>, count: usize) -> bool {
-    items.truncate(items.len().saturating_sub(count));
-    !items.is_empty()
 }
 
 impl<T> std::ops::Index<u32> for Table<T> {

@@ -79,9 +79,8 @@ action b(_) needs size(S), print(S) causes got(b).
 action c(_) needs size(S) causes got(c) costs S.
 action d(_) needs N is 0 - 1 causes got(d) costs N.
 action e(_) needs maybe(0.5) causes got(e).
-action f(_) needs plan(me, [got(f)], [], _, _) causes got(f).
 ";
-    let goals = ["got(a)", "got(b)", "got(c)", "got(d)", "got(e)", "got(f)", "gott(a)", "_"];
+    let goals = ["got(a)", "got(b)", "got(c)", "got(d)", "got(e)", "gott(a)", "_"];
     let mut world = load(script, true);
     let answers =
         goals.map(|goal| format!("\n? {goal}\n{}", plan_in(&mut world, "me", goal, "[]")));
@@ -103,4 +102,25 @@ fn actions_that_are_not_possible() {
         format!("\n? {action}\n{}\n", world.perform(&mut (), &common::term(action)).unwrap_err())
     });
     insta::assert_snapshot!(script + &answers.concat());
+}
+
+#[test]
+fn a_search_cannot_start_another() {
+    let script = "action muse(_) needs plan(me, [wise], [], _, _) causes wise.\n";
+    insta::assert_snapshot!(report(script, "me", &[("wise", "[]")]));
+}
+
+#[test]
+fn a_locked_door_with_the_key_behind_it() {
+    let script = "\
+:- use_module(library(rooms)).
+exit(hall, north, study).  exit(hall, south, yard).  door(oak_door, hall, study).  locked(oak_door).
+unlocks(key, oak_door).  at(key, yard).  at(ada, study).
+food(cake).  at(cake, study).  hide at(cake, _).  hungry(ada).
+";
+    insta::assert_snapshot!(report(
+        script,
+        "ada",
+        &[("at(ada, yard)", "[]"), ("not(hungry(ada))", "[]")]
+    ));
 }

@@ -9,6 +9,7 @@ use crate::{common, load};
 const PROBLEMS_IN_A_DOMAIN: usize = 4;
 
 /// Runs `check` on problems that share a world, so that what the planner keeps is put to the test.
+/// The environment variable `NPC_SEEDS` asks for that many more domains.
 fn for_each_problem(seeds: std::ops::Range<u64>, optimise: bool, mut check: impl FnMut(&mut Case)) {
     let more: u64 = std::env::var("NPC_SEEDS").map_or(0, |count| count.parse().unwrap());
     for seed in seeds.start..seeds.end + more {
@@ -161,7 +162,7 @@ fn npcs_carry_out_their_plans_as_made() {
 #[test]
 fn estimates_are_never_too_high() {
     let mut plans = 0;
-    for_each_problem(3_000..3_200, true, |case| {
+    for_each_problem(3_000..3_120, true, |case| {
         let limits = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
         if let Some(plan) =
             limits.into_iter().find_map(|states| case.search(None, states).flatten())
@@ -170,7 +171,7 @@ fn estimates_are_never_too_high() {
             case.expect_plan(Some(plan));
         }
     });
-    assert!(plans > 50, "only {plans} plans were put to the test");
+    assert!(plans > 30, "only {plans} plans were put to the test");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the planner works out from the text of a program, before it looks at any fact.
 
 mod code;
+mod compile;
 mod domains;
 mod form;
 mod reads;

@@ -34,10 +34,6 @@ impl Sense {
     pub fn includes(self, other: Sense) -> bool {
         self.0 & other.0 == other.0
     }
-
-    pub fn union(self, other: Sense) -> Sense {
-        Sense(self.0 | other.0)
-    }
 }
 
 /// A goal that is no control construct.

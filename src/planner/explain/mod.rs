@@ -4,6 +4,8 @@
 
 mod obstacles;
 mod present;
+mod reasons;
+mod trials;
 
 pub(crate) use obstacles::explain;
 pub(crate) use present::{why_false, why_not_possible, why_vetoed};

@@ -34,7 +34,7 @@ struct Answer {
 impl Memory {
     pub fn clear(&mut self) {
         if !self.words.is_empty() {
-            self.answers.clear();
+            self.answers.clear(1);
             self.words.clear();
         }
     }

@@ -20,6 +20,7 @@ impl Walker<'_, '_> {
         self.prover.allow_a_turn();
         let origin = self.task.origins[node].clone();
         let (code, known) = (self.task.code(&origin), &origin.bindings);
+        self.prover.machine.charge(bindings::work_to_bind(known.len()))?;
         let made = self.task.kinds.len();
         let mut at = |address: &u32| self.task.node_after(&origin, *address, known.clone());
         let kind = match &code.instructions[origin.address as usize] {

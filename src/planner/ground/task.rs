@@ -8,7 +8,7 @@ use crate::planner::analysis::{Analysis, Code, Domain, Instruction, Relevance};
 use crate::planner::bindings::{self, Bindings};
 use crate::planner::prover::Prover;
 use crate::planner::request::Step;
-use crate::planner::table::{Table, shed};
+use crate::planner::table::Table;
 use crate::program::Program;
 use crate::solver::{Fault, Machine};
 use crate::term::{Term, mix};
@@ -34,8 +34,10 @@ pub(in crate::planner) struct Task {
     pub(super) edges: Table<(NodeId, FactId, NodeId)>,
     pub operators: Vec<Operator>,
     pub effects: Vec<u32>,
-    /// The step for each operator that has been in a plan of a task that is not shared.
-    steps: Vec<Option<Step>>,
+    /// For each fact, its first few edges, which are then found without hashing.
+    shortcuts: Vec<[(NodeId, NodeId); 4]>,
+    /// The step for each operator and actor that has been asked for.
+    steps: Table<(OperatorId, Term, Step)>,
     codes: Vec<Arc<Code>>,
     /// Nodes that must be worked out again in each search.
     pub(super) fleeting: Vec<NodeId>,
@@ -142,7 +144,8 @@ impl Task {
             edges: Table::default(),
             operators: Vec::new(),
             effects: Vec::new(),
-            steps: Vec::new(),
+            shortcuts: Vec::new(),
+            steps: Table::default(),
             codes: Vec::new(),
             fleeting: Vec::new(),
             domains: Vec::new(),
@@ -198,15 +201,29 @@ impl Task {
     /// Where the [`Kind::Each`] node `node` leads for `fact`.
     #[inline]
     pub fn follow(&mut self, node: NodeId, fact: FactId) -> NodeId {
-        let hash = mix(u64::from(node), u64::from(fact)) as u32;
-        match self.edges.find(hash, |edge| (edge.0, edge.1) == (node, fact)) {
-            Some(edge) => self.edges[edge].2,
-            None => self.add_edge(hash, node, fact),
+        let shortcuts = self.shortcuts.get(fact as usize).into_iter().flatten();
+        match shortcuts.copied().find(|(from, _)| *from == node) {
+            Some((_, child)) => child,
+            None => self.follow_edge(node, fact),
         }
     }
 
+    fn follow_edge(&mut self, node: NodeId, fact: FactId) -> NodeId {
+        let hash = mix(u64::from(node), u64::from(fact)) as u32;
+        if let Some(edge) = self.edges.find(hash, |edge| (edge.0, edge.1) == (node, fact)) {
+            return self.edges[edge].2;
+        }
+        let child = self.child(node, fact);
+        self.shortcuts.resize(self.fluents.len(), [(DEAD, DEAD); 4]);
+        match self.shortcuts[fact as usize].iter_mut().find(|(from, _)| *from == DEAD) {
+            Some(free) => *free = (node, child),
+            None => drop(self.edges.push(hash, (node, fact, child))),
+        }
+        child
+    }
+
     #[cold]
-    fn add_edge(&mut self, hash: u32, node: NodeId, fact: FactId) -> NodeId {
+    fn child(&mut self, node: NodeId, fact: FactId) -> NodeId {
         let origin = self.origins[node].clone();
         let mut child = DEAD;
         if let Instruction::Fact { pattern, next, .. } =
@@ -218,7 +235,6 @@ impl Task {
         {
             child = self.node_after(&origin, *next, bindings::extend(&origin.bindings, &values));
         }
-        self.edges.push(hash, (node, fact, child));
         child
     }
 
@@ -269,8 +285,9 @@ impl Task {
 
     /// The action that `operator` is when `actor` does it.
     pub fn step(&mut self, program: &Program, operator: OperatorId, actor: &Term) -> Step {
-        if let Some(Some(step)) = self.steps.get(operator as usize) {
-            return step.clone();
+        let hash = mix(actor.fingerprint(), operator.into()) as u32;
+        if let Some(known) = self.steps.find(hash, |own| own.0 == operator && own.1 == *actor) {
+            return self.steps[known].2.clone();
         }
         let Operator { node, cost, .. } = self.operators[operator as usize];
         let origin = &self.origins[node];
@@ -284,10 +301,8 @@ impl Task {
         };
         let action = bindings::fill(&program.actions[declaration as usize].head.term, &bindings);
         let step = Step { declaration, action, bindings, cost };
-        if self.stand_in.is_none() {
-            self.steps.resize(self.steps.len().max(operator as usize + 1), None);
-            self.steps[operator as usize] = Some(step.clone());
-        }
+        self.extra_bytes += BYTES_FOR_A_FACT + size_of_val(&*step.bindings);
+        self.steps.push(hash, (operator, actor.clone(), step.clone()));
         step
     }
 
@@ -296,17 +311,17 @@ impl Task {
         let words = self.children.len() + self.effects.len();
         (self.origins.bytes() + self.edges.bytes() + self.extra_bytes)
             + (self.kinds.len() * size_of::<Kind>() + words * size_of::<u32>())
-            + (self.operators.len() * size_of::<Operator>() + self.steps.len() * size_of::<Step>())
+            + (self.operators.len() * size_of::<Operator>() + self.steps.bytes())
             + (self.fluents.len() + self.fluents.probe_count()) * BYTES_FOR_A_FACT
     }
 
     /// Frees a little of a task that is no longer used, and says whether any is left.
     pub fn shed(&mut self, count: usize) -> bool {
-        self.origins.shed(count) || self.fluents.shed(count) || shed(&mut self.steps, count)
+        self.origins.shed(count) || self.fluents.shed(count) || self.steps.shed(count)
     }
 }
 
-const BYTES_FOR_A_FACT: usize = 160;
+const BYTES_FOR_A_FACT: usize = 192;
 
 fn refresh(kinds: &mut [Kind], nodes: &mut Vec<NodeId>) {
     for node in nodes.drain(..) {

@@ -114,18 +114,13 @@ impl<'a, 'b> Walker<'a, 'b> {
                 return Err(Fault::limit(Limit::TurnWork));
             }
             loop {
-                self.effort += 1;
                 let kind = self.task.kinds[node as usize];
                 node = match kind {
                     Kind::Has(fact, next) if self.holds(fact)? => next,
                     Kind::Lacks(fact, next) if !self.holds(fact)? => next,
                     Kind::Has(..) | Kind::Lacks(..) => break,
-                    Kind::Any(start, end) => {
-                        let children = &self.task.children[start as usize..end as usize];
-                        let Some((first, others)) = children.split_last() else { break };
-                        others.iter().for_each(|other| self.scratch.stack.push(*other));
-                        *first
-                    }
+                    Kind::Any(start, end) if end == start + 1 => self.task.children[start as usize],
+                    Kind::Any(start, end) => break self.push_children(start, end),
                     Kind::Each(probe) => break self.push_matches(node, probe)?,
                     Kind::Open => break self.push_solutions(node)?,
                     Kind::Unless(test, next) => match self.first_end(test)? {
@@ -140,7 +135,6 @@ impl<'a, 'b> Walker<'a, 'b> {
                         return Ok(Reached::End(end));
                     }
                     Kind::Fresh => {
-                        self.effort -= 1;
                         self.resolve(node)?;
                         if self.stop == 0 {
                             self.scratch.stack.push(node);
@@ -219,7 +213,22 @@ impl<'a, 'b> Walker<'a, 'b> {
         Ok(self.task.fluents.real(probe).unwrap_or_default())
     }
 
+    /// Goes on with a range of children, but for those that start with a test known to fail.
+    #[inline]
+    fn push_children(&mut self, start: u32, end: u32) {
+        let Task { children, kinds, fluents, .. } = &*self.task;
+        let children = &children[start as usize..end as usize];
+        for &child in children {
+            let is_missing = |fact| fluents.flags[fact as usize] & (KNOWN | HOLDS) == KNOWN;
+            if !matches!(kinds[child as usize], Kind::Has(fact, _) if is_missing(fact)) {
+                self.scratch.stack.push(child);
+            }
+        }
+        self.effort += 1 + children.len() as u64;
+    }
+
     /// Goes on with the real facts that are left, and then the imagined ones, as the solver does.
+    #[inline]
     fn push_matches(&mut self, node: NodeId, probe: ProbeId) -> Result<(), Fault> {
         let count = self.real(probe)?.len();
         let (task, scratch) = (&mut *self.task, &mut *self.scratch);
@@ -235,7 +244,7 @@ impl<'a, 'b> Walker<'a, 'b> {
                 scratch.stack.push(task.follow(node, fact));
             }
         }
-        self.effort += (count + scratch.toggled.len() / 2) as u64;
+        self.effort += (4 + count + scratch.toggled.len() / 2) as u64;
         Ok(())
     }
 

@@ -1,54 +1,43 @@
 //! The landmark-cut estimate of Helmert and Domshlak.
 //!
-//! Each round finds a set of rules of which every relaxed plan must use one, counts the cheapest
-//! of them, and takes that much off the cost of each. The sum never exceeds the cost of a real plan.
+//! A landmark is a set of rules of which every plan must use one. Each round finds one, counts its
+//! cheapest rule, and takes that much off the cost of the others. The sum never exceeds the cost of
+//! a real plan. A state inherits those of its parent's landmarks that the action between them is
+//! not in, so it seldom needs more than a round or two.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::relax::{GOAL, Item, Problem};
-use crate::planner::ground::{FactId, OperatorId, Walker};
+use super::graph::{ALWAYS, Graph};
+use super::relax::{GOAL, Item};
+use crate::planner::ground::{OperatorId, Walker};
 use crate::solver::Fault;
 
-/// Costs are scaled to whole numbers no higher than this, rounding down.
-const HIGHEST_COST: f64 = 65_536.0;
 const UNREACHED: u32 = u32::MAX;
-/// The item that holds in every state, which rules that need nothing else need.
-const ALWAYS: Item = 1;
-
-/// A list of numbers for each index.
-struct Lists {
-    starts: Vec<u32>,
-    members: Vec<u32>,
-}
+/// Landmarks are not kept for more states once they take this many words.
+const MOST_WORDS: usize = 1 << 24;
 
 pub(super) struct Landmarks {
-    /// The items that say whether a fact holds.
-    facts: Vec<(Item, FactId, bool)>,
-    needs: Lists,
-    gives: Lists,
-    needed_by: Lists,
-    given_by: Lists,
-    /// The rules that stand for each operator.
-    rules_of: Lists,
-    /// An operator that no rule stands for cannot help.
-    is_complete: bool,
-    scale: f64,
-    fresh_rules: Vec<RuleState>,
+    graph: Graph,
+    fresh_rules: Vec<Rule>,
+    /// Lists, each after its length. A landmark lists its price and then its rules. A state's list
+    /// says where each of its landmarks is.
+    words: Vec<u32>,
+    /// Where the list of each state is, if it has one.
+    by_state: Vec<Option<u32>>,
 
-    rules: Vec<RuleState>,
-    /// The cost of the dearest chain of rules on the cheapest way to each item.
-    depths: Vec<u32>,
-    queue: BinaryHeap<Reverse<u64>>,
+    rules: Vec<Rule>,
+    depths: Depths,
     /// The round in which each item was last found to lead to the goal for nothing.
     zones: Vec<u32>,
     zone: Vec<Item>,
     cut: Vec<u32>,
+    found: Vec<u32>,
     steps: u64,
 }
 
 #[derive(Clone, Copy)]
-struct RuleState {
+struct Rule {
     /// What is left of its cost.
     cost: u32,
     unmet: u32,
@@ -57,201 +46,210 @@ struct RuleState {
     depth: u32,
 }
 
-impl Lists {
-    fn new(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Lists {
-        let mut starts = vec![0; count + 2];
-        pairs.clone().for_each(|(index, _)| starts[index as usize + 2] += 1);
-        (2..count + 2).for_each(|index| starts[index] += starts[index - 1]);
-        let mut members = vec![0; starts[count + 1] as usize];
-        for (index, member) in pairs {
-            members[starts[index as usize + 1] as usize] = member;
-            starts[index as usize + 1] += 1;
+/// The cost of the dearest chain of rules on the cheapest way to each item, and the items whose
+/// depth has fallen.
+#[derive(Default)]
+struct Depths {
+    of: Vec<u32>,
+    current: u32,
+    /// Those at the current depth, which most are, so they are spared the heap.
+    level: Vec<Item>,
+    deeper: BinaryHeap<Reverse<u64>>,
+}
+
+impl Depths {
+    #[inline]
+    fn lower(&mut self, items: &[Item], depth: u32) {
+        for &item in items {
+            if depth < self.of[item as usize] {
+                self.of[item as usize] = depth;
+                if depth == self.current {
+                    self.level.push(item);
+                } else {
+                    self.deeper.push(Reverse(u64::from(depth) << 32 | u64::from(item)));
+                }
+            }
         }
-        starts.pop();
-        Lists { starts, members }
     }
 
+    /// The next item whose depth is settled, which is then the current depth.
     #[inline]
-    fn of(&self, index: u32) -> &[u32] {
-        match self.starts.get(index as usize..index as usize + 2) {
-            Some(&[start, end]) => &self.members[start as usize..end as usize],
-            _ => &[],
+    fn settle(&mut self) -> Option<Item> {
+        if let Some(item) = self.level.pop() {
+            return Some(item);
         }
+        while let Some(Reverse(entry)) = self.deeper.pop() {
+            self.current = (entry >> 32) as u32;
+            if self.of[entry as u32 as usize] == self.current {
+                return Some(entry as u32);
+            }
+        }
+        self.current = 0;
+        None
     }
 }
 
+fn list(words: &[u32], at: u32) -> &[u32] {
+    &words[at as usize + 1..][..words[at as usize] as usize]
+}
+
 impl Landmarks {
-    /// Keeps the part of `problem` that can lead to the goal. The walker is in the real world.
-    pub fn new(problem: Problem, walker: &mut Walker) -> Result<Landmarks, Fault> {
-        let given = (0..).zip(&problem.rules).flat_map(|(index, rule)| {
-            problem.lists[rule.gives.clone()].iter().map(move |item| (*item, index))
-        });
-        let givers = Lists::new(problem.items.len(), given);
-        let is_settled = settled_items(&problem, &givers, walker)?;
-
-        // Working back from the goal numbers the items and the rules that matter.
-        let (mut numbers, mut is_kept) =
-            (vec![None; problem.items.len()], vec![false; problem.rules.len()]);
-        let (mut items, mut kept, mut needs) = (vec![GOAL, GOAL], Vec::new(), Vec::new());
-        numbers[GOAL as usize] = Some(GOAL);
-        let mut next = 1;
-        while let Some(&item) = items.get(next) {
-            next += 1;
-            for &rule in givers.of(item) {
-                if std::mem::replace(&mut is_kept[rule as usize], true) {
-                    continue;
-                }
-                let (index, start) = (kept.len() as u32, needs.len());
-                kept.push(&problem.rules[rule as usize]);
-                for &need in &problem.lists[kept[index as usize].needs.clone()] {
-                    if !is_settled[need as usize] {
-                        let number = *numbers[need as usize].get_or_insert_with(|| {
-                            items.push(need);
-                            items.len() as Item - 1
-                        });
-                        if !needs[start..].contains(&(index, number)) {
-                            needs.push((index, number));
-                        }
-                    }
-                }
-                if needs.len() == start {
-                    needs.push((index, ALWAYS));
-                }
-            }
-        }
-
-        let gives = (0..).zip(&kept).flat_map(|(index, rule)| {
-            let gives = problem.lists[rule.gives.clone()].iter();
-            gives.filter_map(|item| numbers[*item as usize]).map(move |item| (index, item))
-        });
-        let task = &*walker.task;
-        let is_exact = |id: &OperatorId| {
-            !problem.vague.contains(&task.origins[task.operators[*id as usize].node].code)
+    pub fn new(graph: Graph) -> Landmarks {
+        let rule = |(index, cost): (u32, &u32)| {
+            let unmet = graph.needs.of(index).len() as u32;
+            Rule { cost: *cost, unmet, supporter: UNREACHED, depth: 0 }
         };
-        let operators = (0..)
-            .zip(&kept)
-            .filter_map(|(index, rule)| Some((rule.operator.filter(is_exact)?, index)));
-        let facts = (0..).zip(&items).filter_map(|(number, item)| {
-            problem.items[*item as usize].map(|(fact, holds)| (number, fact, holds))
-        });
-        let (swap, scale) = (|(a, b)| (b, a), scale(kept.iter().map(|rule| rule.cost)));
-        let needs_of = Lists::new(kept.len(), needs.iter().copied());
-        let fresh_rules = (0..).zip(&kept).map(|(index, rule)| RuleState {
-            cost: (rule.cost * scale) as u32,
-            unmet: needs_of.of(index).len() as u32,
-            supporter: UNREACHED,
-            depth: 0,
-        });
-        walker.effort += 8 * problem.lists.len() as u64;
-        Ok(Landmarks {
-            facts: facts.collect(),
-            fresh_rules: fresh_rules.collect(),
-            needs: needs_of,
-            gives: Lists::new(kept.len(), gives.clone()),
-            needed_by: Lists::new(items.len(), needs.iter().copied().map(swap)),
-            given_by: Lists::new(items.len(), gives.map(swap)),
-            rules_of: Lists::new(task.operators.len(), operators),
-            is_complete: !problem.is_partial,
-            scale,
+        Landmarks {
+            fresh_rules: (0..).zip(&graph.costs).map(rule).collect(),
+            words: Vec::new(),
+            by_state: Vec::new(),
             rules: Vec::new(),
-            depths: vec![UNREACHED; items.len()],
-            queue: BinaryHeap::new(),
-            zones: vec![0; items.len()],
+            depths: Depths { of: vec![UNREACHED; graph.items], ..Depths::default() },
+            zones: vec![0; graph.items],
             zone: Vec::new(),
             cut: Vec::new(),
+            found: Vec::new(),
             steps: 0,
-        })
+            graph,
+        }
     }
 
-    /// No plan from the walker's imagined world costs less. Infinite if there is none.
-    pub fn estimate(&mut self, walker: &mut Walker) -> Result<f64, Fault> {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.words) + size_of_val(&*self.by_state)
+    }
+
+    /// No plan from `state`, the walker's imagined world, costs less. Infinite if there is none.
+    /// `origin` is a state and an action that lead to it.
+    pub fn estimate(
+        &mut self,
+        walker: &mut Walker,
+        state: u32,
+        origin: Option<(u32, OperatorId)>,
+    ) -> Result<f64, Fault> {
         self.rules.clone_from(&self.fresh_rules);
-        self.depths.fill(UNREACHED);
-        self.zones.fill(0);
-        self.queue.clear();
-        self.steps = self.facts.len() as u64;
-        self.lower(ALWAYS, 0);
-        for index in 0..self.facts.len() {
-            let (item, fact, holds) = self.facts[index];
-            if walker.holds(fact)? == holds {
-                self.lower(item, 0);
+        self.found.clear();
+        self.steps = self.rules.len() as u64 / 4;
+        let mut total = 0;
+        if let Some(own) = self.list_of(state) {
+            total = self.inherit(own, None);
+        } else {
+            if let Some((parent, operator)) = origin
+                && let Some(theirs) = self.list_of(parent)
+                && !(self.graph.is_vague && self.graph.rules_of.of(operator).is_empty())
+            {
+                total = self.inherit(theirs, Some(operator));
             }
-        }
-        self.explore();
-        let (mut total, mut round) = (0u64, 0);
-        while !matches!(self.depths[GOAL as usize], 0 | UNREACHED) {
-            round += 1;
-            total += u64::from(self.take_cut(round));
-            self.explore_again();
+            self.explore(walker)?;
+            if self.depths.of[GOAL as usize] == UNREACHED {
+                walker.effort += self.steps;
+                return Ok(f64::INFINITY);
+            }
+            total += self.cut_all(state);
         }
         walker.effort += self.steps;
-        Ok(if self.depths[GOAL as usize] == 0 { total as f64 / self.scale } else { f64::INFINITY })
+        Ok(total as f64 / self.graph.scale)
     }
 
     /// How much of the cost of `operator` the last estimate did not count, and which doing it must
     /// therefore add. `None` if the operator cannot help.
     #[inline]
     pub fn surplus(&self, operator: OperatorId) -> Option<f64> {
-        let left =
-            self.rules_of.of(operator).iter().map(|rule| self.rules[*rule as usize].cost).min();
-        left.or((!self.is_complete).then_some(0)).map(|left| f64::from(left) / self.scale)
+        let rules = self.graph.rules_of.of(operator).iter();
+        let left = rules.map(|rule| self.rules[*rule as usize].cost).min();
+        let left = left.or((!self.graph.is_complete).then_some(0))?;
+        Some(f64::from(left) / self.graph.scale)
     }
 
-    #[inline]
-    fn lower(&mut self, item: Item, depth: u32) {
-        lower(&mut self.depths, &mut self.queue, item, depth);
+    fn list_of(&self, state: u32) -> Option<u32> {
+        *self.by_state.get(state as usize)?
     }
 
-    /// The next item whose depth is settled.
-    #[inline]
-    fn settle(&mut self) -> Option<(Item, u32)> {
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let (item, depth) = (entry as u32, (entry >> 32) as u32);
-            self.steps += 4;
-            if self.depths[item as usize] == depth {
-                return Some((item, depth));
+    /// Pays for each landmark of a list that `done` is not in, and gives the sum.
+    fn inherit(&mut self, at: u32, done: Option<OperatorId>) -> u64 {
+        let done = done.map_or(&[][..], |operator| self.graph.rules_of.of(operator));
+        let mut total = 0;
+        for &landmark in list(&self.words, at) {
+            let [price, rules @ ..] = list(&self.words, landmark) else { continue };
+            self.steps += 4 + rules.len() as u64 / 2;
+            if !done.iter().any(|rule| rules.contains(rule)) {
+                rules.iter().for_each(|rule| self.rules[*rule as usize].cost -= price);
+                self.found.push(landmark);
+                total += u64::from(*price);
             }
         }
-        None
+        total
     }
 
-    fn explore(&mut self) {
-        while let Some((item, depth)) = self.settle() {
-            let users = self.needed_by.of(item);
-            self.steps += users.len() as u64;
+    /// Finds the depth of every item, from the walker's imagined world.
+    fn explore(&mut self, walker: &mut Walker) -> Result<(), Fault> {
+        let Landmarks { graph, rules, depths, steps, .. } = self;
+        depths.of.fill(UNREACHED);
+        depths.lower(&[ALWAYS], 0);
+        for &(item, fact, holds) in &graph.facts {
+            if walker.holds(fact)? == holds {
+                depths.lower(&[item], 0);
+            }
+        }
+        while let Some(item) = depths.settle() {
+            let (users, depth) = (graph.needed_by.of(item), depths.current);
+            *steps += 4 + users.len() as u64;
             for &index in users {
-                let rule = &mut self.rules[index as usize];
+                let rule = &mut rules[index as usize];
                 rule.unmet -= 1;
                 if rule.unmet == 0 {
                     (rule.supporter, rule.depth) = (item, depth);
-                    for &given in self.gives.of(index) {
-                        lower(&mut self.depths, &mut self.queue, given, depth + rule.cost);
-                    }
+                    depths.lower(graph.gives.of(index), depth + rule.cost);
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Finds landmarks until the goal is free, keeps them for `state`, and gives their price.
+    fn cut_all(&mut self, state: u32) -> u64 {
+        let has_room = self.words.len() < MOST_WORDS;
+        let (mut total, mut round) = (0, 0);
+        self.zones.fill(0);
+        while self.depths.of[GOAL as usize] > 0 {
+            round += 1;
+            let price = self.take_cut(round);
+            total += u64::from(price);
+            if has_room {
+                self.found.push(self.words.len() as u32);
+                self.words.extend([self.cut.len() as u32 + 1, price]);
+                self.words.extend_from_slice(&self.cut);
+            }
+            self.explore_again();
+        }
+        if has_room {
+            self.by_state.resize(self.by_state.len().max(state as usize + 1), None);
+            self.by_state[state as usize] = Some(self.words.len() as u32);
+            self.words.push(self.found.len() as u32);
+            self.words.extend_from_slice(&self.found);
+        }
+        total
     }
 
     /// Brings the depths up to date after some costs have fallen.
     fn explore_again(&mut self) {
-        while let Some((item, depth)) = self.settle() {
-            let users = self.needed_by.of(item);
-            self.steps += users.len() as u64;
+        let Landmarks { graph, rules, depths, steps, .. } = self;
+        while let Some(item) = depths.settle() {
+            let (users, depth) = (graph.needed_by.of(item), depths.current);
+            *steps += 6 + users.len() as u64;
             for &index in users {
-                let rule = &mut self.rules[index as usize];
+                let rule = &mut rules[index as usize];
                 if rule.supporter != item || rule.depth <= depth {
                     continue;
                 }
                 let before = std::mem::replace(&mut rule.depth, depth);
-                for &need in self.needs.of(index) {
-                    if self.depths[need as usize] > rule.depth {
-                        (rule.supporter, rule.depth) = (need, self.depths[need as usize]);
+                for &need in graph.needs.of(index) {
+                    if depths.of[need as usize] > rule.depth {
+                        (rule.supporter, rule.depth) = (need, depths.of[need as usize]);
                     }
                 }
+                *steps += 2;
                 if rule.depth < before {
-                    for &given in self.gives.of(index) {
-                        lower(&mut self.depths, &mut self.queue, given, rule.depth + rule.cost);
-                    }
+                    depths.lower(graph.gives.of(index), rule.depth + rule.cost);
                 }
             }
         }
@@ -259,83 +257,39 @@ impl Landmarks {
 
     /// Finds the rules that lead into the items from which the goal is free, and pays for one.
     fn take_cut(&mut self, round: u32) -> u32 {
-        self.cut.clear();
-        self.zones[GOAL as usize] = round;
-        self.zone.push(GOAL);
-        while let Some(item) = self.zone.pop() {
-            let givers = self.given_by.of(item);
-            self.steps += givers.len() as u64;
+        let Landmarks { graph, rules, depths, zones, zone, cut, steps, .. } = self;
+        cut.clear();
+        zones[GOAL as usize] = round;
+        zone.push(GOAL);
+        while let Some(item) = zone.pop() {
+            let givers = graph.given_by.of(item);
+            *steps += 2 + givers.len() as u64;
             for &index in givers {
-                let RuleState { cost, supporter, .. } = self.rules[index as usize];
-                if supporter == UNREACHED || self.zones[supporter as usize] == round {
+                let Rule { cost, supporter, .. } = rules[index as usize];
+                if supporter == UNREACHED || zones[supporter as usize] == round {
                     continue;
                 } else if cost > 0 {
-                    self.cut.push(index);
+                    cut.push(index);
                 } else {
-                    self.zones[supporter as usize] = round;
-                    self.zone.push(supporter);
+                    zones[supporter as usize] = round;
+                    zone.push(supporter);
                 }
             }
         }
-        let (rules, zones) = (&mut self.rules, &self.zones);
         // A rule that gives two items of the zone is met twice. Its count of unmet needs is free
         // by now, and serves to tell.
-        self.cut.retain(|index| {
+        cut.retain(|index| {
             let rule = &mut rules[*index as usize];
             zones[rule.supporter as usize] != round
                 && std::mem::replace(&mut rule.unmet, round) != round
         });
-        let price = self.cut.iter().map(|index| rules[*index as usize].cost).min().unwrap_or(0);
-        for &index in &self.cut {
+        let price = cut.iter().map(|index| rules[*index as usize].cost).min().unwrap_or(0);
+        for &index in &*cut {
             let rule = &mut rules[index as usize];
             rule.cost -= price;
-            for &given in self.gives.of(index) {
-                lower(&mut self.depths, &mut self.queue, given, rule.depth + rule.cost);
-            }
+            depths.lower(graph.gives.of(index), rule.depth + rule.cost);
         }
-        self.steps += 2 * self.cut.len() as u64;
+        *steps += 2 * cut.len() as u64;
         price
     }
-}
-
-#[inline]
-fn lower(depths: &mut [u32], queue: &mut BinaryHeap<Reverse<u64>>, item: Item, depth: u32) {
-    if depth < depths[item as usize] {
-        depths[item as usize] = depth;
-        queue.push(Reverse(u64::from(depth) << 32 | u64::from(item)));
-    }
-}
-
-/// Which items no rule need wait for: those that hold and stay so, and those that are not followed.
-fn settled_items(
-    problem: &Problem,
-    givers: &Lists,
-    walker: &mut Walker,
-) -> Result<Vec<bool>, Fault> {
-    let given = (0..).zip(&problem.items).filter(|(item, _)| !givers.of(*item).is_empty());
-    let given: rustc_hash::FxHashSet<_> = given.filter_map(|(_, fact)| *fact).collect();
-    let is_settled = |item: &Option<(FactId, bool)>| {
-        let Some((fact, holds)) = *item else { return Ok(false) };
-        if problem.leaky.contains(&walker.task.fluents.predicate_of(fact)) {
-            return Ok(!holds);
-        }
-        Ok(walker.holds(fact)? == holds && !given.contains(&(fact, !holds)))
-    };
-    problem.items.iter().map(is_settled).collect()
-}
-
-/// A power of two that makes these costs whole, or as large as they may be.
-fn scale(costs: impl Iterator<Item = f64> + Clone) -> f64 {
-    let highest = costs.clone().fold(0.0, f64::max);
-    let mut scale = 1.0;
-    while highest * scale > HIGHEST_COST {
-        scale /= 2.0;
-    }
-    while scale < 1e100
-        && highest * scale * 2.0 <= HIGHEST_COST
-        && costs.clone().any(|cost| (cost * scale).fract() != 0.0)
-    {
-        scale *= 2.0;
-    }
-    scale
 }

@@ -5,8 +5,10 @@
 //! Both find a cheapest plan, and neither is better on every kind of problem.
 
 mod frontier;
+mod graph;
 mod landmarks;
 mod relax;
+mod share;
 mod space;
 
 use std::sync::Arc;
@@ -17,14 +19,14 @@ use super::question::{Ends, Question};
 use super::request::{NoPlan, Plan, Request};
 use crate::limits::Limit;
 use crate::solver::{Fault, Snapshot};
+use graph::Graph;
 use landmarks::Landmarks;
 use relax::{Relaxation, Relaxed};
+use share::Shares;
 use space::{Outcome, Space};
 
 /// The effort of one turn of either search.
 const SLICE: u64 = 1 << 13;
-/// The effort that the blind search has to itself.
-const HEAD_START: u64 = 1 << 18;
 /// A search may do this much work for each state that it is allowed, and a turn's worth besides.
 const WORK_FOR_A_STATE: u64 = 500;
 
@@ -54,8 +56,7 @@ pub(super) struct Course {
     blind: Space,
     informed: Space,
     guide: Guide,
-    /// How much more effort the blind search has had than the other.
-    lead: i64,
+    shares: Shares,
     /// The blind search has used up its states or its memory.
     is_blind_full: bool,
     has_begun: bool,
@@ -79,7 +80,7 @@ impl Course {
         self.scratch.clear();
         self.blind.begin(ends);
         self.guide = if optimise { Guide::NotYet } else { Guide::Gone };
-        (self.lead, self.work, self.growth) = (-(HEAD_START as i64), 0, 0);
+        (self.shares, self.work, self.growth) = (Shares::default(), 0, 0);
         (self.is_blind_full, self.has_begun) = (false, false);
     }
 
@@ -148,12 +149,17 @@ impl Course {
             (walker.effort, walker.stop) =
                 (0, SLICE.min(work_left.saturating_mul(EFFORT_FOR_WORK)));
             let has_guide = !matches!(self.guide, Guide::Gone);
-            let is_informed = has_guide && (self.lead > 0 || self.is_blind_full);
+            let is_informed = has_guide && (self.shares.is_informed_due() || self.is_blind_full);
             let outcome = match is_informed {
                 true => self.advance_informed(walker, ends)?,
                 false => self.blind.advance(walker, ends, None)?,
             };
-            self.lead += if is_informed { -(walker.effort as i64) } else { walker.effort as i64 };
+            if is_informed {
+                self.shares.note_informed(walker.effort);
+            } else {
+                let rival = self.informed().map(|informed| informed.bound);
+                self.shares.note_blind(walker.effort, self.blind.bound, rival);
+            }
             walker.prover.charge(walker.effort / EFFORT_FOR_WORK + 1)?;
             match outcome {
                 Outcome::Solved => {
@@ -177,7 +183,9 @@ impl Course {
     fn has_run_out(&mut self, walker: &Walker) -> Result<bool, Fault> {
         let memory = self.memory(walker.prover);
         match &self.guide {
-            Guide::Ready(_) if self.informed.bytes() > memory / 2 => self.guide = Guide::Gone,
+            Guide::Ready(own) if self.informed.bytes() + own.bytes() > memory / 2 => {
+                self.guide = Guide::Gone
+            }
             Guide::Ready(_) if self.blind.bytes() > memory / 2 => self.is_blind_full = true,
             _ => {}
         }
@@ -196,7 +204,8 @@ impl Course {
                 Relaxed::Unfinished => {}
                 Relaxed::Useless => self.guide = Guide::Gone,
                 Relaxed::Done(problem) => {
-                    self.guide = Guide::Ready(Box::new(Landmarks::new(problem, walker)?));
+                    self.guide =
+                        Guide::Ready(Box::new(Landmarks::new(Graph::new(problem, walker)?)));
                     self.informed.begin(ends);
                 }
             },

@@ -7,8 +7,11 @@ use crate::planner::question::Ends;
 use crate::planner::table::Table;
 use crate::solver::Fault;
 
-const EFFORT_FOR_A_SUCCESSOR: u64 = 8;
+/// More is added as the states outgrow the processor's caches.
+const EFFORT_FOR_A_SUCCESSOR: u64 = 12;
 const EFFORT_FOR_A_STATE: u64 = 16;
+/// Enough for a small search, which then never waits for its table to grow.
+const FIRST_BUCKETS: usize = 256;
 /// The parent of the first state.
 const NO_STATE: u32 = u32::MAX;
 
@@ -20,6 +23,8 @@ pub(super) struct Space {
     frontier: Frontier,
     /// The cheapest plan so far: its cost, its last state but one, and its last action.
     best: Option<(f64, u32, OperatorId)>,
+    /// No plan costs less than this.
+    pub bound: f64,
     expansion: Option<Expansion>,
     /// What the expansion has still to walk, while the other space has its turn.
     stack: Vec<NodeId>,
@@ -63,11 +68,11 @@ pub(super) enum Outcome {
 impl Space {
     /// Starts again from the real world, in which the goal does not hold.
     pub fn begin(&mut self, ends: &Ends) {
-        self.states.clear();
+        self.states.clear(FIRST_BUCKETS);
         self.facts.clear();
         self.frontier.clear();
         self.stack.clear();
-        (self.best, self.expansion) = (None, None);
+        (self.best, self.expansion, self.bound) = (None, None, 0.0);
         let bound = ends.least_cost;
         let first = State { cost: 0.0, bound, parent: NO_STATE, operator: 0, start: 0, size: 0 };
         self.frontier.push(Waiting::new(bound, 0, self.states.push(0, first)));
@@ -179,15 +184,16 @@ impl Space {
         waiting: Waiting,
     ) -> Result<(), Fault> {
         let state = waiting.state();
-        let State { cost, bound, .. } = self.states[state];
+        let State { cost, bound, parent, operator, .. } = self.states[state];
         walker.effort += EFFORT_FOR_A_STATE;
         if bound != waiting.bound() {
             return Ok(());
         }
-        self.states[state].bound = f64::NAN;
+        (self.bound, self.states[state].bound) = (bound, f64::NAN);
         walker.enter(self.facts_of(state));
         // A state is estimated only when it comes up, which many never do.
-        let estimate = landmarks.map_or(Ok(0.0), |landmarks| landmarks.estimate(walker))?;
+        let origin = (parent != NO_STATE).then_some((parent, operator));
+        let estimate = landmarks.map_or(Ok(0.0), |own| own.estimate(walker, state, origin))?;
         if cost + estimate > bound {
             if estimate.is_finite() {
                 self.states[state].bound = cost + estimate;
@@ -205,6 +211,7 @@ impl Space {
         let is_ending = !ends.last_actions.is_empty();
         let roots = if is_ending { &ends.last_actions } else { &walker.task.roots };
         walker.scratch.stack.extend_from_slice(roots);
+        walker.effort += walker.task.roots.len() as u64;
         let hash = self.states.hash_of(state);
         self.expansion = Some(Expansion { state, hash, cost, bound, estimate, is_ending });
         Ok(())
@@ -229,7 +236,7 @@ impl Space {
         if self.is_beaten(cost) || walker.is_excluded(id) {
             return Ok(());
         }
-        walker.effort += EFFORT_FOR_A_SUCCESSOR;
+        walker.effort += EFFORT_FOR_A_SUCCESSOR + (self.states.len() as u64 / 4_096).min(64);
         let difference = walker.apply(&operator)?;
         if from.is_ending {
             if self.keeps_protected(walker)? {

@@ -1,0 +1,84 @@
+//! The lines of an explanation while it is being made, and choosing those worth showing.
+
+use super::{line, shown};
+use crate::diagnostic::Span;
+use crate::planner::Explanation;
+use crate::planner::prover::Prover;
+use crate::term::Term;
+
+/// How much a reason tells an author, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Weight {
+    /// It has been given already, and told little then.
+    Moot,
+    /// It has been given already.
+    Repeated,
+    /// A condition that no action affects is false, so this was never a way.
+    Fixed,
+    /// It leads only to reasons that have been given already.
+    Circular,
+    Telling,
+}
+
+pub(super) struct Reason {
+    pub line: Explanation,
+    pub weight: Weight,
+    pub causes: Vec<Reason>,
+}
+
+/// Conditions that are out of reach.
+pub(super) struct Obstacle {
+    pub goals: Vec<Term>,
+    pub span: Span,
+    /// How to end the line that names them.
+    pub remark: String,
+    pub weight: Weight,
+    pub causes: Vec<Reason>,
+}
+
+impl Obstacle {
+    pub fn of(self, prover: &Prover, subject: &str) -> Reason {
+        let text = format!("{subject} needs {}{}", shown(&self.goals), self.remark);
+        Reason { line: line(prover, text, self.span), weight: self.weight, causes: self.causes }
+    }
+}
+
+pub(super) fn telling(line: Explanation) -> Reason {
+    Reason { line, weight: Weight::Telling, causes: Vec::new() }
+}
+
+/// Keeps only the most telling of several ways to the same thing.
+pub(super) fn most_telling(mut reasons: Vec<Reason>) -> Vec<Reason> {
+    reasons.dedup_by(|a, b| a.line.text == b.line.text);
+    let heaviest = reasons.iter().map(|reason| reason.weight).max();
+    reasons.retain(|reason| Some(reason.weight) == heaviest);
+    reasons
+}
+
+/// Drops the causes that add nothing to the others, and gives the weight of what they account for.
+pub(super) fn winnow(causes: &mut Vec<Reason>) -> Weight {
+    causes.dedup_by(|a, b| a.line.text == b.line.text);
+    let has = |weight| causes.iter().any(|cause| cause.weight == weight);
+    let heaviest = causes.iter().map(|cause| cause.weight).max().unwrap_or(Weight::Telling);
+    let weight = if has(Weight::Repeated) { heaviest.max(Weight::Circular) } else { heaviest };
+    causes.retain(|cause| match cause.weight {
+        Weight::Moot => weight == Weight::Moot,
+        Weight::Repeated => heaviest < Weight::Circular,
+        // That an action lacks a fixed fact is worth one line, but no more.
+        Weight::Fixed => weight == Weight::Fixed || cause.causes.is_empty(),
+        Weight::Circular | Weight::Telling => true,
+    });
+    causes.sort_by_key(|cause| cause.weight == Weight::Fixed);
+    weight.max(Weight::Fixed)
+}
+
+/// As many of `reasons` as there is room for. Their depth is bounded.
+pub(super) fn lines(reasons: Vec<Reason>, room: &mut usize) -> Vec<Explanation> {
+    let mut kept = Vec::new();
+    for Reason { line, causes, .. } in reasons {
+        let Some(left) = room.checked_sub(1) else { break };
+        *room = left;
+        kept.push(line.because(lines(causes, room)));
+    }
+    kept
+}

@@ -1,0 +1,130 @@
+//! Short searches that tell what is within an actor's reach, and what forbids the rest.
+
+use super::{kind, line, shown, vetoed};
+use crate::planner::Explanation;
+use crate::planner::analysis::Stretch;
+use crate::planner::bindings::{self, Bindings};
+use crate::planner::kept::Kept;
+use crate::planner::prover::Prover;
+use crate::planner::rehearsal::{Flaw, first_flaw};
+use crate::planner::request::{NoPlan, Plan, Request, Target};
+use crate::planner::search::Course;
+use crate::solver::Kind;
+use crate::term::{Node, Term};
+
+/// The work of one search, and of all together.
+const WORK_FOR_A_SEARCH: u64 = 100_000;
+const MOST_WORK: u64 = 2_000_000;
+/// What a search counts for at least, as preparing it is work too.
+const LEAST_WORK: u64 = 2_000;
+/// How many instances of an action are looked at.
+const MOST_INSTANCES: usize = 6;
+
+pub(super) struct Trials<'a> {
+    pub request: &'a Request,
+    /// Apart from the planner's own, so that an explanation never depends on earlier searches.
+    kept: Kept,
+    course: Course,
+    work: u64,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(prover: &Prover, request: &'a Request) -> Trials<'a> {
+        let mut kept = Kept::default();
+        kept.review(prover.machine, true);
+        Trials { request, kept, course: Course::default(), work: 0 }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.work >= MOST_WORK
+    }
+
+    fn search(&mut self, prover: &mut Prover, request: &Request) -> Option<Result<Plan, NoPlan>> {
+        if self.is_spent() {
+            return None;
+        }
+        prover.allow_a_turn();
+        let (Trials { kept, course, .. }, start) = (&mut *self, prover.machine.work());
+        let answer = kept.begin(prover, request, course).and_then(|question| {
+            kept.advance(prover, &question, request, course, Some(WORK_FOR_A_SEARCH))
+        });
+        self.work += LEAST_WORK.max(prover.machine.work() - start);
+        Some(answer.ok()?.unwrap_or(Err(NoPlan::Limit)))
+    }
+
+    /// `Impossible` if `goals` are out of reach, and `Limit` if they may be.
+    pub fn reach(&mut self, prover: &mut Prover, goals: &[Node]) -> Option<NoPlan> {
+        let target = Target::Goals(Stretch::join(goals).term);
+        self.search(prover, &Request { target, ..self.request.clone() })?.err()
+    }
+
+    pub fn is_impossible(&mut self, prover: &mut Prover, goals: &[Node]) -> bool {
+        self.reach(prover, goals) == Some(NoPlan::Impossible)
+    }
+
+    /// What is wrong with the plan for `target` that would be made if nothing were forbidden.
+    /// Unless `is_order`, vetoes apply to a last action too.
+    pub fn forbidden(
+        &mut self,
+        prover: &mut Prover,
+        target: Target,
+        is_order: bool,
+    ) -> Option<Explanation> {
+        let Request { actor, span, .. } = self.request;
+        let unfettered = Request::new(actor.clone(), target.clone(), Term::list([]), *span);
+        prover.heeds_vetoes = false;
+        let answer = self.search(prover, &unfettered);
+        prover.heeds_vetoes = true;
+        let steps = answer?.ok()?.steps;
+        let target = if is_order { target } else { Target::Goals(Term::atom("true")) };
+        let flaw = first_flaw(prover, &Request { target, ..self.request.clone() }, &steps);
+        let (index, text) = match flaw.ok()?? {
+            Flaw::Fails => return None,
+            Flaw::Vetoed(index, veto) => return Some(vetoed(prover, &steps[index].action, veto)),
+            Flaw::Excluded(index) => (index, "has failed before, and is left out".to_owned()),
+            Flaw::Breaks(index, condition) => {
+                (index, format!("would break the protected {}", shown(&[condition])))
+            }
+        };
+        let span = prover.program.actions[steps[index].declaration as usize].head.span();
+        Some(line(prover, format!("{} {text}", steps[index].action.brief()), span))
+    }
+
+    /// Whether no action can change the answers to `goal`.
+    pub fn is_fixed(&mut self, prover: &mut Prover, goal: &Term) -> bool {
+        prover.allow_a_turn();
+        let reading = self.kept.analysis.rules.reading(prover.machine, goal);
+        reading.is_ok_and(|reading| !reading.is_changeable(prover))
+    }
+
+    /// `known`, narrowed by those of `needs` that no action changes. They go no further than the
+    /// first that has no solution.
+    pub fn instances(
+        &mut self,
+        prover: &mut Prover,
+        needs: &[Node],
+        known: Bindings,
+    ) -> Vec<Bindings> {
+        let is_open =
+            |need: &&Node| !bindings::fill(&need.term, &known).args().iter().any(Term::is_ground);
+        let mut needs: Vec<_> =
+            needs.iter().filter(|need| self.is_fixed(prover, &need.term)).collect();
+        needs.sort_by_key(is_open);
+        let mut instances = vec![known.clone()];
+        for need in needs {
+            let is_test = !matches!(kind(prover, &need.term), Some(Kind::Facts | Kind::Rules));
+            if is_test && !bindings::fill(&need.term, &instances[0]).is_ground() {
+                continue;
+            }
+            let solve = |known| prover.extensions(need, known, MOST_INSTANCES).ok();
+            let narrowed = instances.iter().filter_map(solve).flatten().take(MOST_INSTANCES);
+            let narrowed: Vec<_> = narrowed.collect();
+            if narrowed.is_empty() {
+                break;
+            }
+            instances = narrowed;
+        }
+        instances.dedup();
+        instances
+    }
+}

@@ -1,0 +1,47 @@
+//! Dividing the effort between the blind search and the informed one.
+//!
+//! Each has a bound that no plan is cheaper than, and must raise it to the cost of the plan. How
+//! far the blind search's bound rose when its effort last doubled shows how many more doublings it
+//! needs to draw level. The one that is behind gets less, but never nothing.
+
+/// The effort that the blind search has to itself.
+const HEAD_START: u64 = 1 << 18;
+
+#[derive(Default)]
+pub(super) struct Shares {
+    blind_effort: u64,
+    /// The effort that the informed search is owed.
+    owed: i64,
+    /// The blind search's effort and bound when its effort last doubled, and the rise until then.
+    doubled_at: u64,
+    bound_then: f64,
+    rise: f64,
+}
+
+impl Shares {
+    pub fn is_informed_due(&self) -> bool {
+        self.owed > 0
+    }
+
+    pub fn note_informed(&mut self, effort: u64) {
+        self.owed -= effort as i64;
+    }
+
+    /// `rival` is the bound of the informed search, once that has begun.
+    pub fn note_blind(&mut self, effort: u64, bound: f64, rival: Option<f64>) {
+        self.blind_effort += effort;
+        if self.blind_effort >= 2 * self.doubled_at {
+            self.rise = (self.rise + bound - self.bound_then) / 2.0;
+            (self.doubled_at, self.bound_then) = (self.blind_effort, bound);
+        }
+        if self.blind_effort < HEAD_START {
+            return;
+        }
+        let doublings = rival.map(|rival| (rival - bound) / self.rise);
+        self.owed += match doublings {
+            Some(..=0.0) => effort / 4,
+            Some(4.0..) => effort * 4,
+            _ => effort,
+        } as i64;
+    }
+}
