@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Outcome, Table};
+use crate::solver::heap::start_compound;
 use crate::solver::{Cell, Fault, Machine, View};
 
 pub(super) const BUILTINS: Table = &[
@@ -30,8 +31,10 @@ fn functor(m: &mut Machine) -> Outcome {
         View::Var => {
             check_name(m, name)?;
             let count = m.natural(arity)?;
-            let args = m.new_vars(count)?;
-            let built = assemble(m, name, &args)?;
+            let built = begin_term(m, name, count)?;
+            for _ in 0..count {
+                m.new_var();
+            }
             return m.unify(term, built);
         }
         View::Compound { name, arity } => (Cell::atom(name), arity),
@@ -47,19 +50,28 @@ fn check_name(m: &mut Machine, name: Cell) -> Result<(), Fault> {
     }
 }
 
-/// `name(args...)`, or just `name`, which may then be a number or a string.
-fn assemble(m: &mut Machine, name: Cell, args: &[Cell]) -> Result<Cell, Fault> {
-    if args.is_empty() {
+/// Begins `name(...)`, whose arguments the caller puts on the heap next. With none, the term is
+/// just `name`, which may then be a number or a string.
+#[inline]
+fn begin_term(m: &mut Machine, name: Cell, arity: usize) -> Result<Cell, Fault> {
+    if arity == 0 {
         return check_name(m, name).map(|()| name);
     }
     let name = m.atom_id(name)?;
-    if args.len() > Cell::MAX_ARITY {
+    m.reserve(arity)?;
+    if arity > Cell::MAX_ARITY {
         return Err(Fault::representation_error("max_arity"));
     }
-    m.reserve(args.len() + 1)?;
-    Ok(m.new_compound(name, args))
+    Ok(start_compound(&mut m.heap, 0, name, arity))
 }
 
+fn assemble(m: &mut Machine, name: Cell, args: &[Cell]) -> Result<Cell, Fault> {
+    let term = begin_term(m, name, args.len())?;
+    m.heap.extend_from_slice(args);
+    Ok(term)
+}
+
+#[inline]
 fn arity_of_compound(m: &mut Machine, term: Cell) -> Result<usize, Fault> {
     match m.view(term) {
         View::Compound { arity, .. } => Ok(arity),

@@ -1,9 +1,9 @@
 % Terms, settings, global values and errors.
 
 arg(Position, Term, Value) :-
-    (   var(Position), compound(Term)
-    ->  functor(Term, _, Arity), between(1, Arity, Position), '$arg'(Position, Term, Value)
-    ;   '$arg'(Position, Term, Value)
+    (   nonvar(Position) -> '$arg'(Position, Term, Value)
+    ;   must_be(compound, Term), functor(Term, _, Arity),
+        between(1, Arity, Position), '$arg'(Position, Term, Value)
     ).
 
 sub_term(Term, Term).
