@@ -139,6 +139,9 @@ fn choice(
 impl Runner<'_, '_> {
     /// Starts an action that a search or a recipe chose, unless the NPC sees that it cannot.
     pub fn start_chosen(&mut self, chosen: &planner::Step) -> Result<Option<Outcome>, Fault> {
+        if self.follow_directly(chosen)? {
+            return Ok(Some(Outcome::Done));
+        }
         let mark = self.m.mark();
         let mut start = || {
             let needs = &self.cx.program.actions[chosen.declaration as usize].needs;
@@ -190,7 +193,9 @@ impl Runner<'_, '_> {
             return Ok(Outcome::Waiting);
         }
         claims.leave(m, self.place);
-        resources.iter().for_each(|resource| drop(claims.take(m, resource, self.npc, By::Action)));
+        for resource in &resources {
+            claims.take(m, resource, self.npc, By::Action);
+        }
         self.scratch.is_eventful = true;
         let term = choice.action.clone();
         self.queue.running =

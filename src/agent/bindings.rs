@@ -50,7 +50,9 @@ impl Bindings {
             }
             self.version = self.version.wrapping_add(1);
         }
-        self.slots.truncate(moment.slots as usize);
+        if self.slots.len() > moment.slots as usize {
+            self.slots.truncate(moment.slots as usize);
+        }
     }
 
     /// Makes the present values permanent.

@@ -40,7 +40,7 @@ impl Runner<'_, '_> {
                     self.trace(step);
                 }
                 let mut scope = Scope::new(script.body.clone(), bindings.settled());
-                scope.call = Some((adopted, step.node.span()));
+                scope.call = Some((adopted, step.span));
                 return self.descend(step, &call, scope, names);
             }
         }
@@ -62,7 +62,7 @@ impl Runner<'_, '_> {
             return Err(Fault::script("unbound-step", message, help.into()));
         }
         let (mut bindings, mut names) = (Bindings::default(), FxHashMap::default());
-        let adopted = Node::at(bindings.adopt_as(&plan, &mut names), step.node.span());
+        let adopted = Node::at(bindings.adopt_as(&plan, &mut names), step.span);
         let scope = self.cx.scope_of(self.m, &adopted)?;
         self.descend(step, &plan, scope, names)
     }

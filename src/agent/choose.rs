@@ -34,16 +34,16 @@ fn fixed_priority(goal: &Routine) -> Option<f64> {
 
 impl Session<'_> {
     /// Starts a queue for each event that has a reaction.
+    #[inline(never)]
     pub(super) fn sense(
         &mut self,
         m: &mut Machine,
         npc: &Term,
         mind: &mut Mind,
-        events: Vec<Term>,
         scratch: &mut Scratch,
     ) {
         let since = m.work();
-        for event in events {
+        for event in std::mem::take(&mut scratch.events) {
             scratch.is_eventful = true;
             if self.is_cut_short(scratch) {
                 let own: Vec<u32> = self.s.roster.find(npc).into_iter().collect();
@@ -102,15 +102,18 @@ impl Session<'_> {
         Ok(false)
     }
 
-    /// Starts the best goal, if it outranks every queue. `started` are those of this turn.
+    /// Starts the best goal, if it outranks every queue.
+    #[inline(never)]
     pub(super) fn choose_goal(
         &mut self,
         m: &mut Machine,
         npc: &Term,
         mind: &mut Mind,
-        started: &mut Vec<Term>,
         scratch: &mut Scratch,
     ) {
+        if self.is_cut_short(scratch) {
+            return;
+        }
         if mind.resting.iter().any(|(_, tick)| *tick <= m.now) {
             mind.resting.retain(|(_, tick)| *tick > m.now);
             mind.goal_watch = None;
@@ -122,7 +125,8 @@ impl Session<'_> {
         let (mut best, mut is_settled) = (None, true);
         for goal in repertoire.each(&repertoire.goals) {
             let mark = m.mark();
-            let result = self.consider(m, npc, mind, goal, started, &mut best, &mut is_settled);
+            let result =
+                self.consider(m, npc, mind, goal, &scratch.started, &mut best, &mut is_settled);
             m.release(mark);
             if let Err(fault) = result {
                 self.rest_broken(m, mind, goal, fault, scratch);
@@ -139,7 +143,7 @@ impl Session<'_> {
         }
         if let Some(best) = best {
             scratch.is_eventful = true;
-            started.push(best.name.clone());
+            scratch.started.push(best.name.clone());
             let (goal, mark) = (best.goal, m.mark());
             let result = self.start_goal(m, mind, best);
             m.release(mark);
@@ -264,6 +268,22 @@ impl Session<'_> {
         vars: &mut Vars,
     ) -> Result<bool, Fault> {
         let Some(goal) = goal.filter(|goal| !goal.is_true()) else { return Ok(true) };
+        if let Some(probes) = goal.probes.as_ref().filter(|_| !self.s.is_thorough)
+            && let Some(holds) = super::shortcut::test(m, probes, &goal.variables, bindings)?
+        {
+            return Ok(holds);
+        }
+        self.solve(m, goal, bindings, vars)
+    }
+
+    #[inline(never)]
+    fn solve(
+        &mut self,
+        m: &mut Machine,
+        goal: &Goal,
+        bindings: &mut Bindings,
+        vars: &mut Vars,
+    ) -> Result<bool, Fault> {
         let mark = m.mark();
         let result = bindings.load(m, &goal.variables, vars).and_then(|free| {
             let holds = goal.solve(m, self, vars)?;

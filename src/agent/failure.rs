@@ -1,7 +1,9 @@
 //! Why a step failed. The wording is worked out only if someone will read it.
 
+use super::pursue::REPLANS;
 use super::queue::{Exit, Inside};
 use super::run::Runner;
+use super::seek::ACTIONS;
 use super::steps::END;
 use super::{Detail, EventKind};
 use crate::diagnostic::Span;
@@ -17,17 +19,18 @@ pub(super) enum Reason {
     Action(Box<Explanation>),
     NoScript,
     /// The resource, and the NPC that holds it.
-    Claimed(Term, Term),
+    Claimed(Box<(Term, Term)>),
     OutOfTime,
     NotFound,
     NoPlan(Box<Request>, NoPlan),
-    /// What there was too much of.
-    Stuck(&'static str),
+    /// New plans, or the actions of a `seek`, have come no nearer.
+    Stuck,
     NoRecipe,
 }
 
 impl Runner<'_, '_> {
     /// The present step has failed.
+    #[inline(never)]
     pub fn fail(&mut self, reason: Reason) {
         let exit = self.failure(reason);
         self.leave(exit);
@@ -45,7 +48,7 @@ impl Runner<'_, '_> {
         }
         let scope = &self.queue.scope;
         let (step, span) = match scope.step(self.queue.at).filter(|_| self.queue.at != END) {
-            Some(step) => (scope.shown(step), step.node.span()),
+            Some(step) => (scope.shown(step), step.span),
             None => (self.queue.name.clone(), Span::NOWHERE),
         };
         let mut why = self.word(reason, &step);
@@ -65,7 +68,8 @@ impl Runner<'_, '_> {
             }
             Reason::Action(why) => return *why,
             Reason::NoScript => format!("no script matches {}", step.brief()),
-            Reason::Claimed(resource, holder) => {
+            Reason::Claimed(claim) => {
+                let (resource, holder) = *claim;
                 format!("{} is claimed by {}", resource.brief(), holder.brief())
             }
             Reason::OutOfTime => format!("within({}, ...) ran out of time", subject.brief()),
@@ -75,7 +79,12 @@ impl Runner<'_, '_> {
                     self.cx.think(|_, cx| Ok(planner::explain(m, cx, program, &request, cause)));
                 return why.unwrap_or_else(|_| Explanation::new("no plan"));
             }
-            Reason::Stuck(excess) => format!("{} is stuck: {excess}", step.brief()),
+            Reason::Stuck if step.is("seek", 1) => {
+                format!("{} is stuck: {ACTIONS} actions did not reach it", step.brief())
+            }
+            Reason::Stuck => {
+                format!("{} is stuck: {REPLANS} new plans in a row came no nearer", step.brief())
+            }
             Reason::NoRecipe => format!("no recipe leads to {} from here", subject.brief()),
         };
         Explanation::new(text)

@@ -1,18 +1,19 @@
 //! Leaving constructs: when their plan is complete, when it fails, and when a guard abandons it.
 
+use super::Detail;
 use super::claims::By;
 use super::failure::Reason;
 use super::queue::{Doing, Exit, Frame, Inside};
 use super::run::{Flow, Mode, Pause, Runner};
-use super::steps::{END, StepKind};
+use super::steps::{Body, END, StepKind};
 use crate::solver::{Access, Fault};
 use crate::term::Term;
 
 impl Runner<'_, '_> {
     /// The plan of the innermost construct is complete.
     #[inline]
-    pub fn close(&mut self) -> Result<Flow, Fault> {
-        let Some(frame) = self.queue.frames.last() else {
+    pub fn close(&mut self, body: &Body) -> Result<Flow, Fault> {
+        let Some(frame) = self.queue.frames.last_mut() else {
             self.exit = Some(Exit::Success);
             return Ok(Flow::Stop(Pause::Ended));
         };
@@ -22,6 +23,18 @@ impl Runner<'_, '_> {
             }
             Inside::Pass(turns) => {
                 let (step, moment) = (frame.step, frame.moment);
+                // A loop with no test goes round in the frame that it has.
+                if let Some(StepKind::While(test, pass)) =
+                    body.steps.get(step as usize).map(|step| &step.kind)
+                    && test.is_true()
+                    && turns != self.queue.turns
+                    && self.mode == Mode::Closing
+                    && !self.cx.wants(Detail::Trace)
+                {
+                    frame.inside = Inside::Pass(self.queue.turns);
+                    self.queue.scope.bindings.undo(moment);
+                    return Ok(Flow::Go(*pass));
+                }
                 let is_whole = self.queue.frames.len() > self.floor && self.mode == Mode::Turn;
                 self.pop();
                 self.queue.scope.bindings.undo(moment);
@@ -33,12 +46,13 @@ impl Runner<'_, '_> {
                 Ok(Flow::Stop(if is_whole { Pause::Polling } else { Pause::Busy }))
             }
             _ => {
-                let span = self.queue.scope.step(frame.step).map(|step| step.node.span());
+                let span = self.queue.scope.step(frame.step).map(|step| step.span);
                 self.close_other().map_err(|fault| span.into_iter().fold(fault, Fault::at))
             }
         }
     }
 
+    #[inline(never)]
     fn close_other(&mut self) -> Result<Flow, Fault> {
         self.m.charge(1)?;
         let scope = &mut self.queue.scope;
@@ -141,6 +155,7 @@ impl Runner<'_, '_> {
     }
 
     /// Checks each `until` and `within`, outermost first. Returns whether a plan was abandoned.
+    #[inline(never)]
     pub fn check_guards(&mut self) -> bool {
         for index in 0..self.queue.guards.len() {
             let found = match self.fires(index) {

@@ -88,7 +88,6 @@ impl Session<'_> {
         m: &mut Machine,
         npc: &Term,
         mind: &mut Mind,
-        events: Vec<Term>,
         scratch: &mut Scratch,
     ) -> Rest {
         m.myself = Some(npc.clone());
@@ -96,7 +95,7 @@ impl Session<'_> {
         m.allow(m.limits.turn_work, Limit::TurnWork);
         scratch.begin_turn(m);
         self.begin(m, mind);
-        let rest = self.think_and_act(m, npc, mind, events, scratch);
+        let rest = self.think_and_act(m, npc, mind, scratch);
         if mind.place.is_some() && !scratch.is_in_line {
             self.s.claims.leave(m, &mut mind.place);
         }
@@ -110,9 +109,13 @@ impl Session<'_> {
     /// Reports the start of the NPC's own steps, before anything else is said of them.
     #[inline]
     pub(super) fn begin(&mut self, m: &mut Machine, mind: &mut Mind) {
-        if std::mem::replace(&mut mind.has_begun, true) {
-            return;
+        if !std::mem::replace(&mut mind.has_begun, true) {
+            self.report_beginning(m, mind);
         }
+    }
+
+    #[cold]
+    fn report_beginning(&mut self, m: &mut Machine, mind: &Mind) {
         for queue in mind.queues.iter().filter(|queue| matches!(queue.origin, Origin::Steps)) {
             let goal = queue.name.clone();
             let started = EventKind::GoalStarted { goal, priority: 0.0, trigger: None };
@@ -126,7 +129,6 @@ impl Session<'_> {
         m: &mut Machine,
         npc: &Term,
         mind: &mut Mind,
-        events: Vec<Term>,
         scratch: &mut Scratch,
     ) -> Rest {
         // What the game has finished is not for a guard or a reaction to cancel.
@@ -135,7 +137,7 @@ impl Session<'_> {
         }
         let has_goals = !self.s.repertoire.goals.is_empty() && !scratch.is_player;
         if has_goals
-            || !events.is_empty()
+            || !scratch.events.is_empty()
             || mind.queues.iter().any(|queue| !queue.guards.is_empty())
         {
             self.s.hooks.intention = mind.queues.last().map(Intention::of).unwrap_or_default();
@@ -144,14 +146,16 @@ impl Session<'_> {
                     self.run_queue(m, npc, mind, index, Mode::Guarding, scratch);
                 }
             }
-            self.sense(m, npc, mind, events, scratch);
-        }
-        let mut started = Vec::new();
-        loop {
-            if has_goals && !self.is_cut_short(scratch) {
-                self.choose_goal(m, npc, mind, &mut started, scratch);
+            self.sense(m, npc, mind, scratch);
+            if !has_goals {
+                self.s.hooks.intention.clear();
             }
-            self.s.hooks.intention.clear();
+        }
+        loop {
+            if has_goals {
+                self.choose_goal(m, npc, mind, scratch);
+                self.s.hooks.intention.clear();
+            }
             if self.is_cut_short(scratch) {
                 return Rest::Busy;
             }
@@ -256,6 +260,7 @@ impl Session<'_> {
         self.s.totals.queues = self.s.totals.queues.saturating_sub(1);
     }
 
+    #[inline(never)]
     fn end_queue(
         &mut self,
         m: &mut Machine,

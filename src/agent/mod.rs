@@ -30,6 +30,7 @@ mod report;
 mod roster;
 mod run;
 mod seek;
+mod shortcut;
 mod steps;
 mod tick;
 mod view;
@@ -65,7 +66,7 @@ pub(crate) struct Scheduler {
     /// The NPC that runs a test, and how the test ended.
     test: Option<(Term, Option<Result<(), Explanation>>)>,
     /// Whether to distrust every record of what was read: all NPCs then take every turn, and
-    /// test every condition afresh. The run must be the same.
+    /// test every condition afresh, with no shortcut. The run must be the same.
     is_thorough: bool,
     /// The machine's generation when the last tick ended.
     generation: u64,

@@ -20,6 +20,21 @@ impl Runner<'_, '_> {
         action: &Phrase,
         declarations: Option<&[u32]>,
     ) -> Result<Flow, Fault> {
+        if let (None, Some([first, ..])) = (&self.queue.running, declarations)
+            && self.order_directly(&action.node.term, *first)?
+        {
+            return Ok(self.finish(step));
+        }
+        self.order_in_full(step, action, declarations)
+    }
+
+    #[inline(never)]
+    fn order_in_full(
+        &mut self,
+        step: &Step,
+        action: &Phrase,
+        declarations: Option<&[u32]>,
+    ) -> Result<Flow, Fault> {
         let outcome = if let Some(running) = &self.queue.running {
             let done = running.choice.action.clone();
             let outcome = self.go_on()?;

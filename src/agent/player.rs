@@ -83,7 +83,7 @@ impl Session<'_> {
         scratch: &mut Scratch,
     ) {
         scratch.is_player = true;
-        self.turn(m, &player, &mut mind, Vec::new(), scratch);
+        self.turn(m, &player, &mut mind, scratch);
         if !mind.queues.is_empty() {
             self.s.players.push((player, mind));
         }

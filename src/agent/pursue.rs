@@ -14,8 +14,7 @@ use crate::solver::{Access, Fault, Machine, Watch};
 use crate::term::Term;
 
 /// After this many new plans in a row that cost no less than the cheapest so far, it is stuck.
-const REPLANS: u32 = 20;
-const STUCK: &str = "20 new plans in a row came no nearer";
+pub(super) const REPLANS: u32 = 20;
 /// One search has its own limit, but this share of its work counts against the turn if another
 /// follows, so that a turn cannot search without end.
 const SEARCH_SHARE: u64 = 16;
@@ -112,14 +111,11 @@ impl Runner<'_, '_> {
             };
             match outcome {
                 Some(Outcome::Done) => {
-                    let done = pursuit.rest().first().map(|step| step.action.clone());
-                    pursuit.next += 1;
-                    if let (StepKind::Try { action, .. }, [], Some(done)) =
-                        (&step.kind, pursuit.rest(), done)
-                    {
-                        self.queue.scope.bindings.accept(self.m, action, &done)?;
+                    if let (StepKind::Try { action, .. }, [last]) = (&step.kind, pursuit.rest()) {
+                        self.queue.scope.bindings.accept(self.m, action, &last.action)?;
                         return Ok(Flow::Go(step.next));
                     }
+                    pursuit.next += 1;
                     // The search imagined these very effects, so they are no reason to look again.
                     match &mut pursuit.watch {
                         Some(watch) if !self.cx.s.repertoire.has_surprises => self.m.renew(watch),
@@ -183,7 +179,7 @@ impl Runner<'_, '_> {
                 pursuit.replans += 1;
             }
             if pursuit.replans >= REPLANS {
-                return Ok(Some(Flow::Fail(Reason::Stuck(STUCK))));
+                return Ok(Some(Flow::Fail(Reason::Stuck)));
             }
             (pursuit.plan, pursuit.next) = (plan.steps.into(), 0);
             if !was_paused {
@@ -238,11 +234,6 @@ impl super::queue::Scope {
             }
             _ => return Err(Fault::type_error("plan", step.node.term.clone())),
         };
-        Ok(Request::new(
-            npc.clone(),
-            target,
-            self.bindings.resolve(m, protected)?,
-            step.node.span(),
-        ))
+        Ok(Request::new(npc.clone(), target, self.bindings.resolve(m, protected)?, step.span))
     }
 }

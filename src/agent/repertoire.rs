@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bindings::Bindings;
+use super::shortcut::Shortcut;
 use super::steps::{Body, Compiler, Goal, KEEPS, Phrase};
 use crate::diagnostic::Span;
 use crate::program::{Declared, Program, classic_steps};
@@ -25,6 +26,8 @@ pub(super) struct Repertoire {
     pub inquiries: Vec<usize>,
     /// The plans of declarations and of `queue/2` facts, by what they were compiled from.
     pub bodies: FxHashMap<Term, Arc<Body>>,
+    /// By index among the program's actions.
+    pub shortcuts: Vec<Option<Shortcut>>,
     pub has_hides: bool,
     /// Whether an action's real effects may bear on a plan in ways that the search did not
     /// imagine, as `hide` and `veto` are judged in the present.
@@ -61,6 +64,7 @@ impl Repertoire {
             }
         }
         own.has_surprises = own.has_hides || program.vetoes.iter().any(|veto| veto.when.is_some());
+        own.shortcuts = program.actions.iter().map(|action| Shortcut::of(m, action)).collect();
         let mut compiler = Compiler { m, program, scripts: &own.scripts, is_declared: true };
         for (index, declared) in program.declarations.iter().enumerate() {
             if !matches!(declared.kind, Keyword::Recipe | Keyword::Veto | Keyword::Hide) {

@@ -153,7 +153,13 @@ impl Roster {
 
     #[inline]
     pub fn set_alarm(&mut self, id: u32, alarm: Option<i64>) {
-        let Some(seat) = self.seat_mut(id).filter(|seat| seat.alarm != alarm) else { return };
+        if self.seat(id).is_some_and(|seat| seat.alarm != alarm) {
+            self.move_alarm(id, alarm);
+        }
+    }
+
+    fn move_alarm(&mut self, id: u32, alarm: Option<i64>) {
+        let Some(seat) = self.seat_mut(id) else { return };
         if let Some(tick) = std::mem::replace(&mut seat.alarm, alarm) {
             self.alarms.remove(&(tick, id));
         }

@@ -68,6 +68,10 @@ pub(super) struct Scratch {
     pub step_vars: Vars,
     pub action_vars: Vars,
     pub changes: Changes,
+    /// The events that the turn has yet to look at.
+    pub events: Vec<Term>,
+    /// The goals that have started in the turn.
+    pub started: Vec<Term>,
     /// The reading of the work counter at which a search pauses.
     pub deadline: Option<u64>,
     /// The work of the turn's last search, a share of which the next one is charged.
@@ -89,6 +93,9 @@ impl Scratch {
     #[inline]
     pub fn begin_turn(&mut self, m: &Machine) {
         self.output_before = m.output_total;
+        if !self.started.is_empty() {
+            self.started.clear();
+        }
         (self.has_acted, self.is_eventful, self.is_in_line) = (false, false, false);
         (self.is_exhausted, self.search_work) = (false, 0);
     }
@@ -133,8 +140,9 @@ impl Runner<'_, '_> {
             }
             let step = body.steps.get(self.queue.at as usize);
             let flow = match step {
-                Some(step) => self.step(step).map_err(|fault| fault.at(step.node.span())),
-                None => self.close(),
+                Some(step) if !self.may_take(step) => return Pause::Busy,
+                Some(step) => self.step(step).map_err(|fault| fault.at(step.span)),
+                None => self.close(&body),
             };
             match flow {
                 Ok(Flow::Go(next)) => self.queue.at = next,
@@ -157,22 +165,23 @@ impl Runner<'_, '_> {
     }
 
     #[inline]
-    fn step(&mut self, step: &Step) -> Result<Flow, Fault> {
-        let is_new = matches!(self.queue.doing, Doing::Nothing);
-        if self.mode != Mode::Turn {
-            let goes_on = match step.kind {
-                _ if self.mode == Mode::Guarding => false,
-                StepKind::While(..) | StepKind::Script | StepKind::Variable => true,
-                _ => self.queue.running.is_some(),
-            };
-            if !goes_on {
-                return Ok(Flow::Stop(Pause::Busy));
+    fn may_take(&self, step: &Step) -> bool {
+        match self.mode {
+            Mode::Turn => true,
+            Mode::Closing => {
+                matches!(step.kind, StepKind::While(..) | StepKind::Script | StepKind::Variable)
+                    || self.queue.running.is_some()
             }
+            Mode::Guarding => false,
         }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &Step) -> Result<Flow, Fault> {
         self.m.charge(1)?;
-        self.cx.s.hooks.span = step.node.span();
-        if is_new
-            && self.cx.wants(Detail::Trace)
+        self.cx.s.hooks.span = step.span;
+        if self.cx.wants(Detail::Trace)
+            && matches!(self.queue.doing, Doing::Nothing)
             && !matches!(step.kind, StepKind::Script | StepKind::Variable)
         {
             self.trace(step);
@@ -191,6 +200,17 @@ impl Runner<'_, '_> {
                 }
                 self.enter(Inside::Pass(self.queue.turns))?.moment = moment;
                 Flow::Go(*pass)
+            }
+            _ => return self.other_step(step),
+        })
+    }
+
+    /// Apart from the commonest steps, so that those are compiled to little code.
+    #[inline(never)]
+    fn other_step(&mut self, step: &Step) -> Result<Flow, Fault> {
+        Ok(match &step.kind {
+            StepKind::Do(..) | StepKind::If(..) | StepKind::While(..) => {
+                unreachable!("`step` takes these")
             }
             StepKind::Goal(goal) => self.call_goal(step, goal)?,
             StepKind::Wait(test) => self.wait(step, test)?,
@@ -259,7 +279,7 @@ impl Runner<'_, '_> {
 
     #[cold]
     pub fn trace(&mut self, step: &Step) {
-        let place = self.cx.program.sources.label(step.node.span(), "this step");
+        let place = self.cx.program.sources.label(step.span, "this step");
         let step = self.queue.scope.shown(step);
         self.cx.emit(self.m, Detail::Trace, || EventKind::Step { step, place });
     }
@@ -281,7 +301,7 @@ impl Runner<'_, '_> {
         let reads = self.m.begin_reads();
         let holds = self.holds(test, Access::Read);
         let watch = self.m.end_reads(reads);
-        if holds? {
+        if holds.map_err(|fault| self.misused_wait(test).unwrap_or(fault))? {
             return Ok(self.finish(step));
         }
         match &mut self.queue.doing {
@@ -289,6 +309,14 @@ impl Runner<'_, '_> {
             doing => *doing = Doing::Waiting(Some(Box::new(watch))),
         }
         Ok(Flow::Stop(Pause::Blocked))
+    }
+
+    /// The error for a `wait` that is given a number, as if it were `sleep`.
+    fn misused_wait(&self, test: &Goal) -> Option<Fault> {
+        let length = self.queue.scope.filled(&test.node.term);
+        let message = format!("wait needs a condition, but was given {}", length.brief());
+        let help = format!("to let turns go by, write sleep({})", length.brief());
+        length.as_float().map(|_| Fault::script("bad-condition", message, help))
     }
 
     fn sleep(&mut self, step: &Step, length: &Phrase) -> Result<Flow, Fault> {
@@ -344,7 +372,7 @@ impl Runner<'_, '_> {
         let claims = &self.cx.s.claims;
         if let Some(holder) = claims.holder(self.m, &resource).filter(|holder| *holder != self.npc)
         {
-            return Ok(Flow::Fail(Reason::Claimed(resource, holder.clone())));
+            return Ok(Flow::Fail(Reason::Claimed(Box::new((resource, holder.clone())))));
         }
         self.scratch.is_eventful = true;
         self.enter(Inside::Claim(resource.clone()))?;

@@ -9,8 +9,7 @@ use crate::planner;
 use crate::solver::{Access, Fault};
 use crate::term::Term;
 
-const ACTIONS: u32 = 1000;
-const STUCK: &str = "1000 actions did not reach it";
+pub(super) const ACTIONS: u32 = 1000;
 
 /// A `seek` in progress.
 #[derive(Default)]
@@ -54,7 +53,7 @@ impl Runner<'_, '_> {
                     return Ok(Flow::Stop(Pause::Busy));
                 }
                 if action.is_none() && quest.actions >= ACTIONS {
-                    return Ok(Flow::Fail(Reason::Stuck(STUCK)));
+                    return Ok(Flow::Fail(Reason::Stuck));
                 }
                 let Some(chosen) = self.next_action(goal, quest)? else {
                     return Ok(Flow::Fail(Reason::NoRecipe));

@@ -5,8 +5,10 @@
 use std::sync::Arc;
 
 use super::repertoire::Scripts;
+use super::shortcut;
+use crate::diagnostic::Span;
 use crate::program::{self, Program};
-use crate::solver::{Cell, Context, Fault, Kind, Machine, Query, Template, Vars};
+use crate::solver::{Cell, Context, Fault, Kind, Machine, Probes, Query, Template, Vars};
 use crate::term::{Node, Term};
 
 /// In place of a step: the plan that the innermost construct is running is complete.
@@ -30,6 +32,7 @@ pub(super) struct Body {
 pub(super) struct Step {
     pub kind: StepKind,
     pub next: u32,
+    pub span: Span,
     pub node: Node,
 }
 
@@ -75,6 +78,8 @@ pub(super) struct Goal {
     /// As it was written.
     pub node: Node,
     pub variables: Box<[u32]>,
+    /// The goal as plain facts, if that is all that it is.
+    pub probes: Option<Probes>,
     proof: Proof,
 }
 
@@ -149,7 +154,12 @@ impl Compiler<'_> {
         let (mut agenda, mut steps) = (Agenda::new(), Vec::new());
         let first = schedule(&mut agenda, plan, END);
         while let Some((node, next)) = agenda.get(steps.len()).cloned() {
-            steps.push(Step { kind: self.step(&mut agenda, &node, next), next, node });
+            steps.push(Step {
+                kind: self.step(&mut agenda, &node, next),
+                next,
+                span: node.span(),
+                node,
+            });
         }
         steps.shrink_to_fit();
         Arc::new(Body { source: plan.term.clone(), steps, first, is_declared: self.is_declared })
@@ -222,7 +232,10 @@ impl Compiler<'_> {
             let query = self.is_declared.then(|| self.m.prepare(goal).ok()).flatten();
             query.map_or_else(|| Proof::Called(goal.term.clone()), Proof::Compiled)
         };
-        Goal { node: written.clone(), variables: written.term.variables().into(), proof }
+        let variables: Box<[u32]> = written.term.variables().into();
+        let place = |variable| variables.iter().position(|own| *own == variable);
+        let probes = self.is_declared.then(|| shortcut::probes(self.m, goal, place)).flatten();
+        Goal { node: written.clone(), variables, probes, proof }
     }
 }
 

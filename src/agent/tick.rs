@@ -124,6 +124,7 @@ impl Session<'_> {
             }
         }
         if let Some(id) = self.tester().filter(|_| !self.s.report.is_stopping) {
+            self.s.roster.wake(id);
             self.seated_turn(m, id, budget.end, scratch);
         }
         if !self.s.report.is_stopping {
@@ -146,15 +147,18 @@ impl Session<'_> {
     ) {
         let Some(seat) = self.s.roster.seat_mut(id) else { return };
         let Some(mut mind) = seat.mind.take() else { return };
-        let (name, events) = (seat.name.clone(), std::mem::take(&mut seat.events));
+        let name = seat.name.clone();
+        if !seat.events.is_empty() {
+            scratch.events = std::mem::take(&mut seat.events);
+            self.s.totals.events -= scratch.events.len() as u64;
+        }
         seat.last_tick = m.now;
         if std::mem::take(&mut seat.is_dormant) {
             m.unsubscribe(id);
         }
-        self.s.totals.events -= events.len() as u64;
         let reads = mind.may_be_polling.then(|| m.begin_reads());
         scratch.deadline = deadline;
-        let rest = self.turn(m, &name, &mut mind, events, scratch);
+        let rest = self.turn(m, &name, &mut mind, scratch);
         let watch = reads.map(|reads| m.end_reads(reads));
         mind.may_be_polling = matches!(rest, Rest::Polling);
         if std::mem::take(&mut self.s.hooks.has_left) {
@@ -175,6 +179,7 @@ impl Session<'_> {
     }
 
     /// Makes the NPC dormant, if all that could change what it does can be watched for.
+    #[inline(never)]
     fn lull(
         &mut self,
         m: &mut Machine,

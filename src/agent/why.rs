@@ -78,7 +78,7 @@ impl Session<'_> {
         let Some(step) = queue.scope.step(queue.at) else {
             return self.line(place(queue), format!("{name} has come to the end of a plan"));
         };
-        let (shown, span) = (queue.scope.shown(step).brief(), step.node.span());
+        let (shown, span) = (queue.scope.shown(step).brief(), step.span);
         let declared =
             |step: &planner::Step| self.program.actions[step.declaration as usize].head.span();
         let plan = if let Doing::Pursuing(pursuit) = &queue.doing { pursuit.rest() } else { &[] };
@@ -160,7 +160,7 @@ impl Session<'_> {
             (Inside::Claim(resource), _) => format!("holding the claim on {}", resource.brief()),
             (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
         };
-        Some(self.line(step.node.span(), text))
+        Some(self.line(step.span, text))
     }
 
     fn origin(&self, queue: &Queue) -> Explanation {
@@ -197,6 +197,6 @@ pub(super) fn place(queue: &Queue) -> Span {
     match (&queue.origin, &root.call) {
         (Origin::Goal(cause) | Origin::Reaction(cause), _) => cause.span,
         (_, Some((_, span))) => *span,
-        _ => root.step(root.body.first).map_or(Span::NOWHERE, |step| step.node.span()),
+        _ => root.step(root.body.first).map_or(Span::NOWHERE, |step| step.span),
     }
 }

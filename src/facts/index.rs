@@ -91,11 +91,15 @@ impl Index {
     #[inline(always)]
     fn hash(&self, cells: &[Cell]) -> Option<u32> {
         let part = |column: usize| Some(cells[column]).filter(|cell| *cell != Cell::ANY);
-        let mut hash = mix(0, part(self.columns.trailing_zeros() as usize)?.bits());
+        // Things are mostly looked up in the order in which they were numbered or named, so each
+        // four neighbours in that order get buckets side by side, in one line of the cache.
+        let first = part(self.columns.trailing_zeros() as usize)?.bits();
+        let neighbour = (first >> 3 ^ first >> 32) as u32 & 3;
+        let mut hash = mix(0, first & !(3 << 3 | 3 << 32));
         for column in each_column(self.columns & (self.columns - 1)) {
             hash = mix(hash, part(column)?.bits());
         }
-        Some(hash as u32)
+        Some(hash as u32 ^ neighbour ^ neighbour << 30)
     }
 
     /// The rows that may equal `key` in this index's columns, apart from the open ones.

@@ -83,6 +83,13 @@ pub(crate) struct Cursor {
     pub open: u32,
 }
 
+impl Cursor {
+    #[inline(always)]
+    pub fn is_at_end(&self) -> bool {
+        self.keyed == END && self.open == END
+    }
+}
+
 impl Row {
     #[inline(always)]
     pub fn is_seen(&self, sight: Sight) -> bool {

@@ -133,3 +133,11 @@ fn a_run_ends_when_nothing_more_can_happen() {
     assert_eq!(last_tick("wait((now(T), T < 0))"), 50);
     assert_eq!(last_tick("while(true, if(maybe(0.0), true))"), 50);
 }
+
+#[test]
+fn a_sleeping_test_keeps_the_world_from_being_idle() {
+    let mut world = load("test \"naps\" steps sleep(3), sleep(2).");
+    world.start_test(0).unwrap();
+    run_ticks(&mut world, 50);
+    assert!(matches!(world.test_result(), Some(Ok(()))));
+}

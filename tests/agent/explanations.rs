@@ -138,6 +138,7 @@ npc blank steps length([Plan], 1), Plan.
 npc parent steps spawn(blank, []).
 npc namer steps spawn(kid(_), []).
 npc scorer.
+npc waiter steps bad(_), Length = 3, wait(Length).
 npc guarded steps until((now(T), 1 / (2 - T) < 0), sleep(5)).
 ";
     insta::assert_snapshot!(transcript(&run_ticks(&mut load(script), 3)));

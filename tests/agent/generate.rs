@@ -13,6 +13,7 @@ const ACTIONS: &str = "
     action block(_, N) causes blocked(N) costs 99.
     action pass(_, N) needs between(0, 2, N), on(N), not(blocked(N)) causes through costs 5 ** N.
     action back(_) needs through causes not(through), not(blocked(_)) takes 2.
+    action swap(_, N) needs on(M), not(on(N)) causes not(on(M)), on(N) costs 99.
     recipe on(N) for Who steps do(flip(Who, N)).
     recipe through for Who steps between(0, 2, N), seek(on(N)), do(pass(Who, N)).
     inquiry on(N) for Who when integer(N) steps do(flip(Who, N)).
@@ -97,6 +98,7 @@ impl Dice {
             8..=11 => format!("do(work(Me, {n}))"),
             12..=13 => "do(haul(Me))".into(),
             14 => format!("do(block(Me, {n}))"),
+            34 => format!("do(swap(Me, {n}))"),
             15..=16 => "achieve([through])".into(),
             17..=18 => format!("achieve([not(on({n}))])"),
             19 => format!("try(flop(Me, {n}))"),
