@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::analysis::{Analysis, Code, Domain, Relevance, mentions, places};
+use super::analysis::{Analysis, Code, Domain, Relevance, Sense, mentions, places};
 use super::bindings::{self, Bindings};
 use super::ground::{NodeId, Task};
 use super::prover::Prover;
@@ -35,6 +35,8 @@ pub(super) struct Ends {
     /// Where each declaration of the action that must come last starts, last first.
     pub last_actions: Vec<NodeId>,
     pub protected: Vec<NodeId>,
+    /// Some protected condition is more than one fact, so an action can help to keep it.
+    pub is_protection_compound: bool,
     /// No plan from a state where the goal is unmet costs less.
     pub least_cost: f64,
 }
@@ -164,6 +166,10 @@ impl Questions {
             goal: goal.as_ref().map(&mut enter),
             last_actions: last_actions.iter().rev().map(&mut enter).collect(),
             protected: protected.iter().map(&mut enter).collect(),
+            is_protection_compound: protected.iter().any(|(code, _)| {
+                code.uses.unknown
+                    || code.uses.literals.iter().any(|read| read.sense != Sense::WATCHED)
+            }),
             least_cost: costs.reduce(f64::min).unwrap_or(0.0),
         };
         self.bytes += task.bytes() - size;

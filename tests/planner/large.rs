@@ -87,3 +87,13 @@ fn a_budget_bounds_each_slice_of_grounding_and_search() {
     drop(search);
     assert!(world.work() / slices < 1_000, "{} in {slices} slices", world.work());
 }
+
+#[test]
+fn things_that_cannot_help_do_not_flood_the_search() {
+    let script = ":- use_module(library(rooms)).
+        room(N, Name) :- atom_concat(r, N, Name).
+        :- forall((between(1, 11, A), B is A + 1, room(A, X), room(B, Y)), assertz(exit(X, east, Y))).
+        :- forall((between(1, 24, N), A is N mod 6 + 1, room(A, X)), (assertz(portable(junk(N))), assertz(at(junk(N), X)))).
+        at(me, r3).  door(gate, r6, r7).  locked(gate).  unlocks(key, gate).  at(key, r1).";
+    assert_eq!(cost(script, "at(me, r12)", 2_000), Some(16.0));
+}

@@ -91,6 +91,13 @@ pub(in crate::planner) enum Change {
 }
 
 impl Code {
+    /// Whether the condition at `address` is one fact, and nothing more.
+    pub fn is_one_look_up(&self, address: Address) -> bool {
+        let is_end =
+            |next: &Address| matches!(self.instructions[*next as usize], Instruction::Holds);
+        matches!(&self.instructions[address as usize], Instruction::Fact { next, .. } if is_end(next))
+    }
+
     /// The predicates whose facts the grounder keeps track of for this code.
     pub fn predicates(&self) -> impl Iterator<Item = PredId> {
         self.instructions.iter().flat_map(|instruction| match instruction {

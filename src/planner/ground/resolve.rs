@@ -126,9 +126,8 @@ impl Walker<'_, '_> {
         variables: &[u32],
         next: NodeId,
     ) -> Kind {
-        if let Instruction::Fact { pattern, predicate, next: end } =
-            &code.instructions[test as usize]
-            && let Instruction::Holds = code.instructions[*end as usize]
+        if let Instruction::Fact { pattern, predicate, .. } = &code.instructions[test as usize]
+            && code.is_one_look_up(test)
             && let fact = bindings::fill(pattern, &origin.bindings)
             && fact.is_ground()
         {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::fluents::{Cast, FactId, Fluents, ProbeId};
 use crate::planner::analysis::{Analysis, Code, Domain, Instruction, Relevance};
 use crate::planner::bindings::{self, Bindings};
@@ -39,6 +41,7 @@ pub(in crate::planner) struct Task {
     /// The step for each operator and actor that has been asked for.
     steps: Table<(OperatorId, Term, Step)>,
     codes: Vec<Arc<Code>>,
+    by_declaration: FxHashMap<u32, usize>,
     /// Nodes that must be worked out again in each search.
     pub(super) fleeting: Vec<NodeId>,
     /// The values that free arguments were given, and the nodes that were made from them.
@@ -147,6 +150,7 @@ impl Task {
             shortcuts: Vec::new(),
             steps: Table::default(),
             codes: Vec::new(),
+            by_declaration: FxHashMap::default(),
             fleeting: Vec::new(),
             domains: Vec::new(),
             extra_bytes: 2048,
@@ -164,15 +168,14 @@ impl Task {
 
     /// The node at which `code` starts under `bindings`.
     pub fn enter(&mut self, machine: &Machine, code: &Arc<Code>, bindings: Bindings) -> NodeId {
-        let known = code
-            .declaration
-            .and_then(|_| self.codes.iter().rposition(|own| Arc::ptr_eq(own, code)));
+        let known = code.declaration.and_then(|own| self.by_declaration.get(&own).copied());
         let index = known.unwrap_or_else(|| {
             for predicate in code.predicates() {
                 let places = self.relevance.places.as_ref().and_then(|all| all.get(&predicate));
                 self.fluents.add_group(machine, predicate, places.is_some_and(|own| *own != 0));
             }
             self.extra_bytes += code.instructions.len() * size_of::<Instruction>();
+            self.by_declaration.extend(code.declaration.map(|own| (own, self.codes.len())));
             self.codes.push(code.clone());
             self.codes.len() - 1
         });

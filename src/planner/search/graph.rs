@@ -5,7 +5,7 @@ use crate::planner::ground::{FactId, OperatorId, Walker};
 use crate::solver::Fault;
 
 /// Costs are scaled to whole numbers no higher than this, rounding down.
-const HIGHEST_COST: f64 = 65_536.0;
+const HIGHEST_COST: f64 = 32_768.0;
 /// The item that holds in every state, which rules that need nothing else need.
 pub(super) const ALWAYS: Item = 1;
 
@@ -24,6 +24,8 @@ pub(super) struct Graph {
     pub rules_of: Lists,
     /// An operator that no rule stands for cannot help.
     pub is_complete: bool,
+    /// That rules out a good part of them.
+    pub is_narrow: bool,
     /// Some rules stand for operators that `rules_of` does not show.
     pub is_vague: bool,
 }
@@ -71,6 +73,10 @@ impl Graph {
             (vec![None; problem.items.len()], vec![false; problem.rules.len()]);
         let (mut items, mut kept, mut needs) = (vec![GOAL, GOAL], Vec::new(), Vec::new());
         numbers[GOAL as usize] = Some(GOAL);
+        for item in shunned_items(&problem, walker) {
+            numbers[item as usize] = Some(items.len() as Item);
+            items.push(item);
+        }
         let mut next = 1;
         while let Some(&item) = items.get(next) {
             next += 1;
@@ -124,9 +130,25 @@ impl Graph {
             given_by: Lists::new(items.len(), gives.map(swap)),
             rules_of: Lists::new(task.operators.len(), operators),
             is_complete: !problem.is_partial,
+            is_narrow: !problem.is_partial && kept.len() * 4 < problem.rules.len() * 3,
             is_vague: !problem.vague.is_empty(),
         })
     }
+}
+
+/// The absences that can help a negation to hold, though no rule needs them by name.
+fn shunned_items(problem: &Problem, walker: &mut Walker) -> Vec<Item> {
+    if problem.is_partial {
+        return Vec::new();
+    }
+    walker.effort += (problem.items.len() * problem.shunned.len()) as u64;
+    let is_shunned =
+        |fact| problem.shunned.iter().any(|probe| walker.task.fluents.may_match(*probe, fact));
+    let items = (0..).zip(&problem.items);
+    items
+        .filter(|(_, own)| matches!(own, Some((fact, false)) if is_shunned(*fact)))
+        .map(|(item, _)| item)
+        .collect()
 }
 
 /// Which items no rule need wait for: those that hold and stay so, and those that are not followed.

@@ -151,13 +151,17 @@ impl Landmarks {
     }
 
     /// How much of the cost of `operator` the last estimate did not count, and which doing it must
-    /// therefore add. `None` if the operator cannot help.
+    /// therefore add.
     #[inline]
-    pub fn surplus(&self, operator: OperatorId) -> Option<f64> {
+    pub fn surplus(&self, operator: OperatorId) -> f64 {
         let rules = self.graph.rules_of.of(operator).iter();
         let left = rules.map(|rule| self.rules[*rule as usize].cost).min();
-        let left = left.or((!self.graph.is_complete).then_some(0))?;
-        Some(f64::from(left) / self.graph.scale)
+        f64::from(left.unwrap_or(0)) / self.graph.scale
+    }
+
+    #[inline]
+    pub fn can_help(&self, operator: OperatorId) -> bool {
+        !self.graph.is_complete || !self.graph.rules_of.of(operator).is_empty()
     }
 
     fn list_of(&self, state: u32) -> Option<u32> {

@@ -78,7 +78,7 @@ enum Guide {
 impl Course {
     pub fn begin(&mut self, ends: &Ends, optimise: bool) {
         self.scratch.clear();
-        self.blind.begin(ends);
+        self.blind.begin(ends, false);
         self.guide = if optimise { Guide::NotYet } else { Guide::Gone };
         (self.shares, self.work, self.growth) = (Shares::default(), 0, 0);
         (self.is_blind_full, self.has_begun) = (false, false);
@@ -150,9 +150,10 @@ impl Course {
                 (0, SLICE.min(work_left.saturating_mul(EFFORT_FOR_WORK)));
             let has_guide = !matches!(self.guide, Guide::Gone);
             let is_informed = has_guide && (self.shares.is_informed_due() || self.is_blind_full);
-            let outcome = match is_informed {
-                true => self.advance_informed(walker, ends)?,
-                false => self.blind.advance(walker, ends, None)?,
+            let outcome = match &mut self.guide {
+                _ if is_informed => self.advance_informed(walker, ends)?,
+                Guide::Ready(landmarks) => self.blind.advance(walker, ends, Some(landmarks))?,
+                _ => self.blind.advance(walker, ends, None)?,
             };
             if is_informed {
                 self.shares.note_informed(walker.effort);
@@ -204,9 +205,15 @@ impl Course {
                 Relaxed::Unfinished => {}
                 Relaxed::Useless => self.guide = Guide::Gone,
                 Relaxed::Done(problem) => {
-                    self.guide =
-                        Guide::Ready(Box::new(Landmarks::new(Graph::new(problem, walker)?)));
-                    self.informed.begin(ends);
+                    let graph = Graph::new(problem, walker)?;
+                    // The blind search's states are mostly ones that it need never have reached.
+                    if graph.is_narrow {
+                        self.blind.begin(ends, false);
+                        self.shares.restart();
+                        self.is_blind_full = false;
+                    }
+                    self.guide = Guide::Ready(Box::new(Landmarks::new(graph)));
+                    self.informed.begin(ends, true);
                 }
             },
             _ => self.guide = Guide::Exploring(Box::new(Relaxation::new(walker.task, ends))),

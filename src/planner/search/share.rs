@@ -23,6 +23,11 @@ impl Shares {
         self.owed > 0
     }
 
+    /// For when the blind search starts again.
+    pub fn restart(&mut self) {
+        *self = Shares::default();
+    }
+
     pub fn note_informed(&mut self, effort: u64) {
         self.owed -= effort as i64;
     }
@@ -34,7 +39,7 @@ impl Shares {
             self.rise = (self.rise + bound - self.bound_then) / 2.0;
             (self.doubled_at, self.bound_then) = (self.blind_effort, bound);
         }
-        if self.blind_effort < HEAD_START {
+        if self.blind_effort < HEAD_START && rival.is_none() {
             return;
         }
         let doublings = rival.map(|rival| (rival - bound) / self.rise);

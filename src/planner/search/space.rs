@@ -23,6 +23,8 @@ pub(super) struct Space {
     frontier: Frontier,
     /// The cheapest plan so far: its cost, its last state but one, and its last action.
     best: Option<(f64, u32, OperatorId)>,
+    /// It uses the landmarks for an estimate, and not only to leave out what cannot help.
+    is_informed: bool,
     /// No plan costs less than this.
     pub bound: f64,
     expansion: Option<Expansion>,
@@ -67,7 +69,8 @@ pub(super) enum Outcome {
 
 impl Space {
     /// Starts again from the real world, in which the goal does not hold.
-    pub fn begin(&mut self, ends: &Ends) {
+    pub fn begin(&mut self, ends: &Ends, is_informed: bool) {
+        self.is_informed = is_informed;
         self.states.clear(FIRST_BUCKETS);
         self.facts.clear();
         self.frontier.clear();
@@ -193,6 +196,7 @@ impl Space {
         walker.enter(self.facts_of(state));
         // A state is estimated only when it comes up, which many never do.
         let origin = (parent != NO_STATE).then_some((parent, operator));
+        let landmarks = landmarks.filter(|_| self.is_informed);
         let estimate = landmarks.map_or(Ok(0.0), |own| own.estimate(walker, state, origin))?;
         if cost + estimate > bound {
             if estimate.is_finite() {
@@ -229,11 +233,8 @@ impl Space {
     ) -> Result<(), Fault> {
         let operator = walker.task.operators[id as usize];
         let cost = from.cost + operator.cost;
-        let surplus = landmarks.map_or(Some(0.0), |landmarks| landmarks.surplus(id));
-        let Some(surplus) = surplus.filter(|_| operator.is_useful || from.is_ending) else {
-            return Ok(());
-        };
-        if self.is_beaten(cost) || walker.is_excluded(id) {
+        let can_help = operator.is_useful && landmarks.is_none_or(|own| own.can_help(id));
+        if !(can_help || from.is_ending) || self.is_beaten(cost) || walker.is_excluded(id) {
             return Ok(());
         }
         walker.effort += EFFORT_FOR_A_SUCCESSOR + (self.states.len() as u64 / 4_096).min(64);
@@ -255,6 +256,8 @@ impl Space {
                 if known.is_none() && ends.goal.map_or(Ok(false), |goal| walker.is_met(goal))? {
                     self.best = Some((cost, from.state, id));
                 } else {
+                    let landmarks = landmarks.filter(|_| self.is_informed);
+                    let surplus = landmarks.map_or(0.0, |landmarks| landmarks.surplus(id));
                     let informed = (from.cost + from.estimate + surplus).max(from.bound);
                     let bound = (cost + ends.least_cost).max(informed);
                     let (parent, start, size) = (from.state, 0, 0);

@@ -17,10 +17,12 @@ use crate::solver::{Fault, FaultKind, PredId};
 use crate::term::Term;
 
 const EFFORT_FOR_A_VISIT: u64 = 100;
-/// Past any of these, the predicate with the most new facts is given up on.
-const MOST_NEW_FACTS: usize = 2_048;
-const MOST_RULES: usize = 50_000;
-const MOST_VISITS: usize = 500_000;
+/// A predicate whose new facts hold more numbers and compound terms than this is given up on.
+const MOST_NEW_VALUES: usize = 1_024;
+/// Past either of these, so is the predicate with the most new facts.
+const MOST_RULES: usize = 100_000;
+const MOST_VISITS: usize = 800_000;
+const MOST_SHUNNED: usize = 512;
 
 /// Something that can become true in the relaxed problem.
 pub(super) type Item = u32;
@@ -38,6 +40,8 @@ pub(super) struct Problem {
     pub leaky: FxHashSet<PredId>,
     /// The code of actions that some rule stands for only roughly.
     pub vague: FxHashSet<u32>,
+    /// Probes that some rule needs to find nothing.
+    pub shunned: FxHashSet<u32>,
     /// The rules leave out a way in which an action can help.
     pub is_partial: bool,
 }
@@ -78,6 +82,8 @@ pub(super) struct Relaxation {
 #[derive(Default)]
 struct Progress {
     reached: Vec<FactId>,
+    /// The hashes of their arguments, other than atoms.
+    values: FxHashSet<u64>,
     /// Visits that go on with each new fact that matches a probe.
     listeners: Vec<(u32, Visit)>,
 }
@@ -94,7 +100,7 @@ impl Relaxation {
     pub fn new(task: &Task, ends: &Ends) -> Relaxation {
         let visit = |node: &NodeId, is_last| Visit { node: *node, needs: None, is_last };
         let closing = ends.goal.iter().chain(&ends.last_actions).map(|node| visit(node, true));
-        let is_partial = !ends.protected.is_empty();
+        let is_partial = ends.is_protection_compound;
         Relaxation {
             problem: Problem { items: vec![None], is_partial, ..Problem::default() },
             unknown: Term::string("\0unknown"),
@@ -186,10 +192,11 @@ impl Relaxation {
                 self.problem.is_partial = true;
                 self.pending.extend([to(test), to(otherwise)]);
             }
-            Kind::Unless(_, next) | Kind::Commit(next) => {
-                self.problem.is_partial = true;
+            Kind::Unless(test, next) => {
                 self.pending.push(to(next));
+                self.shun(walker, test)?;
             }
+            Kind::Commit(next) => self.pending.push(to(next)),
             Kind::Holds => self.add_rule(visit, Vec::new(), 0.0, None),
             Kind::Does(id) => {
                 let (operator, effects) =
@@ -202,6 +209,23 @@ impl Relaxation {
                 self.add_rule(visit, gives, operator.cost, Some(id));
             }
             Kind::Fresh | Kind::Open => {}
+        }
+        Ok(())
+    }
+
+    /// Notes what can help the condition at `test` to be false.
+    fn shun(&mut self, walker: &mut Walker, test: NodeId) -> Result<(), Fault> {
+        let origin = &walker.task.origins[test];
+        if !walker.task.code(origin).is_one_look_up(origin.address) {
+            self.problem.is_partial = true;
+            return Ok(());
+        }
+        if let Kind::Fresh = walker.task.kinds[test as usize] {
+            walker.resolve(test)?;
+        }
+        if let Kind::Each(probe) = walker.task.kinds[test as usize] {
+            self.problem.shunned.insert(probe);
+            self.problem.is_partial |= self.problem.shunned.len() > MOST_SHUNNED;
         }
         Ok(())
     }
@@ -248,7 +272,11 @@ impl Relaxation {
         self.pending.extend(self.waiting.remove(&fact).unwrap_or_default());
         let progress = self.predicates.entry(predicate).or_default();
         progress.reached.push(fact);
-        if progress.reached.len() > MOST_NEW_FACTS {
+        let args = walker.task.fluents.term(fact).args().iter();
+        progress
+            .values
+            .extend(args.filter(|arg| !matches!(arg, Term::Atom(_))).map(Term::fingerprint));
+        if progress.values.len() > MOST_NEW_VALUES {
             self.lost = Some(predicate);
         }
         walker.effort += progress.listeners.len() as u64;
