@@ -2,8 +2,6 @@
 
 #![no_main]
 
-#[expect(dead_code, reason = "each fuzzer uses one target")]
-#[path = "../../tests/fuzz/targets.rs"]
-mod targets;
+mod shared;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| targets::run(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| shared::targets::run(input));

@@ -2,53 +2,22 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod mutation;
 mod targets;
 
 use std::fs;
 use std::panic::catch_unwind;
-
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 fn scripts() -> Vec<String> {
     let read = |path| fs::read_to_string(path).unwrap();
     common::files("tests/scenarios", "npc").into_iter().map(read).collect()
 }
 
-/// The entries of the fuzzers' dictionary.
-fn dictionary() -> Vec<String> {
-    let lines = include_str!("../../fuzz/npc.dict").lines().filter(|line| line.starts_with('"'));
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-/// Runs of letters and digits, and each other character by itself.
-fn pieces(text: &str) -> Vec<&str> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let parts = text
-        .split_inclusive(|c| !is_word(c))
-        .map(|part| part.split_at(part.len() - part.trim_start_matches(is_word).len()));
-    parts.flat_map(|(word, mark)| [word, mark]).filter(|piece| !piece.is_empty()).collect()
-}
-
-/// Gives `target` each seed's fixed part and its other part, with a few pieces of that changed.
-/// Most changes swap like for like, so that the result still reads and goes deeper.
-fn fuzz(target: fn(&[u8]), seeds: &[(String, String)], rounds: usize) {
-    let (mut random, dictionary) = (Xoshiro256PlusPlus::seed_from_u64(8), dictionary());
-    for (fixed, seed) in seeds.iter().cycle().take(rounds) {
-        let mut pieces = pieces(seed);
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..pieces.len());
-            let is_word = |piece: &str| piece.starts_with(char::is_alphanumeric);
-            let like: Vec<_> =
-                pieces.iter().filter(|it| is_word(it) == is_word(pieces[at])).collect();
-            pieces[at] = match random.random_range(0..6) {
-                0 => "",
-                1 | 2 => dictionary.choose(&mut random).unwrap(),
-                _ => like.choose(&mut random).unwrap(),
-            };
-        }
-        let input = format!("{fixed}{}", pieces.concat());
+/// Gives `target` each seed's fixed part and its other part, with one to three changes to that.
+fn fuzz(target: fn(&[u8]), seeds: &[(String, String)], rounds: u64) {
+    for (round, (fixed, seed)) in (0..rounds).zip(seeds.iter().cycle()) {
+        let change = |text: String, step| mutation::mutated(&text, 3 * round + step);
+        let input = format!("{fixed}{}", (0..=round % 3).fold(seed.clone(), change));
         assert!(catch_unwind(|| target(input.as_bytes())).is_ok(), "{input}");
     }
 }
