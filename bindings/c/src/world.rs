@@ -142,3 +142,21 @@ pub extern "C" fn npc_world_reload(world: NpcWorldRef, edited: NpcWorldRef) -> N
         Ok(())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_error_and_the_world_can_only_be_freed() {
+        let world = Box::into_raw(Box::new(NpcWorld::new(World::builder().build().unwrap())));
+        let broken = status(|| {
+            let world = NpcWorldRef(world);
+            let _state = world.enter()?;
+            panic!("on purpose")
+        });
+        assert!(matches!(broken, NpcStatus::Error));
+        assert!(matches!(npc_world_tick(NpcWorldRef(world), None, 0), NpcStatus::Error));
+        assert!(matches!(npc_world_free(NpcWorldRef(world)), NpcStatus::Ok));
+    }
+}
