@@ -97,3 +97,9 @@ fn things_that_cannot_help_do_not_flood_the_search() {
         at(me, r3).  door(gate, r6, r7).  locked(gate).  unlocks(key, gate).  at(key, r1).";
     assert_eq!(cost(script, "at(me, r12)", 2_000), Some(16.0));
 }
+
+#[test]
+fn the_estimate_counts_what_a_negation_or_a_forall_asks_for() {
+    assert_eq!(cost(CHORES, "not(todo(_))", 3_000), Some(36.0));
+    assert_eq!(cost(CHORES, "forall(chore(N), done(N))", 3_000), Some(36.0));
+}

@@ -221,3 +221,11 @@ fn the_memory_of_a_search_is_bounded() {
     assert!(plan_in(&mut world, "me", "n(-1)", "[]").contains("--max-memory"));
     assert_eq!(plan_in(&mut world, "me", "n(2)", "[]"), "up(me) up(me) = 2");
 }
+
+#[test]
+fn free_arguments_take_values_through_the_variables_of_the_goal() {
+    let script = "red(apple).  action get(_, Thing) causes got(Thing).";
+    assert_eq!(plan(script, "[red(X), got(X)]", "[]"), "get(me,apple) = 1");
+    assert_eq!(plan(script, "forall(member(X, [a, b]), got(X))", "[]"), "get(me,a) get(me,b) = 2");
+    assert!(plan(script, "got(_)", "[]").contains("get has no value for Thing"));
+}

@@ -68,30 +68,84 @@ impl Domains {
         domain: Domain,
         target: &Target,
     ) -> Result<Arc<[Term]>, Fault> {
-        let mut values = Vec::new();
-        for source in self.sources.get_mut(&domain).into_iter().flatten() {
-            values.extend_from_slice(source.refresh(prover)?);
-        }
+        let mut values = self.in_facts(prover, domain)?;
         let named = match target {
-            Target::Goals(goals) => self.in_goal(prover, &as_goal(goals).term, domain),
+            Target::Goals(goals) => {
+                let goal = as_goal(goals).term;
+                values.extend(self.through_goal(prover, &goal, domain)?);
+                self.in_goal(prover, &goal, domain)
+            }
             Target::Action(action) => self.in_action(prover, action, domain)?,
         };
         prover.machine.charge(values.len() as u64)?;
         let mut seen = FxHashSet::default();
-        let all = values.into_iter().chain(named.into_iter().filter(Term::is_ground));
+        let all = values.into_iter().chain(named).filter(Term::is_ground);
         Ok(all.filter(|value| seen.insert(value.clone())).collect())
+    }
+
+    fn domain_at(&mut self, position: &Term) -> Option<Domain> {
+        self.by_position.get(position).copied().map(|member| self.find(member))
+    }
+
+    fn in_facts(&mut self, prover: &mut Prover, domain: Domain) -> Result<Vec<Term>, Fault> {
+        let mut values = Vec::new();
+        for source in self.sources.get_mut(&domain).into_iter().flatten() {
+            values.extend_from_slice(source.refresh(prover)?);
+        }
+        Ok(values)
+    }
+
+    /// The values at the other places of the goal's variables that stand at a position of `domain`,
+    /// such as the foods in `[food(F), holding(me, F)]`.
+    fn through_goal(
+        &mut self,
+        prover: &mut Prover,
+        goal: &Term,
+        domain: Domain,
+    ) -> Result<Vec<Term>, Fault> {
+        let (mut values, mut places) = (Vec::new(), Vec::new());
+        if goal.is_ground() {
+            return Ok(values);
+        }
+        let literals = literals(prover.machine, goal, Sense::BOTH).0;
+        for literal in &literals {
+            for (position, part) in positions(&literal.term, |part| !part.is_ground()) {
+                if matches!(part, Term::Var(_)) && *part != ANY {
+                    places.push((self.domain_at(&position), position, part, literal));
+                }
+            }
+        }
+        let linked = places.iter().filter(|place| place.0 == Some(domain));
+        let linked: FxHashSet<&Term> = linked.map(|place| place.2).collect();
+        let mut domains = vec![domain];
+        for (own, position, _, literal) in
+            places.into_iter().filter(|place| linked.contains(place.2))
+        {
+            match (own, prover.machine.kind(literal.predicate), literal.term.parts()) {
+                (Some(own), ..) if domains.contains(&own) => {}
+                (Some(own), ..) => {
+                    domains.push(own);
+                    values.extend(self.in_facts(prover, own)?);
+                }
+                (_, Kind::Library { .. }, Some(("member", [Term::Var(_), list]))) => {
+                    values.extend(list.list_parts().0.into_iter().cloned());
+                }
+                (_, Kind::Facts | Kind::Rules, _) => {
+                    values.extend_from_slice(
+                        Source::new(position, literal.predicate).refresh(prover)?,
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(values)
     }
 
     fn in_goal(&mut self, prover: &mut Prover, goal: &Term, domain: Domain) -> Vec<Term> {
         let mut values = Vec::new();
         for literal in literals(prover.machine, goal, Sense::BOTH).0 {
             for (position, value) in positions(&literal.term, |_| true) {
-                if self
-                    .by_position
-                    .get(&position)
-                    .copied()
-                    .is_some_and(|at| self.find(at) == domain)
-                {
+                if self.domain_at(&position) == Some(domain) {
                     values.push(value.clone());
                 }
             }
@@ -143,8 +197,7 @@ impl Domains {
         self.positions.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         for (position, predicate, member) in std::mem::take(&mut self.positions) {
             let domain = self.find(member);
-            let source = Source { position, predicate, stamp: None, values: Vec::new() };
-            self.sources.entry(domain).or_default().push(source);
+            self.sources.entry(domain).or_default().push(Source::new(position, predicate));
         }
         Ok(())
     }
@@ -201,6 +254,10 @@ impl Domains {
 }
 
 impl Source {
+    fn new(position: Term, predicate: PredId) -> Source {
+        Source { position, predicate, stamp: None, values: Vec::new() }
+    }
+
     fn refresh(&mut self, prover: &mut Prover) -> Result<&[Term], Fault> {
         let machine = &mut *prover.machine;
         let stamp = (!machine.is_hidden(self.predicate)).then(|| machine.stamp(self.predicate));

@@ -32,7 +32,7 @@ pub(crate) fn explain(
     failure: NoPlan,
 ) -> Explanation {
     Prover::new(machine, context, program).searching(&request.actor, |prover| {
-        let trials = Trials::new(prover, request);
+        let trials = Trials::new(prover, request, failure);
         let mut inquest = Inquest { trials, failure, seen: FxHashMap::default() };
         let (wanted, reasons) = match &request.target {
             Target::Goals(goals) => inquest.goals(prover, &as_goal(goals)),
@@ -41,6 +41,9 @@ pub(crate) fn explain(
         let mut causes = lines(reasons, &mut { MOST_LINES });
         if causes.is_empty() {
             causes.extend(inquest.trials.forbidden(prover, request.target.clone(), true));
+        }
+        if causes.is_empty() {
+            causes = inquest.trials.valueless(prover);
         }
         if failure == NoPlan::Limit {
             let limit = Limit::SearchStates.describe(&prover.machine.limits);
@@ -97,9 +100,11 @@ impl Inquest<'_> {
     ) -> Option<Obstacle> {
         let (mut earlier, mut alone) = (FxHashSet::default(), Vec::new());
         for member in members {
-            // Only a fact means the same without the values that earlier goals give it.
+            // A test means something else without the values that earlier goals give it.
+            let kind = kind(prover, &member.term);
             let variables = member.term.variables();
-            if kind(prover, &member.term) == Some(Kind::Facts)
+            if kind == Some(Kind::Facts)
+                || (kind == Some(Kind::Rules) && self.trials.is_fixed(prover, &member.term))
                 || !variables.iter().any(|number| earlier.contains(number))
             {
                 alone.push(member);

@@ -12,9 +12,11 @@ use crate::planner::search::Course;
 use crate::solver::Kind;
 use crate::term::{Node, Term};
 
-/// The work of one search, and of all together.
-const WORK_FOR_A_SEARCH: u64 = 100_000;
-const MOST_WORK: u64 = 2_000_000;
+/// The work of all the searches together. They are less likely to end if the first did not.
+const WORK_IF_IMPOSSIBLE: u64 = 8_000_000;
+const WORK_IF_UNDECIDED: u64 = 500_000;
+/// No one search takes more than one part in this many.
+const SHARES: u64 = 8;
 /// What a search counts for at least, as preparing it is work too.
 const LEAST_WORK: u64 = 2_000;
 /// How many instances of an action are looked at.
@@ -26,17 +28,20 @@ pub(super) struct Trials<'a> {
     kept: Kept,
     course: Course,
     work: u64,
+    most_work: u64,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(prover: &Prover, request: &'a Request) -> Trials<'a> {
+    pub fn new(prover: &Prover, request: &'a Request, failure: NoPlan) -> Trials<'a> {
         let mut kept = Kept::default();
         kept.review(prover.machine, true);
-        Trials { request, kept, course: Course::default(), work: 0 }
+        let most_work =
+            if failure == NoPlan::Limit { WORK_IF_UNDECIDED } else { WORK_IF_IMPOSSIBLE };
+        Trials { request, kept, course: Course::default(), work: 0, most_work }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.work >= MOST_WORK
+        self.work >= self.most_work
     }
 
     fn search(&mut self, prover: &mut Prover, request: &Request) -> Option<Result<Plan, NoPlan>> {
@@ -44,9 +49,9 @@ impl<'a> Trials<'a> {
             return None;
         }
         prover.allow_a_turn();
-        let (Trials { kept, course, .. }, start) = (&mut *self, prover.machine.work());
+        let (Trials { kept, course, most_work, .. }, start) = (&mut *self, prover.machine.work());
         let answer = kept.begin(prover, request, course).and_then(|question| {
-            kept.advance(prover, &question, request, course, Some(WORK_FOR_A_SEARCH))
+            kept.advance(prover, &question, request, course, Some(*most_work / SHARES))
         });
         self.work += LEAST_WORK.max(prover.machine.work() - start);
         Some(answer.ok()?.unwrap_or(Err(NoPlan::Limit)))
@@ -88,6 +93,36 @@ impl<'a> Trials<'a> {
         };
         let span = prover.program.actions[steps[index].declaration as usize].head.span();
         Some(line(prover, format!("{} {text}", steps[index].action.brief()), span))
+    }
+
+    /// A line for each free argument of a relevant action that has no value to take.
+    pub fn valueless(&mut self, prover: &mut Prover) -> Vec<Explanation> {
+        prover.allow_a_turn();
+        let Ok(question) = self.kept.begin(prover, self.request, &mut self.course) else {
+            return Vec::new();
+        };
+        let (relevance, mut lines) = (question.task().relevance.clone(), Vec::new());
+        let is_empty = |domain| {
+            self.course.outset.domains.iter().any(|own| own.0 == domain && own.1.is_empty())
+        };
+        for root in &relevance.roots {
+            let Ok(code) = self.kept.analysis.action(prover, root.declaration) else { continue };
+            let action = &prover.program.actions[root.declaration as usize];
+            for (variable, _) in code.free.iter().filter(|(_, domain)| is_empty(*domain)) {
+                let (name, variable) = (
+                    action.head.term.name().unwrap_or_default(),
+                    &action.variables[*variable as usize],
+                );
+                let text = format!(
+                    "{name} has no value for {}: its needs do not bind it, and neither the facts nor the goal give one",
+                    variable.name
+                );
+                lines.push(line(prover, text, variable.span));
+            }
+        }
+        lines.dedup_by(|a, b| a.text == b.text);
+        lines.truncate(MOST_INSTANCES);
+        lines
     }
 
     /// Whether no action can change the answers to `goal`.

@@ -1,6 +1,6 @@
 //! Moving between imagined worlds: entering a state, trying an action there, and taking it back.
 
-use super::fluents::{FactId, MARKED, TOGGLED, VETOABLE, share};
+use super::fluents::{FactId, HOLDS, KNOWN, MARKED, TOGGLED, VETOABLE, share};
 use super::task::{Kind, Operator, OperatorId, Task};
 use super::walk::{Shown, Walker};
 use crate::planner::vetoes::{Subject, forbidding};
@@ -19,7 +19,51 @@ pub(in crate::planner) struct Difference {
     flags: u8,
 }
 
+/// The world after an action with few effects, worked out without going there.
+pub(in crate::planner) struct Glimpse<'a> {
+    /// What to combine with the hash of the state before, by exclusive or.
+    pub hash: u32,
+    size: usize,
+    changed: [FactId; 8],
+    flags: &'a [u8],
+}
+
+impl Glimpse<'_> {
+    /// Whether this is the state in which `facts` are toggled.
+    #[inline]
+    pub fn is(&self, facts: &[FactId]) -> bool {
+        let is_toggled = |fact: &FactId| {
+            let is_changed = self.changed.iter().fold(false, |any, own| any | (own == fact));
+            (self.flags[*fact as usize] & TOGGLED != 0) != is_changed
+        };
+        facts.len() == self.size && facts.iter().all(is_toggled)
+    }
+}
+
 impl Walker<'_, '_> {
+    /// Most actions lead to a state that is known already, and this is the quick way to see so.
+    #[inline]
+    pub fn glimpse(&self, operator: &Operator) -> Option<Glimpse<'_>> {
+        let (flags, size) = (&self.task.fluents.flags[..], self.scratch.toggled.len());
+        let mut glimpse = Glimpse { hash: 0, size, changed: [FactId::MAX; 8], flags };
+        let effects = &self.task.effects[operator.removals().start..operator.additions().end];
+        if effects.len() > glimpse.changed.len() || !operator.conditionals().is_empty() {
+            return None;
+        }
+        let removals = operator.removals().len();
+        for (index, (&fact, changed)) in effects.iter().zip(&mut glimpse.changed).enumerate() {
+            let own = flags[fact as usize];
+            if own & KNOWN == 0 {
+                return None;
+            } else if (own & HOLDS != 0) == (index < removals) {
+                *changed = fact;
+                glimpse.hash ^= share(fact);
+                glimpse.size = glimpse.size + 1 - 2 * usize::from(own & TOGGLED != 0);
+            }
+        }
+        Some(glimpse)
+    }
+
     /// Goes from the real world to the one in which these facts are toggled.
     #[inline]
     pub fn enter(&mut self, facts: &[FactId]) {

@@ -1,5 +1,7 @@
 //! Working out what a node does, the first time that a search comes to it.
 
+use rustc_hash::FxHashSet;
+
 use super::fluents::VETOABLE;
 use super::task::{Kind, NodeId, Operator, Origin};
 use super::walk::Walker;
@@ -180,7 +182,10 @@ impl Walker<'_, '_> {
                 }
             }
         }
-        removals.retain(|fact| !additions.contains(fact));
+        // Each fact is named once, and one that is both removed and added is only added.
+        let mut named = FxHashSet::default();
+        additions.retain(|fact| named.insert(*fact));
+        removals.retain(|fact| named.insert(*fact));
         let action = declaration.map(|index| &self.prover.program.actions[index as usize]);
         let cost = match action {
             Some(action) => {

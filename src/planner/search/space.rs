@@ -45,6 +45,13 @@ struct State {
     size: u32,
 }
 
+impl State {
+    #[inline]
+    fn facts<'a>(&self, all: &'a [FactId]) -> &'a [FactId] {
+        &all[self.start as usize..][..self.size as usize]
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Expansion {
     state: u32,
@@ -118,8 +125,7 @@ impl Space {
 
     #[inline]
     fn facts_of(&self, state: u32) -> &[FactId] {
-        let State { start, size, .. } = self.states[state];
-        &self.facts[start as usize..][..size as usize]
+        self.states[state].facts(&self.facts)
     }
 
     #[inline]
@@ -238,6 +244,30 @@ impl Space {
             return Ok(());
         }
         walker.effort += EFFORT_FOR_A_SUCCESSOR + (self.states.len() as u64 / 4_096).min(64);
+        if !from.is_ending
+            && let Some(glimpse) = walker.glimpse(&operator)
+        {
+            let is_as_good =
+                |state: &State| state.cost <= cost && glimpse.is(state.facts(&self.facts));
+            if self.states.find(from.hash ^ glimpse.hash, is_as_good).is_some() {
+                return Ok(());
+            }
+        }
+        self.take(walker, ends, landmarks, from, id)
+    }
+
+    /// Goes where `id` leads, and records the way if it is allowed and the best so far.
+    #[inline(never)]
+    fn take(
+        &mut self,
+        walker: &mut Walker,
+        ends: &Ends,
+        landmarks: Option<&Landmarks>,
+        from: &Expansion,
+        id: OperatorId,
+    ) -> Result<(), Fault> {
+        let operator = walker.task.operators[id as usize];
+        let cost = from.cost + operator.cost;
         let difference = walker.apply(&operator)?;
         if from.is_ending {
             if self.keeps_protected(walker)? {
@@ -246,7 +276,7 @@ impl Space {
         } else if walker.has_changed() {
             let hash = from.hash ^ difference.hash;
             let known = self.states.find(hash, |state| {
-                let facts = &self.facts[state.start as usize..][..state.size as usize];
+                let facts = state.facts(&self.facts);
                 facts.len() == difference.size && facts.iter().all(|fact| walker.is_toggled(*fact))
             });
             if known.is_none_or(|known| cost < self.states[known].cost)

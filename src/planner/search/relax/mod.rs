@@ -6,6 +6,7 @@
 //! and so an estimate made from it is never too high.
 
 mod assume;
+mod refute;
 
 use std::ops::Range;
 
@@ -22,7 +23,6 @@ const MOST_NEW_VALUES: usize = 1_024;
 /// Past either of these, so is the predicate with the most new facts.
 const MOST_RULES: usize = 100_000;
 const MOST_VISITS: usize = 800_000;
-const MOST_SHUNNED: usize = 512;
 
 /// Something that can become true in the relaxed problem.
 pub(super) type Item = u32;
@@ -30,7 +30,7 @@ pub(super) const GOAL: Item = 0;
 
 #[derive(Default)]
 pub(super) struct Problem {
-    /// For each item but the goal and those that set off conditional effects: a fact, and whether
+    /// For each item that is about a fact: the fact, and whether
     /// the item is its presence or its absence.
     pub items: Vec<Option<(FactId, bool)>>,
     pub rules: Vec<Rule>,
@@ -70,6 +70,8 @@ pub(super) struct Relaxation {
     links: Vec<(Item, Option<u32>)>,
     by_fact: FxHashMap<(FactId, bool), Item>,
     by_condition: FxHashMap<NodeId, Item>,
+    /// The item that says that the condition at a node is false.
+    refutations: FxHashMap<NodeId, Item>,
     /// The facts that are not real and can be added.
     reached: FxHashSet<FactId>,
     predicates: FxHashMap<PredId, Progress>,
@@ -110,6 +112,7 @@ impl Relaxation {
             links: Vec::new(),
             by_fact: FxHashMap::default(),
             by_condition: FxHashMap::default(),
+            refutations: FxHashMap::default(),
             reached: FxHashSet::default(),
             predicates: FxHashMap::default(),
             waiting: FxHashMap::default(),
@@ -131,7 +134,9 @@ impl Relaxation {
                 }
                 Err(fault) => return Err(fault),
             }
-            if self.problem.rules.len() > MOST_RULES || self.visits > MOST_VISITS {
+            if self.problem.rules.len() > MOST_RULES
+                || self.visits + self.pending.len() > MOST_VISITS
+            {
                 let fullest = self.predicates.iter().filter_map(|(predicate, progress)| {
                     let first = walker.task.fluents.term(*progress.reached.first()?);
                     Some((progress.reached.len(), first, *predicate))
@@ -187,14 +192,16 @@ impl Relaxation {
             Kind::Any(start, end) => {
                 let children = &walker.task.children[start as usize..end as usize];
                 self.pending.extend(children.iter().copied().map(to));
+                walker.effort += EFFORT_FOR_A_VISIT / 2 * children.len() as u64;
             }
             Kind::First(test, otherwise) => {
                 self.problem.is_partial = true;
                 self.pending.extend([to(test), to(otherwise)]);
             }
             Kind::Unless(test, next) => {
-                self.pending.push(to(next));
-                self.shun(walker, test)?;
+                let item = self.refutation(walker, test)?;
+                let needs = self.link(item, visit.needs);
+                self.pending.push(Visit { needs, ..to(next) });
             }
             Kind::Commit(next) => self.pending.push(to(next)),
             Kind::Holds => self.add_rule(visit, Vec::new(), 0.0, None),
@@ -209,23 +216,6 @@ impl Relaxation {
                 self.add_rule(visit, gives, operator.cost, Some(id));
             }
             Kind::Fresh | Kind::Open => {}
-        }
-        Ok(())
-    }
-
-    /// Notes what can help the condition at `test` to be false.
-    fn shun(&mut self, walker: &mut Walker, test: NodeId) -> Result<(), Fault> {
-        let origin = &walker.task.origins[test];
-        if !walker.task.code(origin).is_one_look_up(origin.address) {
-            self.problem.is_partial = true;
-            return Ok(());
-        }
-        if let Kind::Fresh = walker.task.kinds[test as usize] {
-            walker.resolve(test)?;
-        }
-        if let Kind::Each(probe) = walker.task.kinds[test as usize] {
-            self.problem.shunned.insert(probe);
-            self.problem.is_partial |= self.problem.shunned.len() > MOST_SHUNNED;
         }
         Ok(())
     }
@@ -301,8 +291,12 @@ impl Relaxation {
 
     fn needing(&mut self, visit: Visit, fact: FactId, holds: bool) -> Visit {
         let item = self.item(fact, holds);
-        self.links.push((item, visit.needs));
-        Visit { needs: Some(self.links.len() as u32 - 1), ..visit }
+        Visit { needs: self.link(item, visit.needs), ..visit }
+    }
+
+    fn link(&mut self, item: Item, before: Option<u32>) -> Option<u32> {
+        self.links.push((item, before));
+        Some(self.links.len() as u32 - 1)
     }
 
     fn add_rule(
