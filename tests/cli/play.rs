@@ -8,7 +8,7 @@ const SHOP: &str = "\
 player(me).
 here(brass_key).  here(iron_key).  here(café_crème).  here(bag_of_gold).  here(coin(2)).  here(ruby).
 called(coin(2), \"Nora's penny\").
-person(nora).  way(up).  fits(brass_key, desk).  locked(desk).
+person(nora).  way(up).  fits(brass_key, desk).  locked(desk).  here(\"tea cup\").
 verb(get, pick_up).  verb(z, wait).
 command([xyzzy], go(me, up)).
 hide here(ruby) from me.
@@ -42,7 +42,8 @@ fn many_spellings_give_the_same_action() {
         ),
         ("pick_up(me,bag_of_gold)", "get a bag of gold|get bag gold|get gold"),
         ("pick_up(me,coin(2))", "get coin 2|get Nora’s penny|get penny|get coin(2)."),
-        ("go(me,up)", "go up|XYZZY|\tgo,  up"),
+        ("pick_up(me,\"tea cup\")", "get the tea cup|get cup"),
+        ("go(me,up)", "go up|go(me, up).|XYZZY|\tgo,  up"),
         ("bet(me,-2.5)", "bet -2.5."),
     ] {
         for typed in spellings.split('|') {
@@ -122,6 +123,17 @@ fn a_script_can_describe_answer_and_refuse() {
     );
     let expected = "hall\n>look\nhall\n>go yard\nyard\n>go hall\nA wall is in the way.\n";
     assert_eq!(desk.screen("play a.npc", "look\ngo yard\ngo hall\n"), expected);
+}
+
+#[test]
+fn a_long_action_that_fails_says_so_once_and_leaves_the_turn() {
+    let desk = Desk::with(
+        "player(me).  light.  action read(_) needs light takes 3.  action sigh(_).
+         npc wind steps sleep(1), retract(light).",
+    );
+    let ran = desk.typing("play a.npc --actions", "read\nsigh\n");
+    assert_eq!(ran.ends(0, &["You had to stop"]).err.lines().count(), 1);
+    assert!(ran.out.ends_with("2: sigh(me)\n"), "{}", ran.out);
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub struct Simulation<'a> {
     pub console: &'a mut Console,
     pub project: Project,
     pub options: arguments::Simulation,
-    transcript: Transcript,
+    pub transcript: Transcript,
     log: Option<(PathBuf, BufWriter<File>)>,
     report: Option<Report>,
 }

@@ -17,6 +17,8 @@ pub struct Transcript {
     pub trace: bool,
     /// The one NPC to trace, if not all.
     pub only: Option<Term>,
+    /// Is told of failures in the game's own words, and needs no note.
+    pub player: Option<Term>,
     /// Some script has raised an error.
     pub has_errors: bool,
     /// The NPCs and goals whose failure has had its note.
@@ -69,7 +71,7 @@ impl Transcript {
         console: &mut Console,
     ) {
         let key = (event.npc.clone(), goal.clone());
-        if self.noted.contains(&key) {
+        if self.noted.contains(&key) || self.player.is_some() && self.player == event.npc {
             return;
         }
         if self.noted.len() >= MOST_NOTES {

@@ -45,6 +45,7 @@ pub fn main(options: Play, console: &mut Console) -> Outcome {
         let help = "add a fact such as player(me). or watch the NPCs alone with `npc run`";
         Failure::new("no-player", "the scripts do not say who the player is", help)
     })?;
+    simulation.transcript.player = Some(player.clone());
     let ticks_left = options.ticks.unwrap_or(u64::MAX);
     let mut game = Game {
         simulation,
@@ -101,7 +102,9 @@ impl Game<'_> {
         let alone = |verb| rewordings.iter().any(|words| words == &[verb]);
         let mut meaning = parser.scripted(&rewordings)?;
         if meaning.is_none() && !alone("wait") && !alone("quit") {
-            meaning = parser.action(&rewordings, self.last_named.as_ref());
+            meaning = parser
+                .written_out(line)
+                .or_else(|| parser.action(&rewordings, self.last_named.as_ref()));
         }
         // A script may have an action called `save`, but the bare word is not one that needs more.
         if matches!(meaning, Some(Meaning::Unclear(_))) && OWN_VERBS.into_iter().any(alone) {

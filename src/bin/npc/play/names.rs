@@ -33,9 +33,8 @@ impl Names {
         // A failure here only leaves names unknown, and they can still be spelt out.
         let facts = world.facts().unwrap_or_default();
         for fact in &facts {
-            let is_new = |part: &&Term| {
-                part.is_ground() && !matches!(part, Term::Str(_)) && !things.contains(*part)
-            };
+            let is_new =
+                |part: &&Term| part.is_ground() && !is_sentence(part) && !things.contains(*part);
             let new: Vec<_> = fact.args().iter().filter(is_new).collect();
             let is_seen = |world: &mut World| world.query(fact).seen_by(player).next().is_some();
             match fact.parts() {
@@ -108,6 +107,11 @@ impl Names {
         let word = words::unaccented(word);
         self.0.keys().flatten().any(|known| *known == word)
     }
+}
+
+/// Tells a description from a string that names something.
+fn is_sentence(term: &Term) -> bool {
+    matches!(term, Term::Str(text) if text.ends_with(['.', '!', '?', '"']) || text.len() > 60)
 }
 
 /// Compares "trap door" equal to "trapdoor".

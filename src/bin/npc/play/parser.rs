@@ -180,11 +180,22 @@ impl<'a> Parser<'a> {
         let Some(word) = rest.iter().find(is_strange).filter(|_| is_spelt) else {
             return Some(Meaning::Refused(action, reason));
         };
-        let unknown = format!("You know of no \"{}\" here.", clip(word, 40));
+        let phrase =
+            action.args().iter().filter_map(words::of_term).find(|name| name.contains(word));
+        let phrase = phrase.map_or(word.clone(), |name| name.join(" "));
+        let unknown = format!("You know of no \"{}\" here.", clip(&phrase, 40));
         Some(match names.nearest(word) {
             Some(near) => Meaning::Unclear(format!("{unknown} Did you mean \"{near}\"?")),
             None => Meaning::Refused(action, unknown),
         })
+    }
+
+    /// One of the player's actions written as a script would write it: `take(me, key)`.
+    pub fn written_out(&mut self, line: &str) -> Option<Meaning> {
+        let action = self.world.parse(line).ok().filter(Term::is_ground)?;
+        let (name, [actor, rest @ ..]) = action.parts()? else { return None };
+        let is_theirs = actor == self.player && self.verbs().get(name)?.contains(&rest.len());
+        self.choose(&[((), is_theirs.then_some(action)?)])
     }
 
     fn term(&self, verb: &str, arguments: Vec<Term>) -> Term {
