@@ -123,3 +123,9 @@ fn a_long_search_shows_progress() {
     let mut plan = Terminal::open(desk.command("plan a.npc --npc a --goal done --max-states none"));
     plan.see("searching: ");
 }
+
+#[test]
+fn lines_typed_ahead_are_kept() {
+    let desk = Desk::with("");
+    Terminal::open(desk.command("")).enter("X is 1 + 1.\rY is 2 + 2.\r").see("Y = 4.");
+}
