@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Label;
+use crate::diagnostic::{Diagnostic, Label};
 
 /// Why something is so, as a tree: a line of text, and the lines that account for it.
 ///
@@ -28,11 +28,13 @@ pub struct Explanation {
     pub place: Option<Label>,
     /// What lies behind the line.
     pub children: Vec<Explanation>,
+    /// The error that the line reports, if a script raised one instead of answering.
+    pub error: Option<Diagnostic>,
 }
 
 impl Explanation {
     pub(crate) fn new(text: impl Into<String>) -> Explanation {
-        Explanation { text: text.into(), place: None, children: Vec::new() }
+        Explanation { text: text.into(), place: None, children: Vec::new(), error: None }
     }
 
     pub(crate) fn at(self, place: Option<Label>) -> Explanation {

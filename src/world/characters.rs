@@ -114,7 +114,8 @@ impl World {
 impl From<Diagnostic> for Explanation {
     fn from(error: Diagnostic) -> Explanation {
         let help = error.help_text().map(Explanation::new);
-        Explanation::new(error.message()).at(error.labels().first().cloned()).because(help)
+        let reason = Explanation::new(error.message()).at(error.labels().first().cloned());
+        Explanation { error: Some(error), ..reason.because(help) }
     }
 }
 

@@ -137,6 +137,14 @@ fn a_long_action_that_fails_says_so_once_and_leaves_the_turn() {
 }
 
 #[test]
+fn an_error_in_needs_is_the_scripts_unless_the_player_made_up_the_word() {
+    let desk =
+        Desk::with("player(me).\naction sum(_) needs _ is foo + 1.\naction bet(_, N) needs N > 0.");
+    desk.typing("play a.npc", "sum").ends(1, &["error[", "a.npc:2:"]);
+    desk.typing("play a.npc", "bet plenty").ends(0, &["plenty"]);
+}
+
+#[test]
 fn a_game_needs_a_player() {
     Desk::with("npc a.").npc("play a.npc").ends(1, &["player(me)"]);
 }

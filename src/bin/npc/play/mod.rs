@@ -123,6 +123,7 @@ impl Game<'_> {
             (Some(Meaning::Act(action)), _) => self.act(&action)?,
             (Some(Meaning::Free(goal)), _) => self.call(&goal)?,
             (Some(Meaning::Refused(action, reason)), _) => self.refuse(&action, &reason),
+            (Some(Meaning::Broken(_, error)), _) => return Err(error.into()),
             (Some(Meaning::Unclear(text)), _) => self.reply(&text),
             (None, Some(words)) => self.own_command(words, line)?,
             (None, None) => {
@@ -226,7 +227,7 @@ impl Game<'_> {
         let result = self.simulation.world.perform(&mut (), action);
         self.simulation.drain()?;
         if let Err(reason) = result {
-            self.refuse(action, &parser::cannot(&reason));
+            self.refuse(action, &parser::cannot(&reason.text));
             return Ok(());
         }
         before.into_iter().for_each(|snapshot| self.past.push(snapshot));

@@ -16,18 +16,23 @@ pub enum Meaning {
     Free(Term),
     /// An action that is not possible, and why.
     Refused(Term, String),
+    /// An action whose `needs` raises an error.
+    Broken(Term, Diagnostic),
     /// What to tell a player who was not understood.
     Unclear(String),
 }
 
 impl Meaning {
     fn refused(action: Term, reason: &Explanation) -> Meaning {
-        Meaning::Refused(action, cannot(reason))
+        match &reason.error {
+            Some(error) => Meaning::Broken(action, error.clone()),
+            None => Meaning::Refused(action, cannot(&reason.text)),
+        }
     }
 }
 
-pub fn cannot(reason: &Explanation) -> String {
-    format!("You can't do that: {}.", reason.text)
+pub fn cannot(reason: &str) -> String {
+    format!("You can't do that: {reason}.")
 }
 
 pub struct Parser<'a> {
@@ -174,8 +179,17 @@ impl<'a> Parser<'a> {
         let is_strange = |word: &&String| {
             !words::is_filler(word) && !names.knows(word) && word.parse::<f64>().is_err()
         };
-        let Some(Meaning::Refused(action, reason)) = meaning else {
-            return Some(Meaning::Unclear(format!("Say it like this: {}.", usage(&verb, arity))));
+        let (action, reason) = match meaning {
+            Some(Meaning::Refused(action, reason)) => (action, reason),
+            // A word that the player made up is no fault of the script's.
+            Some(Meaning::Broken(action, error)) if is_spelt => (action, cannot(error.message())),
+            Some(_) => return meaning,
+            None => {
+                return Some(Meaning::Unclear(format!(
+                    "Say it like this: {}.",
+                    usage(&verb, arity)
+                )));
+            }
         };
         let Some(word) = rest.iter().find(is_strange).filter(|_| is_spelt) else {
             return Some(Meaning::Refused(action, reason));
@@ -255,10 +269,10 @@ impl<'a> Parser<'a> {
         candidates.truncate(MOST_READINGS);
         match self.choose(&candidates)? {
             // The reason for one arbitrary thing would mislead.
-            Meaning::Refused(..) => {
+            Meaning::Refused(..) | Meaning::Broken(..) => {
                 let action = open?;
                 let reason = self.world.is_possible(&mut (), &action).err()?;
-                Some(Meaning::refused(action, &reason))
+                reason.error.is_none().then(|| Meaning::refused(action, &reason))
             }
             meaning => Some(meaning),
         }
