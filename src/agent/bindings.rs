@@ -8,7 +8,7 @@ use crate::solver::{Fault, Machine, Vars};
 use crate::term::Term;
 
 /// About how many bytes one subterm takes, for holding terms to the memory limit.
-pub(super) const SUBTERM_BYTES: u64 = 64;
+pub(super) const SUBTERM_BYTES: u64 = 96;
 
 /// The variables of a step that had no value when it began.
 pub(super) type Free = SmallVec<[u32; 6]>;

@@ -121,7 +121,7 @@ impl Session<'_> {
         let minds = npcs.chain(s.players.iter().map(|(_, mind)| mind));
         s.totals.queues = minds.map(|mind| mind.queues.len() as u64).sum();
         s.totals.events = s.roster.seats().map(|(_, seat)| seat.events.len() as u64).sum();
-        s.totals.next_audit = 0;
+        s.totals.memory = Default::default();
     }
 
     /// Follows the edits to the declared NPCs, which were `before` when the state was saved.

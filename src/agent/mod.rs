@@ -19,6 +19,7 @@ mod game;
 mod hooks;
 mod import;
 mod leave;
+mod memory;
 mod mind;
 mod order;
 mod player;

@@ -133,7 +133,12 @@ impl Session<'_> {
             Some((name, arity)) => {
                 format!("did you mean {name}/{arity}? The first argument is the actor")
             }
-            None => format!("declare it: action {name}(Who) needs ... causes ..."),
+            None => {
+                let others = ", ...".repeat(usize::from(arity > 1));
+                format!(
+                    "declare it, as in action {name}(Who{others}) needs ... causes ..., or load the library that has it"
+                )
+            }
         };
         Err(Fault::script("unknown-action", format!("there is no action {name}/{arity}"), help))
     }

@@ -2,6 +2,7 @@
 
 use super::bindings::{Bindings, SUBTERM_BYTES};
 use super::cast::own_steps;
+use super::memory::{Memory, weight};
 use super::mind::Mind;
 use super::queue::{Origin, Queue, Scope};
 use super::steps::END;
@@ -12,15 +13,11 @@ use crate::planner::Explanation;
 use crate::solver::{Fault, Machine};
 use crate::term::{Node, Term};
 
-/// The least work between two audits of memory. Making a subterm takes at least one unit.
-const AUDIT_INTERVAL: u64 = 1 << 20;
-
 #[derive(Default)]
 pub(super) struct Totals {
     pub queues: u64,
     pub events: u64,
-    /// The reading of the work counter at which memory is next added up.
-    pub next_audit: u64,
+    pub memory: Memory,
 }
 
 pub(super) fn require_name(name: &Term) -> Result<(), Fault> {
@@ -43,7 +40,10 @@ impl Session<'_> {
         if scope.body.first != END {
             mind.queues.push(Queue::new(own_steps(), 0.0, Origin::Steps, scope));
         }
+        let weight = weight(npc, &[], Some(&mind));
+        self.s.totals.memory.require_room(m, weight)?;
         self.admit(m, npc.clone(), mind, Span::NOWHERE)?;
+        self.s.totals.memory.gain(weight);
         self.emit_for(m, npc, Detail::Actions, || EventKind::Spawned);
         Ok(())
     }
@@ -103,6 +103,7 @@ impl Session<'_> {
             return false;
         };
         self.s.totals.events -= seat.events.len() as u64;
+        self.s.totals.memory.lose(weight(npc, &seat.events, seat.mind.as_deref()));
         match seat.mind {
             Some(mut mind) => self.dismiss(m, npc, &mut mind),
             None => self.s.hooks.has_left = true,
@@ -193,37 +194,6 @@ impl Session<'_> {
         self.s.roster.seat_mut(id)?.mind = Some(mind);
         self.s.roster.wake(id);
         Some(result)
-    }
-
-    /// Adds up what the NPCs hold, and stops those that hold most while the sum is over the limit.
-    /// Each term is bounded when it is made, but only this bounds them all together.
-    #[cold]
-    pub(super) fn audit(&mut self, m: &mut Machine) {
-        let (mut weights, mut visited) = (Vec::new(), 0);
-        for (id, seat) in self.s.roster.seats() {
-            let queues = seat.mind.iter().flat_map(|mind| &mind.queues);
-            let terms = seat.events.iter().chain([&seat.name]).map(|term| u64::from(term.size()));
-            visited += 1 + seat.events.len();
-            visited += queues.clone().map(|queue| 1 + queue.frames.len()).sum::<usize>();
-            weights.push((queues.map(Queue::weight).chain(terms).sum::<u64>(), id));
-        }
-        self.s.totals.next_audit = m.work() + AUDIT_INTERVAL.max(512 * visited as u64);
-        let mut total: u64 = weights.iter().map(|(weight, _)| weight).sum();
-        let most = m.limits.world_bytes / SUBTERM_BYTES;
-        if total <= most {
-            return;
-        }
-        weights.sort_unstable();
-        while total > most
-            && let Some((weight, id)) = weights.pop()
-            && let Some(name) = self.s.roster.seat(id).map(|seat| seat.name.clone())
-        {
-            total -= weight;
-            let outer = m.myself.replace(name.clone());
-            self.raise(m, &Fault::limit(Limit::WorldBytes));
-            m.myself = outer;
-            self.despawn(m, &name);
-        }
     }
 }
 

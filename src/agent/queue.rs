@@ -162,7 +162,8 @@ impl Scope {
     fn weight(&self) -> u64 {
         let plan = if self.body.is_declared { 0 } else { 4 * u64::from(self.body.source.size()) };
         let results = self.results.iter().map(|(_, value)| u64::from(value.size()));
-        2 + plan + self.bindings.weight() + results.sum::<u64>()
+        let call = self.call.as_ref().map_or(0, |(call, _)| u64::from(call.size()));
+        1 + plan + call + self.bindings.weight() + results.sum::<u64>()
     }
 }
 

@@ -159,6 +159,16 @@ impl Runner<'_, '_> {
     pub fn abort(&mut self, fault: &Fault) {
         self.cx.emit_changes(self.m);
         let reason = self.cx.raise_in_turn(self.m, fault, self.scratch);
+        // A clean-up after an error that itself runs out of work gets no clean-ups of its own, or
+        // one that starts itself again would take a turn's whole work on every tick.
+        let is_recovery = |frame: &Frame| matches!(frame.inside, Inside::Cleanup(Exit::Error(_)));
+        if self.scratch.is_exhausted
+            && let Some(index) = self.queue.frames.iter().position(is_recovery)
+        {
+            while self.queue.frames.len() > index + 1 {
+                self.pop();
+            }
+        }
         if !matches!(fault.kind, FaultKind::Interrupted) {
             self.leave(Exit::Error(Some(Box::new(reason))));
         }

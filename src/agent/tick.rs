@@ -157,6 +157,7 @@ impl Session<'_> {
             m.unsubscribe(id);
         }
         let reads = mind.may_be_polling.then(|| m.begin_reads());
+        let since = m.work();
         scratch.deadline = deadline;
         let rest = self.turn(m, &name, &mut mind, scratch);
         let watch = reads.map(|reads| m.end_reads(reads));
@@ -173,7 +174,8 @@ impl Session<'_> {
             }
         }
         self.s.roster.wake_readers(m);
-        if m.work() >= self.s.totals.next_audit {
+        if self.s.totals.memory.is_due_after((m.work() - since).saturating_sub(scratch.search_work))
+        {
             self.audit(m);
         }
     }

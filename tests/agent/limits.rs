@@ -164,3 +164,22 @@ fn one_npcs_flood_of_output_does_not_silence_the_next() {
     let script = "npc x steps sleep(2), once((repeat, print(la), fail)).";
     assert_passes(&errors(script, 5, |limits| limits.output_bytes = 100), "100 bytes");
 }
+
+#[test]
+fn spawning_without_end_stops_the_spawners() {
+    let script =
+        "script s steps myself(Me), spawn(l(Me), s), spawn(r(Me), s), sleep(99). npc x steps s.";
+    let mut world =
+        limited(&format!("{script} npc rich steps numlist(1, 300, L), wait(L = [])."), |limits| {
+            limits.world_bytes = 4 << 20;
+        });
+    assert!(transcript(&run_ticks(&mut world, 20)).contains("4194304 bytes"));
+    assert!(world.npcs().len() < 3_000 && world.npcs().contains(&"rich".into()));
+}
+
+#[test]
+fn a_clean_up_cannot_keep_a_runaway_alive() {
+    let script = "script spin steps spin. script s steps finally(spin, s). npc x steps finally(s, do(a(x))).";
+    let mut world = limited(script, |limits| limits.turn_work = 5_000);
+    assert_eq!(actions(&run_ticks(&mut world, 9)), ["3: a(x)"]);
+}
