@@ -39,8 +39,8 @@ pub(super) enum Outcome {
     Waiting,
     Going,
     Done,
-    /// With whether the NPC saw nothing wrong with it.
-    Failed(Box<Explanation>, bool),
+    /// With what later plans must leave out, if the NPC saw nothing wrong with it.
+    Failed(Box<Explanation>, Option<Term>),
 }
 
 /// How a condition of an action stands.
@@ -85,6 +85,23 @@ impl Session<'_> {
         }
         self.s.claims.end_action(npc, running.resources);
         running.choice.action
+    }
+
+    /// The variables of the first part of `test` that is really false. Only with their values is
+    /// the action known to fail: a hidden wall bars one way north, and not every way.
+    fn at_fault(&mut self, m: &mut Machine, test: &Condition, choice: &planner::Step) -> Vec<u32> {
+        let (hiding, mark, mut vars) =
+            (std::mem::replace(&mut m.hiding, false), m.mark(), Vars::new());
+        let is_bound = choice.bind(m, &mut vars).is_ok();
+        let is_false = |part: &Node| {
+            let holds =
+                m.put(&part.term, &mut vars).and_then(|goal| m.call(self, goal, part.span()));
+            !matches!(holds, Ok(true))
+        };
+        let part = test.node.sequence().into_iter().filter(|_| is_bound).find(is_false);
+        m.release(mark);
+        m.hiding = hiding;
+        part.as_ref().unwrap_or(&test.node).term.variables()
     }
 
     pub(super) fn tell_cancellations(&mut self) {
@@ -236,7 +253,8 @@ impl Runner<'_, '_> {
         let report = self.cx.s.tickets.report(running);
         if report == Some(false) {
             let text = format!("the game reported that {} failed", running.choice.action.brief());
-            return Ok(self.end_in_failure(Explanation::new(text), true));
+            let refused = running.choice.action.clone();
+            return Ok(self.end_in_failure(Explanation::new(text), Some(refused)));
         }
         // An edit to the declaration leaves no values, and `needs` must find new ones.
         let has_values = !running.choice.bindings.is_empty() || action.variables.is_empty();
@@ -303,10 +321,11 @@ impl Runner<'_, '_> {
     fn fail_action(&mut self, test: &Condition, word: &str, is_unseen: bool) -> Outcome {
         let (m, program) = (&mut *self.m, self.cx.program);
         let Some(choice) = self.queue.running.as_ref().map(|running| &running.choice) else {
-            return Outcome::Failed(Box::new(Explanation::new("the action failed")), is_unseen);
+            return Outcome::Failed(Box::new(Explanation::new("the action failed")), None);
         };
         let value = |n: u32| choice.bindings.get(n as usize).cloned().unwrap_or(Term::Var(n));
         let name = choice.action.brief();
+        let excluded = is_unseen.then(|| choice.way(self.cx.at_fault(m, test, choice)));
         let (text, cause) = if is_unseen {
             let cause = (word == "needs")
                 .then(|| planner::why_not_possible(m, self.cx, program, self.npc, &choice.action));
@@ -316,16 +335,16 @@ impl Runner<'_, '_> {
             let cause = planner::why_false(m, self.cx, program, self.npc, &test);
             (format!("{name} failed, as its {word} stopped holding"), cause)
         };
-        self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), is_unseen)
+        self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), excluded)
     }
 
-    fn end_in_failure(&mut self, reason: Explanation, is_unseen: bool) -> Outcome {
+    fn end_in_failure(&mut self, reason: Explanation, excluded: Option<Term>) -> Outcome {
         if let Some(running) = self.queue.running.take() {
             let action = self.cx.end_action(self.npc, *running);
             let failed = || EventKind::ActionFailed { action, reason: reason.clone() };
             self.cx.emit(self.m, Detail::Actions, failed);
         }
-        Outcome::Failed(Box::new(reason), is_unseen)
+        Outcome::Failed(Box::new(reason), excluded)
     }
 }
 

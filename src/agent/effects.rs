@@ -14,8 +14,9 @@ impl Runner<'_, '_> {
         let (vars, changes) = (&mut scratch.action_vars, &mut scratch.changes);
         scratch.is_eventful = true;
         let hiding = std::mem::replace(&mut m.hiding, false);
-        m.access = Access::Read;
+        m.access = Access::Draw;
         action.changes(m, cx, vars, changes)?;
+        m.access = Access::Read;
         let mut messages = Vec::new();
         for (npc, event) in &changes.events {
             let npc = m.get_fresh(*npc)?;

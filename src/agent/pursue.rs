@@ -28,6 +28,8 @@ pub(super) struct Pursuit {
     pub watch: Option<Watch>,
     /// A search that a budget has paused, with what the game has told it.
     pub search: Option<(Search, HostAnswers)>,
+    /// An action whose `keeps` has just failed, which the next plan does without if it can.
+    avoided: Option<Term>,
     /// The cost of the cheapest plan so far, and how many plans have followed it.
     pub lowest: Option<f64>,
     pub replans: u32,
@@ -36,7 +38,16 @@ pub(super) struct Pursuit {
 impl Pursuit {
     pub fn new(request: Request) -> Pursuit {
         let plan = Arc::default();
-        Pursuit { request, plan, next: 0, watch: None, search: None, lowest: None, replans: 0 }
+        Pursuit {
+            request,
+            plan,
+            next: 0,
+            watch: None,
+            search: None,
+            avoided: None,
+            lowest: None,
+            replans: 0,
+        }
     }
 
     pub fn rest(&self) -> &[planner::Step] {
@@ -122,9 +133,15 @@ impl Runner<'_, '_> {
                         watch => *watch = None,
                     }
                 }
-                Some(Outcome::Failed(_, is_unseen)) => {
-                    let failed = pursuit.rest().first().map(|step| step.action.clone());
-                    pursuit.request.excluded.extend(failed.filter(|_| is_unseen));
+                Some(Outcome::Failed(_, Some(excluded))) => {
+                    pursuit.request.excluded.push(excluded);
+                    pursuit.drop_plan();
+                }
+                // The search does not look at `keeps`, so it would choose the same action again.
+                Some(Outcome::Failed(_, None)) => {
+                    if self.still_works(pursuit)? {
+                        pursuit.avoided = pursuit.rest().first().map(|step| step.action.clone());
+                    }
                     pursuit.drop_plan();
                 }
                 Some(unfinished) => return Ok(unfinished.pause()),
@@ -147,13 +164,7 @@ impl Runner<'_, '_> {
                     self.m.note_watch(watch);
                     return Ok(None);
                 }
-                let (reads, m, program) = (self.m.begin_reads(), &mut *self.m, self.cx.program);
-                let (request, rest) = (&pursuit.request, pursuit.rest());
-                let works =
-                    self.cx.think(|_, cx| planner::still_works(m, cx, program, request, rest));
-                let watch = m.end_reads(reads);
-                if works? {
-                    pursuit.watch = Some(watch);
+                if self.still_works(pursuit)? {
                     return Ok(None);
                 }
                 pursuit.drop_plan();
@@ -163,11 +174,13 @@ impl Runner<'_, '_> {
             let plan = match progress {
                 None => return Ok(Some(Flow::Stop(Pause::Busy))),
                 Some(Ok(plan)) => plan,
+                Some(Err(_)) if pursuit.avoided.take().is_some() => continue,
                 Some(Err(cause)) => {
                     let request = Box::new(pursuit.request.clone());
                     return Ok(Some(Flow::Fail(Reason::NoPlan(request, cause))));
                 }
             };
+            pursuit.avoided = None;
             let (cost, scope) = (plan.cost, &self.queue.scope);
             self.cx.emit(self.m, Detail::Trace, || {
                 let actions = plan.steps.iter().map(|step| step.action.clone()).collect();
@@ -189,6 +202,16 @@ impl Runner<'_, '_> {
         }
     }
 
+    /// Tries the rest of the plan out, and if it works, notes what that rests on.
+    fn still_works(&mut self, pursuit: &mut Pursuit) -> Result<bool, Fault> {
+        let (reads, m, program) = (self.m.begin_reads(), &mut *self.m, self.cx.program);
+        let (request, rest) = (&pursuit.request, pursuit.rest());
+        let works = self.cx.think(|_, cx| planner::still_works(m, cx, program, request, rest));
+        let watch = m.end_reads(reads);
+        pursuit.watch = works?.then_some(watch);
+        Ok(pursuit.watch.is_some())
+    }
+
     /// Starts or resumes the search, and gives its result unless it has paused, and what it read.
     #[allow(clippy::type_complexity)]
     fn search(
@@ -197,7 +220,13 @@ impl Runner<'_, '_> {
     ) -> Result<(Option<Result<planner::Plan, planner::NoPlan>>, Watch), Fault> {
         self.scratch.is_eventful = true;
         self.m.charge(self.scratch.search_work / SEARCH_SHARE)?;
-        let (m, program, request) = (&mut *self.m, self.cx.program, &pursuit.request);
+        let wary = pursuit.avoided.as_ref().map(|avoided| {
+            let mut request = pursuit.request.clone();
+            request.excluded.push(avoided.clone());
+            request
+        });
+        let (m, program) = (&mut *self.m, self.cx.program);
+        let request = wary.as_ref().unwrap_or(&pursuit.request);
         let (since, reads) = (m.work(), m.begin_reads());
         let budget = self.scratch.deadline.map(|deadline| deadline.saturating_sub(since).max(1));
         let progress = match pursuit.search.take() {

@@ -68,8 +68,9 @@ impl Runner<'_, '_> {
                 }
             };
             match outcome {
-                Some(Outcome::Done | Outcome::Failed(_, false)) => {}
-                Some(Outcome::Failed(_, true)) | None => quest.excluded.extend(action),
+                Some(Outcome::Done) => {}
+                Some(Outcome::Failed(_, excluded)) => quest.excluded.extend(excluded),
+                None => quest.excluded.extend(action),
                 Some(unfinished) => return Ok(unfinished.pause()),
             }
         }

@@ -9,7 +9,7 @@ use super::shortcut;
 use crate::diagnostic::Span;
 use crate::program::{self, Program};
 use crate::solver::{Cell, Context, Fault, Kind, Machine, Probes, Query, Template, Vars};
-use crate::term::{Node, Term};
+use crate::term::{Atom, Node, Term};
 
 /// In place of a step: the plan that the innermost construct is running is complete.
 pub(super) const END: u32 = u32::MAX;
@@ -146,6 +146,12 @@ pub(super) struct Compiler<'a> {
     pub is_declared: bool,
 }
 
+enum Meaning {
+    Step,
+    Script,
+    Goal,
+}
+
 /// The steps that have a number and are not yet compiled, with what follows each.
 type Agenda = Vec<(Node, u32)>;
 
@@ -172,17 +178,10 @@ impl Compiler<'_> {
                 _ => StepKind::Goal(self.goal(node, node)),
             };
         };
-        let is_step = is_step(name, arity);
-        if !(is_step && RESERVED.contains(&name.as_str())) {
-            if self.scripts.contains_key(&(name.clone(), arity)) {
-                return StepKind::Script;
-            }
-            if !is_step || {
-                let predicate = self.m.predicate(name, arity);
-                matches!(self.m.kind(predicate), Kind::Facts | Kind::Rules | Kind::Host)
-            } {
-                return StepKind::Goal(self.goal(node, node));
-            }
+        match self.meaning(node.span(), name, arity) {
+            Meaning::Script => return StepKind::Script,
+            Meaning::Goal => return StepKind::Goal(self.goal(node, node)),
+            Meaning::Step => {}
         }
         let first = node.arg(0);
         let protected = || node.term.args().get(1).cloned().unwrap_or_else(|| Term::list([]));
@@ -213,6 +212,27 @@ impl Compiler<'_> {
             "find_out" => StepKind::FindOut(self.condition(&first)),
             _ => StepKind::Until(self.condition(&first), plan(1, END)),
         }
+    }
+
+    /// What a name written at `span` stands for. The author's scripts and predicates come before
+    /// the standard library's scripts and the language's steps, but not inside that library.
+    fn meaning(&mut self, span: Span, name: &Atom, arity: usize) -> Meaning {
+        let (program, is_step) = (self.program, is_step(name, arity));
+        let is_in_library = self.is_declared && program.is_in_library(span);
+        if is_step && (is_in_library || RESERVED.contains(&name.as_str())) {
+            return Meaning::Step;
+        }
+        if let Some(scripts) = self.scripts.get(&(name.clone(), arity)) {
+            let is_stock = |index: &usize| program.is_in_library(program.declarations[*index].span);
+            let yields =
+                !is_in_library && program.is_authors(name, arity) && scripts.iter().all(is_stock);
+            return if yields { Meaning::Goal } else { Meaning::Script };
+        }
+        let is_replaced = |m: &mut Machine| {
+            let predicate = m.predicate(name, arity);
+            matches!(m.kind(predicate), Kind::Facts | Kind::Rules | Kind::Host)
+        };
+        if is_step && !is_replaced(self.m) { Meaning::Step } else { Meaning::Goal }
     }
 
     pub fn phrase(&mut self, node: &Node) -> Phrase {

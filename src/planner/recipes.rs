@@ -135,9 +135,7 @@ impl Seeker<'_> {
     /// The first way to do `action` that is neither vetoed nor left out.
     fn choose(&self, prover: &mut Prover, action: &Term) -> Result<Option<Step>, Fault> {
         for step in ways_to_do(prover, &with_actor(action, self.actor))? {
-            if !self.excluded.contains(&step.action)
-                && veto_now(prover, self.actor, &step)?.is_none()
-            {
+            if !step.is_among(self.excluded) && veto_now(prover, self.actor, &step)?.is_none() {
                 return Ok(Some(step));
             }
         }

@@ -54,7 +54,7 @@ fn rehearse<'a>(
     let mut world = Imagined::default();
     for (index, step) in steps.iter().enumerate() {
         prover.allow_a_turn();
-        if request.excluded.contains(&step.action) {
+        if step.is_among(&request.excluded) {
             return Ok(Some(Flaw::Excluded(index)));
         }
         let Some(changes) = world.perform(prover, step)? else { return Ok(Some(Flaw::Fails)) };

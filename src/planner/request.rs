@@ -6,6 +6,8 @@ use crate::program::condition;
 use crate::solver::{Fault, Machine, Vars};
 use crate::term::{NIL, Node, Term};
 
+const WAY: &str = "$way";
+
 /// A wish for a plan.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
@@ -13,7 +15,7 @@ pub(crate) struct Request {
     pub target: Target,
     /// A list of conditions that no action may turn from true to false.
     pub protected: Term,
-    /// Actions to leave out, each as a [`Step::action`].
+    /// Actions to leave out, each as a [`Step::action`] or a [`Step::way`].
     pub excluded: Vec<Term>,
     /// Where errors that have no better place point.
     pub span: Span,
@@ -76,6 +78,27 @@ impl Target {
 }
 
 impl Step {
+    /// A term for this action when it is done by this declaration with these values of `variables`.
+    pub fn way(&self, variables: impl IntoIterator<Item = u32>) -> Term {
+        let value = |number: u32| {
+            let value = self.bindings.get(number as usize).filter(|value| value.is_ground())?;
+            Some(Term::compound("=", [number.into(), value.clone()]))
+        };
+        let values = Term::list(variables.into_iter().filter_map(value));
+        Term::compound(WAY, [self.action.clone(), self.declaration.into(), values])
+    }
+
+    /// Whether `excluded` has this action, or this way of doing it.
+    pub(super) fn is_among(&self, excluded: &[Term]) -> bool {
+        excluded.iter().any(|entry| match entry.parts() {
+            Some((WAY, [action, _, values])) if *action == self.action => {
+                let number = |pair: &Term| u32::try_from(pair.args().first()?.as_int()?).ok();
+                *entry == self.way(values.list_parts().0.into_iter().filter_map(number))
+            }
+            _ => *entry == self.action,
+        })
+    }
+
     /// Gives the declaration's variables their values in `vars`, which starts empty.
     pub fn bind(&self, machine: &mut Machine, vars: &mut Vars) -> Result<(), Fault> {
         super::bindings::put(&self.bindings, machine, vars)

@@ -176,7 +176,9 @@ fn solutions(
     context: &mut dyn Context,
     vars: &Vars,
 ) -> Result<Vec<Term>, Fault> {
-    let access = std::mem::replace(&mut machine.access, Access::Read);
+    // An action that is really done may draw random numbers here, as that happens only once.
+    let access = machine.access;
+    machine.access = if access == Access::Read { Access::Read } else { Access::Draw };
     let mark = machine.mark();
     let mut search = || {
         let (mut vars, mut found, mut bytes) = (vars.clone(), Vec::new(), 0u64);

@@ -86,6 +86,16 @@ impl Program {
         self.by_name.get(&(name.clone(), arity)).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the text at `span` is the standard library's.
+    pub fn is_in_library(&self, span: Span) -> bool {
+        self.text.library.holds(span.source)
+    }
+
+    /// Whether an author's script, and not the standard library, defines this predicate.
+    pub fn is_authors(&self, name: &Atom, arity: usize) -> bool {
+        self.text.defined.contains_key(&(name.clone(), arity))
+    }
+
     /// The indices of the actions that may add or remove a fact of `predicate`, in order.
     pub fn actions_affecting(&self, predicate: PredId) -> &[u32] {
         self.by_effect.get(&predicate).map_or(&[], Vec::as_slice)

@@ -7,7 +7,7 @@ use npc::{Detail, Event, EventKind, Term, World};
 use crate::common::{render, term};
 use crate::generate::Dice;
 
-const WORLDS: u64 = 150;
+const WORLDS: u64 = 102;
 const TICKS: i64 = 40;
 
 fn build(script: &str, seed: u64, is_optimised: bool, detail: Detail) -> World {

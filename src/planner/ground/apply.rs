@@ -197,9 +197,7 @@ impl Walker<'_, '_> {
     pub fn is_excluded(&mut self, operator: OperatorId) -> bool {
         let Walker { request, task, prover, .. } = self;
         !request.excluded.is_empty()
-            && request
-                .excluded
-                .contains(&task.step(prover.program, operator, &request.actor).action)
+            && task.step(prover.program, operator, &request.actor).is_among(&request.excluded)
     }
 
     /// Whether a veto forbids `operator`, which has just been applied.
