@@ -1,8 +1,18 @@
 //! NPCs in time: queues of steps, running actions, senses and goals.
 //!
 //! A [`Scheduler`] is plain data. A [`Session`] joins it to a program and a game for the length
-//! of one call. A tick gives each NPC that is awake a turn (`tick`); a turn picks a queue (`mind`)
-//! and runs its steps (`run`) until one takes time.
+//! of one call. A tick gives each NPC that is awake a turn; a turn picks a queue and runs its steps
+//! until one takes time.
+//!
+//! | Concern | Modules |
+//! |---|---|
+//! | Compiling declarations | `steps`, `repertoire`, `cast` |
+//! | Who has a turn | `tick`, `roster`, `population`, `player`, `memory` |
+//! | Which queue runs | `mind`, `choose` |
+//! | Running steps | `queue`, `bindings`, `run`, `calls`, `leave`, `failure` |
+//! | Actions | `order`, `pursue`, `seek`, `act`, `effects`, `claims`, `shortcut` |
+//! | The outside | `event`, `report`, `game`, `hooks`, `view`, `why`, `why_not` |
+//! | Saving | `export`, `import`, `decode` |
 
 mod act;
 mod bindings;

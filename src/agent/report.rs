@@ -14,14 +14,17 @@ use crate::term::Term;
 /// How many wordings of one kind of error at one place are reported. Others count as the last.
 const WORDINGS: usize = 5;
 
+/// The place and the code of an error.
+type Site = (Option<Span>, &'static str);
+
 #[derive(Default)]
 pub(super) struct Report {
     pub detail: Detail,
     events: Vec<Event>,
     /// Each error that was reported, and how often it has happened.
     errors: Vec<(Diagnostic, u64)>,
-    /// By place and code, the wordings that were reported and their indices in `errors`.
-    wordings: FxHashMap<(Option<Span>, &'static str), Vec<(String, usize)>>,
+    /// For each site, the wordings that were reported and their indices in `errors`.
+    wordings: FxHashMap<Site, Vec<(String, usize)>>,
     halted: Option<i32>,
     /// A `halt` or Ctrl-C has cut the tick short.
     pub is_stopping: bool,
