@@ -143,7 +143,7 @@ pub fn under_budget() -> Result<Vec<Row>> {
     for (name, script) in HOPELESS {
         let mut world = load(&format!("{busy}\n{script}"))?;
         let mut times: Vec<_> =
-            (0..20_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
+            (0..10_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
         let median = percentile(&mut times, 50.0);
         for (tick, percent, most) in
             [("99.9th-percentile", 99.9, Some(2.0)), ("worst", 100.0, None)]

@@ -14,7 +14,7 @@ use crate::term::{Node, Term};
 
 /// The work of all the searches together. They are less likely to end if the first did not.
 const WORK_IF_IMPOSSIBLE: u64 = 8_000_000;
-const WORK_IF_UNDECIDED: u64 = 500_000;
+const WORK_IF_UNDECIDED: u64 = 48_000;
 /// No one search takes more than one part in this many.
 const SHARES: u64 = 8;
 /// What a search counts for at least, as preparing it is work too.
