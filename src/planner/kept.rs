@@ -52,8 +52,8 @@ impl Kept {
         }
     }
 
-    /// Whether the full cache is mostly tasks that were discarded before and have had little use
-    /// since. If not, it has filled with what will never be wanted again, and more room is no help.
+    /// Whether the full cache is one task, or mostly tasks that were discarded before, and has had
+    /// little use. If not, it has filled with what will never be wanted again, and room is no help.
     fn is_cramped(&mut self) -> bool {
         self.discarded_tasks.resize(REMEMBERED_TASKS, 0);
         let hashes = self.questions.task_hashes();
@@ -62,7 +62,7 @@ impl Kept {
             let slot = &mut self.discarded_tasks[hash as usize % REMEMBERED_TASKS];
             returned += usize::from(std::mem::replace(slot, hash) == hash);
         }
-        4 * returned > count && self.questions.searches < FAIR_USE * count
+        (count == 1 || 4 * returned > count) && self.questions.searches < FAIR_USE * count
     }
 
     pub fn begin(

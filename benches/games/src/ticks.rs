@@ -114,7 +114,9 @@ pub fn weigh(guards: u32) -> Result<()> {
 }
 
 /// Searches that never find a plan: one has ever more to ground, and the other ever more states.
-const HOPELESS: [(&str, &str); 2] = [
+/// The world with neither shows how much the machine's own noise accounts for.
+const HOPELESS: [(&str, &str); 3] = [
+    ("no search", ""),
     (
         "an endless counter",
         "gold(0).
@@ -143,11 +145,12 @@ pub fn under_budget() -> Result<Vec<Row>> {
     for (name, script) in HOPELESS {
         let mut world = load(&format!("{busy}\n{script}"))?;
         let mut times: Vec<_> =
-            (0..10_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
+            (0..20_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
         let median = percentile(&mut times, 50.0);
         for (tick, percent, most) in
             [("99.9th-percentile", 99.9, Some(2.0)), ("worst", 100.0, None)]
         {
+            let most = most.filter(|_| !script.is_empty());
             let work = format!("{tick} tick, 1,000 NPCs and {name}");
             rows.push(Row::overhead(
                 &work,

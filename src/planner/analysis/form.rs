@@ -132,7 +132,7 @@ impl Unfolder<'_, '_> {
         let machine = &*self.prover.machine;
         if machine.is_dynamic(predicate)
             || machine.is_hidden(predicate)
-            || machine.clause_count(predicate) as usize > MOST_CLAUSES
+            || machine.clause_count(predicate) > MOST_CLAUSES
             || is_affected(self.prover, predicate)
             || self.open_rules.contains(&predicate)
         {

@@ -14,7 +14,7 @@ use crate::solver::{Fault, PredId};
 use crate::term::Term;
 
 /// The work of making a node or a fact, in inferences.
-pub(super) const WORK_FOR_A_NODE: u64 = 6;
+pub(super) const WORK_FOR_A_NODE: u64 = 14;
 
 impl Walker<'_, '_> {
     #[cold]
@@ -80,20 +80,19 @@ impl Walker<'_, '_> {
         known: &Bindings,
     ) -> Result<Vec<Bindings>, Fault> {
         let most = if stretch.is_last { 1 } else { usize::MAX };
-        self.prover.extensions(&stretch.whole, known, most).map_err(|fault| {
-            // The goals ran as one, so run fewer of them to see which is to blame.
-            for count in 1..stretch.goals.len().min(16) {
-                if fault.span != stretch.whole.span().known() {
-                    break;
-                }
-                let prefix = Stretch::join(&stretch.goals[..count]);
-                if let Err(earlier) = self.prover.extensions(&prefix, known, usize::MAX) {
-                    let is_same = earlier.culprit == fault.culprit;
-                    return if is_same { earlier } else { fault };
-                }
-            }
-            fault
-        })
+        let solutions = self.prover.extensions(&stretch.whole, known, most);
+        solutions.map_err(|fault| self.trace(fault, stretch, known))
+    }
+
+    /// The goals of a stretch run as one, so this runs fewer of them to see which is to blame.
+    fn trace(&mut self, fault: Fault, stretch: &Stretch, known: &Bindings) -> Fault {
+        if fault.span != stretch.whole.span().known() {
+            return fault;
+        }
+        let earliest = (1..stretch.goals.len().min(16)).find_map(|count| {
+            self.prover.extensions(&Stretch::join(&stretch.goals[..count]), known, usize::MAX).err()
+        });
+        earliest.filter(|earliest| earliest.culprit == fault.culprit).unwrap_or(fault)
     }
 
     /// Arranges for `node` to be worked out again when what `stretch` reads changes.
