@@ -20,6 +20,8 @@ struct Text {
 }
 
 /// Folds `value` into the hash `state`.
+///
+/// A save holds fingerprints of actions, so a change to how terms hash needs a new save format.
 #[inline]
 pub(crate) fn mix(state: u64, value: u64) -> u64 {
     let wide =
