@@ -78,6 +78,8 @@ pub(crate) struct Changes {
     naps: Vec<u32>,
     woken: Vec<u32>,
     read: Vec<Topic>,
+    /// How many topics the last condensing left. A goal can read any number of whole tables.
+    condensed: usize,
     /// Where the innermost recording starts in `read`, if one is open.
     recording: Option<usize>,
     volatile: bool,
@@ -160,7 +162,7 @@ impl Changes {
         let topic = if keyed { Topic::new(table, columns, hash_of) } else { Topic::whole(table) };
         if self.read[start..].last() != Some(&topic) {
             self.read.push(topic);
-            if self.read.len() - start > 2 * MOST_TOPICS {
+            if self.read.len() - start > 2 * MOST_TOPICS.max(self.condensed) {
                 self.condense(start);
             }
         }
@@ -174,7 +176,7 @@ impl Changes {
         self.volatile |= watch.volatile;
         if let Some(start) = self.recording {
             self.read.extend_from_slice(&watch.topics);
-            if self.read.len() - start > 2 * MOST_TOPICS {
+            if self.read.len() - start > 2 * MOST_TOPICS.max(self.condensed) {
                 self.condense(start);
             }
         }
@@ -189,6 +191,7 @@ impl Changes {
             topics.iter_mut().for_each(|topic| *topic = Topic::whole(topic.table));
             topics.dedup();
         }
+        self.condensed = topics.len();
         self.read.append(&mut topics);
     }
 
