@@ -197,7 +197,8 @@ impl<'a> Uses<'a> {
 
     /// Whether a script's definition stands in the place of the built-in, as seen from here.
     fn is_replaced(&self, key: &Key) -> bool {
-        self.text.library.defines(key) || (!self.in_library && self.text.defined.contains_key(key))
+        let is_authors = self.text.defined.contains_key(key) || self.text.implied.contains(key);
+        self.text.library.defines(key) || (!self.in_library && is_authors)
     }
 
     fn goal(&mut self, at: &Pending, extra: usize) {

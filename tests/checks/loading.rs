@@ -141,3 +141,24 @@ fn the_files_of_one_directive_are_read_in_order_and_side_by_side() {
     let mut world = project(&files).build().unwrap();
     assert_eq!(answers(&mut world, "findall(N, n(N), All)"), ["All = [1,2,1,3]"]);
 }
+
+#[test]
+fn conditional_directives_choose_the_text_to_load() {
+    let script = "
+        :- if(current_predicate(missing/0)).  n(1).  :- if(true).  n(2).  :- else.  n(3).  :- endif.
+        :- elif(1 < 2).  n(4).  :- if(fail).  n(5).  :- else.  n(6).  :- endif.
+        :- else.  n(7).
+        :- endif.  n(8).";
+    assert_eq!(answers(&mut load(script), "findall(N, n(N), All)"), ["All = [4,6,8]"]);
+    let errors = |script| errors(World::builder().source("test.npc", script));
+    assert!(errors(":- if(fail).  n(1).").contains("this if has no endif"));
+    assert!(errors(":- endif.").contains("no if comes before"));
+}
+
+#[test]
+fn a_predicate_that_only_an_effect_names_replaces_a_step() {
+    let script = "action settle(_) causes claim(ann, land).
+                  npc ann steps do(settle(ann)), claim(Who, land), print(Who).";
+    assert!(load(script).warnings().is_empty());
+    assert_eq!(run(script), "ann");
+}

@@ -27,7 +27,7 @@ impl Program {
         context: &mut dyn Context,
         goal: &Node,
     ) -> Outcome {
-        match prove(machine, context, goal) {
+        match prove(machine, context, goal, Access::Full) {
             Ok(true) => Outcome::Done,
             Ok(false) => Outcome::Reported(failed(goal).located(&self.sources)),
             Err(fault) => match fault.kind {
@@ -38,9 +38,14 @@ impl Program {
     }
 }
 
-fn prove(machine: &mut Machine, context: &mut dyn Context, goal: &Node) -> Result<bool, Fault> {
+pub(super) fn prove(
+    machine: &mut Machine,
+    context: &mut dyn Context,
+    goal: &Node,
+    access: Access,
+) -> Result<bool, Fault> {
     machine.allow(machine.limits.directive_work, Limit::DirectiveWork);
-    let access = std::mem::replace(&mut machine.access, Access::Full);
+    let access = std::mem::replace(&mut machine.access, access);
     let proved = machine.prepare(goal).and_then(|query| {
         let mark = machine.mark();
         let proved = machine.solve(context, &query, &mut Vars::new());
@@ -87,7 +92,7 @@ impl Loading<'_> {
     }
 
     fn run(&mut self, goal: &Node) {
-        match prove(self.machine, self.context, goal) {
+        match prove(self.machine, self.context, goal, Access::Full) {
             Ok(true) => {}
             Ok(false) => self.report.add(failed(goal)),
             Err(fault) => match fault.kind {

@@ -65,7 +65,10 @@ impl Loading<'_> {
                     Some(Err(errors)) => {
                         errors.into_iter().for_each(|error| self.report.add(error))
                     }
-                    None => self.open.truncate(depth - 1),
+                    None => {
+                        self.close_conditionals(self.open[depth - 1].source);
+                        self.open.truncate(depth - 1);
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Reading files in order: clauses go to the machine as they come, directives run, and
 //! declarations are compiled once everything has been read.
 
+mod conditional;
 mod directive;
 mod files;
 mod finish;
@@ -59,6 +60,8 @@ pub(super) struct Text {
     pub announced: Vec<(Key, Span, Span)>,
     /// The predicates that an `assert` or a `retractall` names.
     pub stored: FxHashSet<Key>,
+    /// The predicates that exist only because an effect or an `assert` names them.
+    pub implied: FxHashSet<Key>,
     pub host_actions: FxHashMap<Key, Span>,
     pub meta_predicates: FxHashMap<Key, Vec<Argument>>,
     pub library: library::Library,
@@ -87,6 +90,7 @@ struct Loading<'a> {
     report: Report,
     /// The files being read, the innermost last.
     open: Vec<files::Open>,
+    conditionals: Vec<conditional::Conditional>,
     /// Compiled at the end, when every name is known.
     declarations: Vec<Declared>,
     /// How many of them will stand in [`Program::declarations`] ahead of the library's.
@@ -116,6 +120,7 @@ impl Program {
             mode,
             report: Report::since(first_source),
             open: Vec::new(),
+            conditionals: Vec::new(),
             declarations: Vec::new(),
             early_declarations: 0,
             previous: None,
@@ -162,6 +167,9 @@ impl Clause {
 
 impl Loading<'_> {
     fn item(&mut self, item: Item) {
+        if !self.admits(&item) {
+            return;
+        }
         if self.warns_of_singletons {
             check::singletons(&item, &mut self.report);
         }
@@ -261,6 +269,7 @@ impl Loading<'_> {
             Kind::Library { protected: false } => self.shadow(name),
             _ => return,
         }
+        self.program.text.implied.insert(name.clone());
         let declared = self.machine.declare(predicate, false);
         self.attempt(declared, span);
     }
