@@ -48,5 +48,6 @@ pub use world::{Answer, Builder, Plan, Query, Search, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;
