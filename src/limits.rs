@@ -30,7 +30,7 @@ pub struct Limits {
     pub facts: u64,
     /// Distinct atoms and strings in use.
     pub atoms: u64,
-    /// Bytes that all facts, rules, atoms and strings take together.
+    /// Bytes that all facts, rules and atoms take together, and again, all that NPCs hold.
     pub world_bytes: u64,
     /// NPCs in the world.
     pub npcs: u64,
@@ -107,7 +107,9 @@ impl Limit {
             Self::TextBytes => ("text_bytes", "text", "bytes in an atom or string", l.text_bytes),
             Self::Facts => ("facts", "facts", "facts and rules", l.facts),
             Self::Atoms => ("atoms", "atoms", "atoms and strings", l.atoms),
-            Self::WorldBytes => ("world_bytes", "world", "bytes of facts and atoms", l.world_bytes),
+            Self::WorldBytes => {
+                ("world_bytes", "world", "bytes that the world holds", l.world_bytes)
+            }
             Self::Npcs => ("npcs", "npcs", "NPCs", l.npcs),
             Self::Queues => ("queues", "queues", "queues", l.queues),
             Self::BufferedEvents => {

@@ -60,7 +60,7 @@ pub enum Detail {
 /// ```
 /// let mut world = npc::World::from_source("owl.npc", "action blink(_). npc owl steps do(blink(owl)).")?;
 /// for event in world.tick(&mut (), None) {
-///     if let npc::EventKind::ActionDone { action } = event.kind {
+///     if let npc::EventKind::ActionDone { action, .. } = event.kind {
 ///         assert_eq!(action.name(), Some("blink"));
 ///     }
 /// }
@@ -71,45 +71,63 @@ pub enum Detail {
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum EventKind {
     /// Text that a script printed, or a line of narration with its line break.
+    #[non_exhaustive]
     Output { text: String },
     /// A script raised an error. It is reported the first time only, and counted after that.
+    #[non_exhaustive]
     Error { error: Diagnostic },
     /// A script called `halt`. The rest of the tick did not run.
+    #[non_exhaustive]
     Halted { status: i32 },
     /// An action began. Exactly one `ActionDone`, `ActionFailed` or `ActionCancelled` follows.
+    #[non_exhaustive]
     ActionStarted { action: Term },
     /// An action's effects landed. Its narration comes next.
+    #[non_exhaustive]
     ActionDone { action: Term },
     /// An action that had started could not go on, and had no effects.
+    #[non_exhaustive]
     ActionFailed { action: Term, reason: Explanation },
     /// An action that had started was interrupted or abandoned, and had no effects.
+    #[non_exhaustive]
     ActionCancelled { action: Term },
     /// A queue began: a goal, a reaction to the event `trigger`, or an NPC's own steps, which are
     /// called `steps` unless the classic notation gives them a label.
+    #[non_exhaustive]
     GoalStarted { goal: Term, priority: f64, trigger: Option<Term> },
     /// A queue ran to its end.
+    #[non_exhaustive]
     GoalDone { goal: Term },
     /// A queue ended because a step failed. [`Detail::Output`] reports each NPC's goal only when
     /// it fails for the first time.
+    #[non_exhaustive]
     GoalFailed { goal: Term, reason: Explanation },
     /// A queue was ended by an error, by `despawn` or by an edit.
+    #[non_exhaustive]
     GoalCancelled { goal: Term },
     /// A queue lost the turn to the queue `by`.
+    #[non_exhaustive]
     Suspended { goal: Term, by: Term },
     /// A suspended queue has the turn again.
+    #[non_exhaustive]
     Resumed { goal: Term },
     /// The NPC was added by `spawn`.
     Spawned,
     /// The NPC was removed by `despawn`.
     Despawned,
     /// An event left the sensory buffer without starting a queue.
+    #[non_exhaustive]
     Ignored { event: Term },
     /// A search found these `actions` for an `achieve` or `try` step.
+    #[non_exhaustive]
     Planned { step: Term, actions: Vec<Term>, cost: f64 },
     /// A step began, shown with the values of its variables.
+    #[non_exhaustive]
     Step { step: Term, place: Option<Label> },
     /// A step failed.
+    #[non_exhaustive]
     StepFailed { step: Term, reason: Explanation },
     /// Facts really changed, by the action just done or by a step.
+    #[non_exhaustive]
     FactsChanged { added: Vec<Term>, removed: Vec<Term> },
 }

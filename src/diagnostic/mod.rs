@@ -49,6 +49,7 @@ struct Parts {
 /// # Ok::<(), npc::Diagnostics>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Severity {
     /// Something worth knowing.
     Note,

@@ -18,7 +18,7 @@ fn errors(script: &str, ticks: u32, set: impl FnOnce(&mut Limits)) -> Vec<String
     let events = run_ticks(&mut limited(script, set), ticks);
     assert!(transcript(&events).contains("fine"));
     let message = |event: npc::Event| match event.kind {
-        EventKind::Error { error } => Some(error.message().to_owned()),
+        EventKind::Error { error, .. } => Some(error.message().to_owned()),
         _ => None,
     };
     events.into_iter().filter_map(message).collect()

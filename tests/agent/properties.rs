@@ -59,18 +59,18 @@ fn each_action_and_queue_has_one_ending_and_no_claim_outlives_its_holder() {
                     endings[ending] += 1;
                 };
                 match kind {
-                    EventKind::ActionDone { action } => end(action, 0),
+                    EventKind::ActionDone { action, .. } => end(action, 0),
                     EventKind::ActionFailed { action, .. } => end(action, 1),
-                    EventKind::ActionCancelled { action } => end(action, 2),
-                    EventKind::ActionStarted { action } => {
+                    EventKind::ActionCancelled { action, .. } => end(action, 2),
+                    EventKind::ActionStarted { action, .. } => {
                         assert_eq!(running.insert(npc, action), None, "seed {seed}\n{script}");
                     }
                     EventKind::GoalStarted { goal, .. } => {
                         *queues.entry((npc, goal)).or_default() += 1
                     }
-                    EventKind::GoalDone { goal }
+                    EventKind::GoalDone { goal, .. }
                     | EventKind::GoalFailed { goal, .. }
-                    | EventKind::GoalCancelled { goal } => {
+                    | EventKind::GoalCancelled { goal, .. } => {
                         *queues.entry((npc, goal)).or_default() -= 1
                     }
                     _ => {}

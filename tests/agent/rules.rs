@@ -16,12 +16,14 @@ pub fn story(events: &[Event]) -> String {
     let mut text = String::new();
     for Event { tick, kind, .. } in events {
         match kind {
-            EventKind::Output { text: output } => write!(text, "{output}"),
-            EventKind::ActionDone { action } => writeln!(text, "{tick}: {action}"),
+            EventKind::Output { text: output, .. } => write!(text, "{output}"),
+            EventKind::ActionDone { action, .. } => writeln!(text, "{tick}: {action}"),
             EventKind::ActionFailed { action, .. } => writeln!(text, "{tick}: failed {action}"),
-            EventKind::ActionCancelled { action } => writeln!(text, "{tick}: cancelled {action}"),
+            EventKind::ActionCancelled { action, .. } => {
+                writeln!(text, "{tick}: cancelled {action}")
+            }
             EventKind::GoalFailed { goal, .. } => writeln!(text, "{tick}: gave up {goal}"),
-            EventKind::Error { error } => writeln!(text, "{tick}: error[{}]", error.code()),
+            EventKind::Error { error, .. } => writeln!(text, "{tick}: error[{}]", error.code()),
             _ => Ok(()),
         }
         .unwrap();

@@ -40,8 +40,8 @@ pub fn run(script: &str) -> String {
 /// The output among `events`, with each error rendered where it came.
 pub fn transcript(events: &[Event]) -> String {
     let text = |event: &Event| match &event.kind {
-        EventKind::Output { text } => text.clone(),
-        EventKind::Error { error } => render([error]),
+        EventKind::Output { text, .. } => text.clone(),
+        EventKind::Error { error, .. } => render([error]),
         _ => String::new(),
     };
     events.iter().map(text).collect()
@@ -50,7 +50,7 @@ pub fn transcript(events: &[Event]) -> String {
 /// Each action that was done, as `TICK: ACTION`.
 pub fn actions(events: &[Event]) -> Vec<String> {
     let done = |event: &Event| match &event.kind {
-        EventKind::ActionDone { action } => Some(format!("{}: {action}", event.tick)),
+        EventKind::ActionDone { action, .. } => Some(format!("{}: {action}", event.tick)),
         _ => None,
     };
     events.iter().filter_map(done).collect()

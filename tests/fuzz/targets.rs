@@ -77,7 +77,7 @@ fn play(world: &mut World, ticks: u64) {
         // A small budget now and then pauses searches.
         for event in world.tick(&mut (), (tick % 4 == 3).then_some(30)) {
             let _ = event.to_json();
-            if let EventKind::Error { error } = &event.kind {
+            if let EventKind::Error { error, .. } = &event.kind {
                 inspect([error]);
             }
         }

@@ -50,8 +50,8 @@ fn sail(seed: u64) {
         let mut moves = Vec::new();
         for event in world.tick(&mut (), None) {
             let action = match &event.kind {
-                EventKind::ActionDone { action } => action,
-                EventKind::Error { error } => panic!("{error}: {}", place()),
+                EventKind::ActionDone { action, .. } => action,
+                EventKind::Error { error, .. } => panic!("{error}: {}", place()),
                 _ => continue,
             };
             match (action.name(), action.args()) {

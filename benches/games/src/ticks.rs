@@ -21,8 +21,8 @@ fn run(world: &mut World, ticks: u32) -> Result<String> {
     let mut output = String::new();
     for event in (0..ticks).flat_map(|_| world.tick(&mut (), None)) {
         match event.kind {
-            EventKind::Output { text } => output += &text,
-            EventKind::Error { error } => return Err(error.into()),
+            EventKind::Output { text, .. } => output += &text,
+            EventKind::Error { error, .. } => return Err(error.into()),
             _ => {}
         }
     }

@@ -83,7 +83,7 @@ fn colours(severity: Severity) -> (Colour, Color) {
     match severity {
         Severity::Error => (Colour::Red, Color::Red),
         Severity::Warning => (Colour::Yellow, Color::Yellow),
-        Severity::Note => (Colour::Cyan, Color::Cyan),
+        _ => (Colour::Cyan, Color::Cyan),
     }
 }
 

@@ -109,7 +109,7 @@ impl Trial {
         console: &mut Console,
     ) -> Option<Diagnostic> {
         let error = events.iter().enumerate().find_map(|(index, event)| match &event.kind {
-            EventKind::Error { error } => Some((index, error.clone())),
+            EventKind::Error { error, .. } => Some((index, error.clone())),
             _ => None,
         });
         events.truncate(error.as_ref().map_or(events.len(), |(index, _)| *index));
@@ -142,7 +142,7 @@ impl Trial {
         };
         let shown = self.recent.iter().enumerate().filter(|(_, event)| event.tick >= *first);
         let lines = shown.filter_map(|(index, event)| match &event.kind {
-            EventKind::Output { text } if !text.trim().is_empty() => {
+            EventKind::Output { text, .. } if !text.trim().is_empty() => {
                 Some(format!("[{}] > {}", event.tick, render::printable(&clip(text.trim(), 200))))
             }
             // The reasons under a line would repeat the one above the trace.

@@ -36,42 +36,42 @@ pub fn line(world: &World, events: &[Event], index: usize, paint: Paint) -> Opti
         format!("{}\n{}", show(term), indent(&render::explanation(reason, paint), 6))
     };
     let (colour, verb, rest) = match &event.kind {
-        EventKind::GoalStarted { goal, priority, trigger } => {
+        EventKind::GoalStarted { goal, priority, trigger, .. } => {
             let trigger = trigger.as_ref().map(|event| format!(", on {}", show(event)));
             let trigger = trigger.unwrap_or_default();
             (Magenta, "goal", format!("{} (priority {priority}{trigger})", show(goal)))
         }
-        EventKind::GoalDone { goal } => (Green, "goal done", show(goal)),
+        EventKind::GoalDone { goal, .. } => (Green, "goal done", show(goal)),
         EventKind::GoalFailed { goal, .. }
             if matches!(before, Some(EventKind::StepFailed { .. })) =>
         {
             (Red, "goal failed", show(goal))
         }
-        EventKind::GoalFailed { goal, reason } => (Red, "goal failed", because(goal, reason)),
-        EventKind::GoalCancelled { goal } => (Yellow, "goal cancelled", show(goal)),
-        EventKind::Suspended { goal, by } => {
+        EventKind::GoalFailed { goal, reason, .. } => (Red, "goal failed", because(goal, reason)),
+        EventKind::GoalCancelled { goal, .. } => (Yellow, "goal cancelled", show(goal)),
+        EventKind::Suspended { goal, by, .. } => {
             (Yellow, "interrupted", format!("{} by {}", show(goal), show(by)))
         }
-        EventKind::Resumed { goal } => (Magenta, "resumed", show(goal)),
+        EventKind::Resumed { goal, .. } => (Magenta, "resumed", show(goal)),
         EventKind::Planned { actions, cost, .. } => {
             (Cyan, "plan", format!("[{}] (cost {cost})", briefs(world, "", actions).join(", ")))
         }
-        EventKind::Step { step, place } => {
+        EventKind::Step { step, place, .. } => {
             let place = place.as_ref().map(|at| format!("  {}:{}", at.file(), at.line()));
             let place = place.map(|at| paint.apply(Faint, &render::printable(&at)));
             (Faint, "step", show(step) + &place.unwrap_or_default())
         }
-        EventKind::StepFailed { step, reason } => (Red, "step failed", because(step, reason)),
+        EventKind::StepFailed { step, reason, .. } => (Red, "step failed", because(step, reason)),
         EventKind::ActionStarted { .. } if is_instant => return None,
-        EventKind::ActionStarted { action } => (Blue, "start", show(action)),
-        EventKind::ActionDone { action } => (Green, "done", show(action)),
-        EventKind::ActionFailed { action, reason } => (Red, "failed", because(action, reason)),
-        EventKind::ActionCancelled { action } => (Yellow, "cancelled", show(action)),
-        EventKind::FactsChanged { added, removed } => {
+        EventKind::ActionStarted { action, .. } => (Blue, "start", show(action)),
+        EventKind::ActionDone { action, .. } => (Green, "done", show(action)),
+        EventKind::ActionFailed { action, reason, .. } => (Red, "failed", because(action, reason)),
+        EventKind::ActionCancelled { action, .. } => (Yellow, "cancelled", show(action)),
+        EventKind::FactsChanged { added, removed, .. } => {
             let changes = [briefs(world, "-", removed), briefs(world, "+", added)];
             (Faint, "facts", changes.concat().join(" "))
         }
-        EventKind::Ignored { event } => (Faint, "ignored", show(event)),
+        EventKind::Ignored { event, .. } => (Faint, "ignored", show(event)),
         EventKind::Spawned => (Magenta, "spawned", String::new()),
         EventKind::Despawned => (Magenta, "despawned", String::new()),
         _ => return None,

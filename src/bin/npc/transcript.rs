@@ -46,15 +46,15 @@ impl Transcript {
                 console.say(&line);
             }
             match &event.kind {
-                EventKind::Output { text } => console.print(text),
-                EventKind::ActionDone { action } if self.actions => {
+                EventKind::Output { text, .. } => console.print(text),
+                EventKind::ActionDone { action, .. } if self.actions => {
                     console.line(&format!("{}: {}", event.tick, world.write(action)));
                 }
-                EventKind::Error { error } => {
+                EventKind::Error { error, .. } => {
                     self.has_errors = true;
                     console.diagnostic(error);
                 }
-                EventKind::GoalFailed { goal, reason } if !is_traced => {
+                EventKind::GoalFailed { goal, reason, .. } if !is_traced => {
                     self.note_failure(world, event, goal, reason, console);
                 }
                 _ => {}

@@ -45,7 +45,7 @@ fn converted(diagnostic: &Diagnostic, range: Range) -> lsp_types::Diagnostic {
     let severity = match diagnostic.severity() {
         Severity::Error => DiagnosticSeverity::ERROR,
         Severity::Warning => DiagnosticSeverity::WARNING,
-        Severity::Note => DiagnosticSeverity::INFORMATION,
+        _ => DiagnosticSeverity::INFORMATION,
     };
     let help = diagnostic.help_text().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
     lsp_types::Diagnostic {

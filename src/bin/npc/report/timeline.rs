@@ -122,7 +122,7 @@ impl Timeline {
         let lane = self.lane(world, &event.npc);
         let show = |term| brief(world, term);
         match &event.kind {
-            EventKind::GoalStarted { goal, priority, trigger } => {
+            EventKind::GoalStarted { goal, priority, trigger, .. } => {
                 let why = match trigger {
                     Some(event) => {
                         format!("A reaction to {}, at priority {priority}.", show(event))
@@ -134,23 +134,23 @@ impl Timeline {
                 self.lanes[lane].goals.push(Goal { name, priority, why, plan: None, step: None });
                 self.settle_top(world, lane, Ending::Interrupted);
             }
-            EventKind::GoalDone { goal } => self.end_goal(world, lane, goal, Ending::Done),
-            EventKind::GoalCancelled { goal } => {
+            EventKind::GoalDone { goal, .. } => self.end_goal(world, lane, goal, Ending::Done),
+            EventKind::GoalCancelled { goal, .. } => {
                 self.end_goal(world, lane, goal, Ending::Cancelled)
             }
-            EventKind::GoalFailed { goal, reason } => {
+            EventKind::GoalFailed { goal, reason, .. } => {
                 let bar = self.lanes[lane].top.as_ref().filter(|(top, _)| top == goal);
                 bar.map(|(_, bar)| *bar).inspect(|&bar| self.give_reason(bar, reason));
                 self.end_goal(world, lane, goal, Ending::Failed);
             }
-            EventKind::Suspended { goal, by } => {
+            EventKind::Suspended { goal, by, .. } => {
                 self.mark(
                     lane,
                     Kind::Interruption,
                     &format!("{} interrupts {}", show(by), show(goal)),
                 );
             }
-            EventKind::Step { step, place } => {
+            EventKind::Step { step, place, .. } => {
                 let place = place.as_ref().map(|at| format!("\n{}", render::source_line(at)));
                 let step = self.text(&(show(step) + &place.unwrap_or_default()));
                 self.lanes[lane].latest = None;
@@ -158,7 +158,7 @@ impl Timeline {
                     (goal.step, goal.plan) = (Some(step), None);
                 }
             }
-            EventKind::Planned { step, actions, cost } => {
+            EventKind::Planned { step, actions, cost, .. } => {
                 let mark = self.mark(lane, Kind::Plan, &show(step));
                 self.detail(mark, "Plan", &briefs(world, "", actions).join("\n"));
                 self.detail(mark, "Cost", &cost.to_string());
@@ -166,34 +166,34 @@ impl Timeline {
                 self.items[mark].plan = None;
                 self.items[mark].goal.inspect(|&bar| self.items[bar].plan = Some(mark));
             }
-            EventKind::StepFailed { step, reason } => {
+            EventKind::StepFailed { step, reason, .. } => {
                 let mark = self.mark(lane, Kind::Failure, &show(step));
                 self.give_reason(mark, reason);
             }
-            EventKind::Error { error } => {
+            EventKind::Error { error, .. } => {
                 let mark = self.mark(lane, Kind::Error, &clip(error.message(), 200));
                 self.detail(mark, "Reason", &render::diagnostic(error, Paint(false)));
             }
-            EventKind::ActionStarted { action } => {
+            EventKind::ActionStarted { action, .. } => {
                 self.lanes[lane].action = Some(self.open(lane, Kind::Action, &show(action)));
             }
-            EventKind::ActionDone { action } => {
+            EventKind::ActionDone { action, .. } => {
                 let bar = self.end_action(lane, &show(action), Ending::Done);
                 self.lanes[lane].latest = Some((self.tick, bar));
             }
-            EventKind::ActionFailed { action, reason } => {
+            EventKind::ActionFailed { action, reason, .. } => {
                 let bar = self.end_action(lane, &show(action), Ending::Failed);
                 self.give_reason(bar, reason);
             }
-            EventKind::ActionCancelled { action } => {
+            EventKind::ActionCancelled { action, .. } => {
                 self.end_action(lane, &show(action), Ending::Cancelled);
             }
-            EventKind::FactsChanged { added, removed } => {
+            EventKind::FactsChanged { added, removed, .. } => {
                 let changes = [briefs(world, "− ", removed), briefs(world, "+ ", added)].concat();
                 let item = self.latest(lane, "changes facts");
                 self.detail(item, "Facts changed", &changes.join("\n"));
             }
-            EventKind::Output { text } => self.output(lane, text),
+            EventKind::Output { text, .. } => self.output(lane, text),
             EventKind::Spawned => drop(self.mark(lane, Kind::Note, "spawned")),
             EventKind::Despawned => drop(self.mark(lane, Kind::Note, "despawned")),
             _ => {}
