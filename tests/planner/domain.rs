@@ -227,7 +227,8 @@ impl Domain {
 
     /// What the plan costs, if it is allowed and reaches its target.
     pub fn replay(&self, problem: &Problem, plan: &[String]) -> Option<f64> {
-        // A name leaves out variables that only some solutions bind, so it can lead to several states.
+        // A name leaves out variables that only some solutions bind, so it can lead to several
+        // states.
         let mut states = BTreeMap::from([(problem.start, 0)]);
         for (position, name) in plan.iter().enumerate() {
             let index: usize = name[1..name.find('(')?].parse().ok()?;

@@ -158,7 +158,8 @@ fn npcs_carry_out_their_plans_as_made() {
     for_each_problem(2_000..2_060, true, |case| case.expect_performance(None));
 }
 
-/// When the blind search runs out of states the informed one goes on alone, so it makes these plans.
+/// When the blind search runs out of states the informed one goes on alone, so it makes these
+/// plans.
 #[test]
 fn estimates_are_never_too_high() {
     let mut plans = 0;

@@ -3,8 +3,8 @@
 //! A [`Task`] is a graph whose nodes are places in code, each with values for the variables. A
 //! node is worked out when a search first comes to it, and from then on it is a test of a flag or
 //! a list of other nodes. Goals run in the order written and only where Prolog would reach them, so
-//! counters, guards and errors behave as they do in the solver. A search sees the same successors in
-//! the same order however much of the graph is already there.
+//! counters, guards and errors behave as they do in the solver. A search sees the same successors
+//! in the same order however much of the graph is already there.
 
 mod apply;
 mod fluents;

@@ -89,7 +89,8 @@ pub(in crate::planner) struct Origin {
 pub(in crate::planner) struct Operator {
     pub cost: f64,
     pub node: NodeId,
-    /// Bounds in `effects` of its removals, its additions, and the nodes of its conditional effects.
+    /// Bounds in `effects` of its removals, its additions, and the nodes of its conditional
+    /// effects.
     pub(super) bounds: [u32; 4],
     /// It can bring the goal nearer.
     pub is_useful: bool,

@@ -17,7 +17,8 @@ pub(in crate::planner) struct Walker<'a, 'b> {
     pub task: &'a mut Task,
     pub request: &'a Request,
     pub scratch: &'a mut Scratch,
-    /// Steps taken in this slice of the search, each of a few nanoseconds. It does not depend on what was grounded before.
+    /// Steps taken in this slice of the search, each of a few nanoseconds. It does not depend on
+    /// what was grounded before.
     pub effort: u64,
     /// The effort at which to stop. It drops to zero when the machine's work reaches `deadline`.
     pub stop: u64,
@@ -46,7 +47,8 @@ pub(super) enum Shown {
 pub(in crate::planner) struct Scratch {
     /// Nodes that are still to be visited, the next one last.
     pub stack: Vec<NodeId>,
-    /// The toggled facts, oldest first. While an action is applied it also has some that no longer are.
+    /// The toggled facts, oldest first. While an action is applied it also has some that no longer
+    /// are.
     pub(super) toggled: Vec<FactId>,
     /// The facts that the applied action changed.
     pub(super) changed: Vec<FactId>,

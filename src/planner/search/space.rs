@@ -183,7 +183,8 @@ impl Space {
         }
     }
 
-    /// Begins to expand a state, unless it has been reached more cheaply since, or looks dearer now.
+    /// Begins to expand a state, unless it has been reached more cheaply since, or looks dearer
+    /// now.
     #[inline]
     fn open(
         &mut self,

@@ -2,8 +2,8 @@
 //!
 //! It is found by walking the task's graph with every test passed that could ever pass. What cannot
 //! be followed that way is assumed to hold, and the variables that it would bind become unknown. So
-//! does a predicate with too many facts, such as a counter. Each assumption makes the problem easier,
-//! and so an estimate made from it is never too high.
+//! does a predicate with too many facts, such as a counter. Each assumption makes the problem
+//! easier, and so an estimate made from it is never too high.
 
 mod assume;
 mod refute;
