@@ -62,7 +62,7 @@ impl<T> Table<T> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, hash: u32, value: T) -> u32 {
         while self.buckets.len() < self.entries.len() * 3 / 2 {
             self.split();
@@ -73,6 +73,7 @@ impl<T> Table<T> {
         id
     }
 
+    #[inline(never)]
     fn split(&mut self) {
         let new = self.buckets.len();
         if new > self.mask as usize {

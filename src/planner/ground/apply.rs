@@ -76,16 +76,17 @@ impl Walker<'_, '_> {
     }
 
     /// Goes back to the real world.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self) {
-        for fact in self.scratch.changed.drain(..) {
+        while let Some(fact) = self.scratch.changed.pop() {
             self.task.fluents.toggle(fact);
         }
-        for fact in self.scratch.toggled.drain(..) {
+        for &fact in &self.scratch.toggled {
             if self.task.fluents.flags[fact as usize] & TOGGLED != 0 {
                 self.task.fluents.toggle(fact);
             }
         }
+        self.scratch.toggled.clear();
         self.note_move();
     }
 

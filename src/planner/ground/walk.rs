@@ -107,7 +107,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Walks on from the nodes that the stack has above `base`.
-    #[inline]
+    #[inline(always)]
     pub fn walk(&mut self, base: usize) -> Result<Reached, Fault> {
         while self.scratch.stack.len() > base
             && let Some(mut node) = self.scratch.stack.pop()
@@ -203,20 +203,25 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// The real facts that match `probe`.
-    #[inline]
+    #[inline(always)]
     pub fn real(&mut self, probe: ProbeId) -> Result<&[FactId], Fault> {
         if self.task.fluents.real(probe).is_none() {
-            self.prover.allow_a_turn();
-            let (cast, known) =
-                (Task::cast(&self.task.stand_in, &self.request.actor), self.task.fluents.len());
-            self.task.fluents.learn_probe(self.prover, cast, probe)?;
-            self.spend((self.task.fluents.len() - known) as u64 * super::resolve::WORK_FOR_A_NODE)?;
+            self.learn(probe)?;
         }
         Ok(self.task.fluents.real(probe).unwrap_or_default())
     }
 
+    #[inline(never)]
+    fn learn(&mut self, probe: ProbeId) -> Result<(), Fault> {
+        self.prover.allow_a_turn();
+        let (cast, known) =
+            (Task::cast(&self.task.stand_in, &self.request.actor), self.task.fluents.len());
+        self.task.fluents.learn_probe(self.prover, cast, probe)?;
+        self.spend((self.task.fluents.len() - known) as u64 * super::resolve::WORK_FOR_A_NODE)
+    }
+
     /// Goes on with a range of children, but for those that start with a test known to fail.
-    #[inline]
+    #[inline(always)]
     fn push_children(&mut self, start: u32, end: u32) {
         let Task { children, kinds, fluents, .. } = &*self.task;
         let children = &children[start as usize..end as usize];
@@ -230,7 +235,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Goes on with the real facts that are left, and then the imagined ones, as the solver does.
-    #[inline]
+    #[inline(always)]
     fn push_matches(&mut self, node: NodeId, probe: ProbeId) -> Result<(), Fault> {
         let count = self.real(probe)?.len();
         let (task, scratch) = (&mut *self.task, &mut *self.scratch);

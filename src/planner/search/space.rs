@@ -11,7 +11,7 @@ use crate::solver::Fault;
 const EFFORT_FOR_A_SUCCESSOR: u64 = 12;
 const EFFORT_FOR_A_STATE: u64 = 16;
 /// Enough for a small search, which then never waits for its table to grow.
-const FIRST_BUCKETS: usize = 256;
+const FIRST_BUCKETS: usize = 512;
 /// The parent of the first state.
 const NO_STATE: u32 = u32::MAX;
 
@@ -156,7 +156,11 @@ impl Space {
                         Reached::Nothing if expansion.is_ending => {
                             expansion.is_ending = false;
                             self.expansion = Some(expansion);
-                            walker.scratch.stack.extend_from_slice(&walker.task.roots);
+                            walker
+                                .task
+                                .roots
+                                .iter()
+                                .for_each(|root| walker.scratch.stack.push(*root));
                         }
                         Reached::Nothing => break,
                         _ => {}
@@ -221,7 +225,7 @@ impl Space {
         }
         let is_ending = !ends.last_actions.is_empty();
         let roots = if is_ending { &ends.last_actions } else { &walker.task.roots };
-        walker.scratch.stack.extend_from_slice(roots);
+        roots.iter().for_each(|root| walker.scratch.stack.push(*root));
         walker.effort += walker.task.roots.len() as u64;
         let hash = self.states.hash_of(state);
         self.expansion = Some(Expansion { state, hash, cost, bound, estimate, is_ending });
@@ -303,7 +307,7 @@ impl Space {
     }
 
     /// Records a new or cheaper way to the walker's imagined world.
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, walker: &mut Walker, known: Option<u32>, hash: u32, way: State, tie: u32) {
         if self.is_beaten(way.bound) {
             return;
@@ -316,7 +320,7 @@ impl Space {
             }
             None => {
                 let start = self.facts.len();
-                self.facts.extend(walker.toggled());
+                walker.toggled().for_each(|fact| self.facts.push(fact));
                 let size = self.facts.len() - start;
                 walker.effort += EFFORT_FOR_A_STATE + size as u64;
                 self.states.push(hash, State { start: start as u32, size: size as u32, ..way })
