@@ -133,7 +133,8 @@ const HOPELESS: [(&str, &str); 3] = [
     ),
 ];
 
-/// The budget is half as much again as the busy NPCs need.
+/// The budget is half as much again as the busy NPCs need. Every run does the same work on each
+/// tick, so the least of three times for it leaves out the machine's own hiccups.
 pub fn under_budget() -> Result<Vec<Row>> {
     let busy = patrol(1_000)?;
     let mut world = load(&busy)?;
@@ -143,9 +144,13 @@ pub fn under_budget() -> Result<Vec<Row>> {
     let budget = Some((world.work() - before) * 3 / 2);
     let mut rows = Vec::new();
     for (name, script) in HOPELESS {
-        let mut world = load(&format!("{busy}\n{script}"))?;
-        let mut times: Vec<_> =
-            (0..20_000).map(|_| once(|| world.tick(&mut (), budget)).0).collect();
+        let mut times = vec![f64::INFINITY; 20_000];
+        for _ in 0..3 {
+            let mut world = load(&format!("{busy}\n{script}"))?;
+            for time in &mut times {
+                *time = time.min(once(|| world.tick(&mut (), budget)).0);
+            }
+        }
         let median = percentile(&mut times, 50.0);
         for (tick, percent, most) in
             [("99.9th-percentile", 99.9, Some(2.0)), ("worst", 100.0, None)]

@@ -14,7 +14,7 @@ use crate::solver::{Fault, PredId};
 use crate::term::Term;
 
 /// The work of making a node or a fact, in inferences.
-pub(super) const WORK_FOR_A_NODE: u64 = 14;
+pub(super) const WORK_FOR_A_NODE: u64 = 32;
 
 impl Walker<'_, '_> {
     #[cold]
