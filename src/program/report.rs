@@ -67,7 +67,7 @@ impl Report {
             Some(format!("reading stopped after {MOST} errors"))
         } else {
             (self.warnings > MOST)
-                .then(|| format!("{} more warnings are not shown", self.warnings - MOST))
+                .then(|| format!("only {MOST} of {} warnings are shown", self.warnings))
         };
         let more =
             more.map(|more| Diagnostic::note("too-many", more).help("mend these, and look again"));

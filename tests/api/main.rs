@@ -7,5 +7,6 @@ mod characters;
 mod facts;
 mod host;
 mod loading;
+mod messages;
 mod plans;
 mod queries;

@@ -245,3 +245,9 @@ fn a_test_has_a_thousand_ticks() {
     let ran = desk.npc("test a.npc");
     assert!(ran.ends(1, &["within 1,000 ticks"]).out.starts_with("ok   quick\nFAIL slow\n"));
 }
+
+#[test]
+fn a_script_with_no_player_or_no_test_is_told_what_to_add() {
+    let screen = |command| Desk::with("npc jim.").screen(command, "");
+    assert_snapshot!(screen("play a.npc") + &screen("test a.npc"));
+}
