@@ -81,7 +81,7 @@ impl Machine {
             (AtomId::MINUS, 2) => Some(Task::Binary(Binary::Subtract)),
             (AtomId::TIMES, 2) => Some(Task::Binary(Binary::Multiply)),
             (AtomId::CONS, 2) if self.child(term, 1) == Cell::NIL => {
-                return Ok((Unary::named("+").map_or(Task::Random, Task::Unary), 1));
+                return Ok((Task::Unary(Unary::Same), 1));
             }
             (_, 1) if text == "random" => Some(Task::Random),
             (_, 1) => Unary::named(text).map(Task::Unary),
