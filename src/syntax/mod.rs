@@ -14,11 +14,10 @@ mod reader;
 mod scanner;
 mod tree;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, clippy::pedantic, unused)]
-    grammar,
-    "/sentence.rs"
-);
+// Generated from `grammar/sentence.lalrpop`, which says how to generate it again.
+#[allow(clippy::all, clippy::pedantic, unused)]
+#[rustfmt::skip]
+mod grammar;
 
 pub use declaration::declarations;
 pub(crate) use declaration::{Declaration, Keyword, Section};
