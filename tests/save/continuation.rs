@@ -34,7 +34,7 @@ fn relay(path: &Path, length: i64) {
 
 #[test]
 fn every_scenario_continues_from_every_tick() {
-    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save", "npc")) {
+    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save/samples", "npc")) {
         relay(path, 20);
     }
 }
@@ -46,7 +46,7 @@ fn every_example_continues_from_every_tick() {
 
 #[test]
 fn a_world_goes_back_to_any_of_its_own_saves() {
-    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save", "npc")) {
+    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save/samples", "npc")) {
         let mut world = build(path, 1);
         let history: Vec<_> =
             (0..14).map(|_| (world.save().unwrap(), ticks(&mut world, 1))).collect();

@@ -4,7 +4,9 @@
 mod common;
 
 mod continuation;
+mod corpus;
 mod damage;
+mod playback;
 mod reload;
 mod samples;
 

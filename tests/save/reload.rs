@@ -116,7 +116,7 @@ fn a_plan_is_checked_again() {
 
 #[test]
 fn an_edit_that_only_moves_the_text_changes_no_run() {
-    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save", "npc")) {
+    for path in files("tests/scenarios", "npc").iter().chain(&files("tests/save/samples", "npc")) {
         let script = fs::read_to_string(path).unwrap();
         let (mut steady, mut edited) = (load(&script), load(&script));
         for tick in 0..16 {
@@ -135,7 +135,8 @@ fn an_edit_that_only_moves_the_text_changes_no_run() {
 
 #[test]
 fn any_save_loads_into_any_other_script_and_runs() {
-    let paths = files("tests/scenarios", "npc").into_iter().chain(files("tests/save", "npc"));
+    let paths =
+        files("tests/scenarios", "npc").into_iter().chain(files("tests/save/samples", "npc"));
     let scripts: Vec<String> = paths.map(|path| fs::read_to_string(path).unwrap()).collect();
     for (index, script) in scripts.iter().enumerate() {
         let mut world = load(script);
