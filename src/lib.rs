@@ -23,7 +23,8 @@
 //! on every platform, and no script can make it panic or pass its [`Limits`].
 //!
 //! The default feature `cli` builds the `npc` command. A game leaves it out with
-//! `default-features = false`.
+//! `default-features = false`. The feature `tools` adds the module `tools`, which has the REPL, the
+//! player's prompt and the report, and needs no more crates.
 
 mod agent;
 mod diagnostic;
@@ -34,6 +35,8 @@ mod program;
 mod solver;
 mod syntax;
 mod term;
+#[cfg(feature = "tools")]
+pub mod tools;
 mod world;
 
 pub use agent::{Detail, Event, EventKind, Game, Queue, Ticket};
@@ -47,7 +50,7 @@ pub use term::{Atom, Compound, Term};
 pub use world::{Answer, Builder, Plan, Query, Search, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "tools"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;

@@ -60,9 +60,11 @@ pub(super) enum Flaw {
 #[logos(error = Flaw)]
 enum Pattern {
     #[regex(r"[ \t\r\n]+")]
+    Space,
+
     #[token("%", |lexer| take_while(lexer, |c| !is_line_end(c)))]
     #[token("/*", block_comment, priority = 10)]
-    Layout,
+    Comment,
 
     #[regex("[a-z][a-zA-Z0-9_]*", |lexer| word(lexer, Kind::Name))]
     #[regex("[A-Z_][a-zA-Z0-9_]*", |lexer| word(lexer, Kind::Variable))]
@@ -91,20 +93,42 @@ enum Pattern {
 
 type Cursor<'a> = Lexer<'a, Pattern>;
 
+/// A lexeme, or what lies between two.
+pub(super) enum Stretch {
+    Space,
+    Comment,
+    Lexeme(Kind),
+}
+
+/// The stretch that `text` starts with, and its length.
+#[cfg(feature = "tools")]
+pub(super) fn first_stretch(text: &str) -> Option<(Stretch, usize)> {
+    let mut lexer = Pattern::lexer(text);
+    Some((next_stretch(&mut lexer)?, lexer.span().end))
+}
+
+#[inline]
+fn next_stretch(lexer: &mut Cursor) -> Option<Stretch> {
+    Some(match lexer.next()? {
+        Ok(Pattern::Space) => Stretch::Space,
+        Ok(Pattern::Comment) => Stretch::Comment,
+        Ok(Pattern::Unusual) if is_layout(first(lexer)) => Stretch::Space,
+        Ok(Pattern::Unusual) => Stretch::Lexeme(unusual(lexer)),
+        Ok(Pattern::Lexeme(kind)) => Stretch::Lexeme(kind),
+        Err(flaw) => Stretch::Lexeme(Kind::Flaw(flaw)),
+    })
+}
+
 /// The first lexeme of `text` at or after the byte `from`.
 pub(super) fn lex(text: &str, from: u32) -> Lexeme {
     let mut lexer = Pattern::lexer(text);
     lexer.bump(from as usize);
     let (kind, start) = loop {
-        let kind = match lexer.next() {
+        match next_stretch(&mut lexer) {
             None => break (Kind::EndOfText, text.len()),
-            Some(Ok(Pattern::Layout)) => continue,
-            Some(Ok(Pattern::Unusual)) if is_layout(first(&lexer)) => continue,
-            Some(Ok(Pattern::Unusual)) => unusual(&mut lexer),
-            Some(Ok(Pattern::Lexeme(kind))) => kind,
-            Some(Err(flaw)) => Kind::Flaw(flaw),
-        };
-        break (kind, lexer.span().start);
+            Some(Stretch::Space | Stretch::Comment) => {}
+            Some(Stretch::Lexeme(kind)) => break (kind, lexer.span().start),
+        }
     };
     let end = lexer.span().end.max(start);
     let opens = text.as_bytes().get(end) == Some(&b'(')

@@ -12,6 +12,8 @@ mod precedence;
 mod quoted;
 mod reader;
 mod scanner;
+#[cfg(feature = "tools")]
+mod tokens;
 mod tree;
 
 // Generated from `grammar/sentence.lalrpop`, which says how to generate it again.
@@ -23,6 +25,8 @@ pub use declaration::declarations;
 pub(crate) use declaration::{Declaration, Keyword, Section};
 pub use decode::decode;
 pub(crate) use reader::{Reader, read_term};
+#[cfg(feature = "tools")]
+pub use tokens::{Token, TokenKind, tokens};
 
 use crate::diagnostic::Span;
 use crate::limits::Limits;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
-use crate::limits::{LimitOptions, amount};
+use crate::limits::LimitOptions;
+use crate::text::amount;
 
 /// A Prolog-flavoured language for the characters in games. With no command, it opens the REPL.
 #[derive(Parser)]

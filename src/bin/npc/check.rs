@@ -1,5 +1,6 @@
 //! `npc check`: reports errors and warnings, and runs nothing.
 
+use npc::tools::Host;
 use npc::{Diagnostic, Label, Limits, Severity};
 use serde_json::{Value, json};
 
@@ -7,8 +8,7 @@ use crate::arguments::{Check, Format};
 use crate::console::Console;
 use crate::failure::{self, Failure, Outcome};
 use crate::project::Project;
-use crate::render::printable;
-use crate::wording::count;
+use crate::text::{count, printable};
 
 pub fn main(options: Check, console: &mut Console) -> Outcome {
     let mut project = match Project::open(&options.files, &options.loading, Limits::default()) {
@@ -35,7 +35,7 @@ pub fn main(options: Check, console: &mut Console) -> Outcome {
             }
         }
         Format::Human => {
-            console.diagnostics(&diagnostics);
+            console.draw(&diagnostics);
             let counts = [(errors, "error"), (warnings, "warning")].into_iter();
             let counts: Vec<_> =
                 counts.filter(|(found, _)| *found > 0).map(|(n, noun)| count(n, noun)).collect();

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use npc::Diagnostic;
+use npc::tools::{Host, Options};
 
 use crate::failure::Failure;
-use crate::render::{self, Colour, Paint};
-use crate::wording::count;
+use crate::render;
+use crate::text::{Paint, count};
 
 /// The longest that output waits in the buffer, and the pace of the progress line.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -30,6 +31,8 @@ pub struct Console {
     pub out_paint: Paint,
     /// For text on standard error.
     pub paint: Paint,
+    /// A tool has shown an error, which decides the exit status.
+    pub has_errors: bool,
     progress: Option<ProgressBar>,
     quiet_since: Instant,
     last_beat: Instant,
@@ -45,24 +48,21 @@ impl Console {
             mid_line: false,
             out_is_terminal,
             err_is_terminal,
-            out_paint: Paint::detect(out_is_terminal),
-            paint: Paint::detect(err_is_terminal),
+            out_paint: render::detect_paint(out_is_terminal),
+            paint: render::detect_paint(err_is_terminal),
+            has_errors: false,
             progress: None,
             quiet_since: Instant::now(),
             last_beat: Instant::now(),
         }
     }
 
-    /// Writes to standard output.
-    pub fn print(&mut self, text: &str) {
-        if text.is_empty() || self.is_closed() {
-            return;
-        }
-        if self.out_is_terminal {
-            self.clear_progress();
-        }
-        self.mid_line = !text.ends_with('\n');
-        self.broken = self.out.write_all(text.as_bytes()).err();
+    /// The tools' settings for these streams.
+    pub fn options(&self, trace: bool) -> Options {
+        let mut options = Options::default();
+        options.trace = trace;
+        (options.print_in_colour, options.say_in_colour) = (self.out_paint.0, self.paint.0);
+        options
     }
 
     /// Writes a line of its own to standard output.
@@ -72,40 +72,19 @@ impl Console {
         self.print("\n");
     }
 
-    /// Ends the line that a script left open, if there is one.
-    pub fn end_line(&mut self) {
-        if self.mid_line {
-            self.print("\n");
-        }
-    }
-
-    /// Writes a line to standard error.
-    pub fn say(&mut self, text: &str) {
-        self.flush();
-        self.clear_progress();
-        let break_first = self.mid_line && self.out_is_terminal && self.err_is_terminal;
-        self.mid_line &= !break_first;
-        let text = format!("{}{}\n", if break_first { "\n" } else { "" }, text.trim_end());
-        // If standard error is gone there is nobody to tell.
-        let _ = io::stderr().write_all(text.as_bytes());
-    }
-
     pub fn note(&mut self, text: &str) {
-        let heading = self.paint.apply(Colour::Cyan, "note:");
-        self.say(&format!("{heading} {}", render::printable(text)));
-    }
-
-    pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        self.say(&render::diagnostic(diagnostic, self.paint));
+        self.say(&self.paint.note(text));
     }
 
     /// Draws a batch. If it is too long to read, errors go before warnings.
-    pub fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+    pub fn draw(&mut self, diagnostics: &[Diagnostic]) {
         let mut all: Vec<_> = diagnostics.iter().collect();
         if all.len() > MOST_DRAWN {
             all.sort_by_key(|diagnostic| !diagnostic.is_error());
         }
-        all.iter().take(MOST_DRAWN).for_each(|diagnostic| self.diagnostic(diagnostic));
+        all.iter()
+            .take(MOST_DRAWN)
+            .for_each(|diagnostic| self.say(&render::diagnostic(diagnostic, self.paint)));
         if all.len() > MOST_DRAWN {
             let rest = count(all.len() - MOST_DRAWN, "more message");
             self.note(&format!("{rest} left out; `npc check --format short` lists them all"));
@@ -114,31 +93,10 @@ impl Console {
 
     pub fn failure(&mut self, failure: &Failure) {
         match failure {
-            Failure::Script(diagnostics) => self.diagnostics(diagnostics),
+            Failure::Script(diagnostics) => self.draw(diagnostics),
             Failure::Other { code, message, help } => {
                 self.say(&render::error(code, message, help, self.paint));
             }
-        }
-    }
-
-    /// To be called often during long work: it passes on buffered output, and on a terminal that
-    /// has been quiet for a while it shows `status`.
-    pub fn beat(&mut self, status: impl FnOnce() -> String) {
-        let now = Instant::now();
-        if now - self.last_beat < PATIENCE {
-            return;
-        }
-        self.last_beat = now;
-        self.flush();
-        let in_the_way = self.mid_line && self.out_is_terminal;
-        if self.err_is_terminal && !in_the_way && now - self.quiet_since > LONG {
-            let bar = self.progress.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{spinner} {wide_msg}");
-                let bar = ProgressBar::new_spinner();
-                bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
-            });
-            bar.set_message(status());
-            bar.tick();
         }
     }
 
@@ -172,6 +130,64 @@ impl Console {
                 Err(Failure::cannot_write(Path::new("standard output"), error))
             }
             _ => Ok(()),
+        }
+    }
+}
+
+impl Host for Console {
+    /// Writes to standard output.
+    fn print(&mut self, text: &str) {
+        if text.is_empty() || self.is_closed() {
+            return;
+        }
+        if self.out_is_terminal {
+            self.clear_progress();
+        }
+        self.mid_line = !text.ends_with('\n');
+        self.broken = self.out.write_all(text.as_bytes()).err();
+    }
+
+    /// Ends the line that a script left open, if there is one.
+    fn end_line(&mut self) {
+        if self.mid_line {
+            self.print("\n");
+        }
+    }
+
+    /// Writes a line to standard error.
+    fn say(&mut self, text: &str) {
+        self.flush();
+        self.clear_progress();
+        let break_first = self.mid_line && self.out_is_terminal && self.err_is_terminal;
+        self.mid_line &= !break_first;
+        let text = format!("{}{}\n", if break_first { "\n" } else { "" }, text.trim_end());
+        // If standard error is gone there is nobody to tell.
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        self.has_errors |= diagnostics.iter().any(Diagnostic::is_error);
+        self.draw(diagnostics);
+    }
+
+    /// To be called often during long work: it passes on buffered output, and on a terminal that
+    /// has been quiet for a while it shows `status`.
+    fn progress(&mut self, status: &dyn Fn() -> String) {
+        let now = Instant::now();
+        if now - self.last_beat < PATIENCE {
+            return;
+        }
+        self.last_beat = now;
+        self.flush();
+        let in_the_way = self.mid_line && self.out_is_terminal;
+        if self.err_is_terminal && !in_the_way && now - self.quiet_since > LONG {
+            let bar = self.progress.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+                let bar = ProgressBar::new_spinner();
+                bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+            });
+            bar.set_message(status());
+            bar.tick();
         }
     }
 }

@@ -39,6 +39,9 @@ impl Failure {
     pub fn status(&self) -> ExitCode {
         match self {
             Failure::Other { code: "usage", .. } => ExitCode::from(2),
+            Failure::Script(errors) if errors.iter().any(|error| error.code() == "usage") => {
+                ExitCode::from(2)
+            }
             _ => ExitCode::FAILURE,
         }
     }

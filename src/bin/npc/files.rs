@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, cause};
-use crate::wording::nearest;
+use crate::text::nearest;
 
 /// The folders whose files a script may include. Links are followed before judging.
 #[derive(Default)]

@@ -17,15 +17,13 @@ mod prompt;
 mod query;
 mod render;
 mod repl;
-mod report;
 mod run;
 mod saves;
 mod simulation;
 mod stats;
 mod test;
-mod trace;
-mod transcript;
-mod wording;
+#[path = "../../tools/text/mod.rs"]
+mod text;
 
 use std::process::ExitCode;
 

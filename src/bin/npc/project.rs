@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use npc::tools::Host;
 use npc::{Builder, Detail, Diagnostic, Diagnostics, Limits, World};
 
 use crate::arguments::{Loading, Running};
@@ -85,8 +86,14 @@ impl Project {
             .any(|known| known == path || real.is_some() && known.canonicalize().ok() == real)
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+    fn paths(&self) -> impl Iterator<Item = &Path> {
         self.scripts.iter().map(|script| script.path.as_path())
+    }
+
+    /// The name and the text of each script, as it was last read.
+    pub fn sources(&self) -> Vec<(String, Vec<u8>)> {
+        let source = |script: &Script| (script.path.to_string_lossy().into(), script.bytes.clone());
+        self.scripts.iter().map(source).collect()
     }
 
     /// Where `save` and `restore` go without a file: in the current folder, by the first script's name.
@@ -98,7 +105,7 @@ impl Project {
     /// Loads a world, showing its warnings and, unless `quietly`, what its directives print.
     pub fn load(&mut self, console: &mut Console, quietly: bool) -> Result<World, Failure> {
         let world = self.build(|text| console.print(if quietly { "" } else { text }))?;
-        console.diagnostics(world.warnings());
+        console.draw(world.warnings());
         Ok(world)
     }
 

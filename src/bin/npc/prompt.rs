@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, StdinLock};
 
+use npc::tools::Host;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, CompletionType, Config, Editor, Helper};

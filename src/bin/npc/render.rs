@@ -1,53 +1,19 @@
-//! Colour, and diagnostics and explanations drawn beside their source.
+//! Diagnostics drawn beside their source.
 
-use std::borrow::Cow;
 use std::env;
 
 use ariadne::{Color, Config, IndexType, Report, ReportKind, Source};
-use npc::{Diagnostic, Explanation, Severity};
+use npc::{Diagnostic, Severity};
 
 use crate::excerpt::{Excerpt, Excerpts};
-use crate::wording::clip;
+use crate::text::{Colour, Paint, printable, source_line};
 
-/// The terminal's own palette, so that text stays legible in any theme.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Colour {
-    Bold = 1,
-    Faint = 2,
-    Reverse = 7,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
-    Blue = 34,
-    Magenta = 35,
-    Cyan = 36,
-}
-
-/// Whether one stream takes colour.
-#[derive(Clone, Copy)]
-pub struct Paint(pub bool);
-
-impl Paint {
-    pub fn detect(is_terminal: bool) -> Paint {
-        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-        let is = |name, text| env::var_os(name).is_some_and(|value| value == text);
-        let forced = is_set("CLICOLOR_FORCE") && !is("CLICOLOR_FORCE", "0");
-        Paint(!is_set("NO_COLOR") && (forced || is_terminal && !is("TERM", "dumb")))
-    }
-
-    pub fn apply(self, colour: Colour, text: &str) -> String {
-        if self.0 { format!("\x1b[{}m{text}\x1b[0m", colour as u8) } else { text.to_owned() }
-    }
-}
-
-/// `text` without the control characters by which a script could command the terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_command = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    if text.contains(is_command) {
-        text.replace(is_command, "\u{fffd}").into()
-    } else {
-        text.into()
-    }
+/// Whether a stream should have colour, by the usual variables of the environment.
+pub fn detect_paint(is_terminal: bool) -> Paint {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is = |name, text| env::var_os(name).is_some_and(|value| value == text);
+    let forced = is_set("CLICOLOR_FORCE") && !is("CLICOLOR_FORCE", "0");
+    Paint(!is_set("NO_COLOR") && (forced || is_terminal && !is("TERM", "dumb")))
 }
 
 /// An error that has no place in a source.
@@ -61,7 +27,10 @@ pub fn diagnostic(diagnostic: &Diagnostic, paint: Paint) -> String {
     match drawing(diagnostic, paint) {
         Some(drawing) => format!("{heading}\n{drawing}"),
         None => {
-            let places = diagnostic.labels().iter().map(|at| format!("\n  │ {}", source_line(at)));
+            let places = diagnostic
+                .labels()
+                .iter()
+                .map(|at| format!("\n  │ {}", source_line(at.file(), at.line(), at.line_text())));
             heading + &places.collect::<String>() + &help_line(help, paint)
         }
     }
@@ -136,33 +105,4 @@ impl ariadne::Cache<usize> for Cache<'_> {
     fn display<'a>(&self, id: &'a usize) -> Option<impl std::fmt::Display + 'a> {
         Some(format!("{PLACE}{id}"))
     }
-}
-
-/// An explanation as an indented tree, with the source line under each part that has one.
-pub fn explanation(explanation: &Explanation, paint: Paint) -> String {
-    let (mut lines, mut rest) = (Vec::new(), vec![(0, explanation)]);
-    let mut last_place = None;
-    while let Some((depth, part)) = rest.pop() {
-        let margin = "  ".repeat(depth);
-        lines.push(format!("{margin}{}", printable(&part.text)));
-        if let Some(place) = &part.place {
-            let at = Some((place.file(), place.line()));
-            if std::mem::replace(&mut last_place, at) != at {
-                let source = source_line(place);
-                lines.push(format!(
-                    "{margin}{}",
-                    paint.apply(Colour::Faint, &format!("│ {source}"))
-                ));
-            }
-        }
-        rest.extend(part.children.iter().rev().map(|child| (depth + 1, child)));
-    }
-    lines.join("\n")
-}
-
-/// `file:line: the text of that line`.
-pub fn source_line(place: &npc::Label) -> String {
-    let line =
-        format!("{}:{}: {}", place.file(), place.line(), clip(place.line_text().trim(), 100));
-    printable(&line).into_owned()
 }

@@ -4,13 +4,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use npc::Detail;
+use npc::tools::{Host, Transcript};
 
 use crate::arguments::Run;
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::interrupt;
 use crate::simulation::Simulation;
-use crate::wording::{count, grouped};
+use crate::text::{count, grouped};
 
 const DEFAULT_TICKS: u64 = 1_000;
 /// Milliseconds between ticks under `--watch`: slow enough to read and to edit along.
@@ -20,8 +21,12 @@ pub fn main(options: Run, console: &mut Console) -> Outcome {
     let watch = options.simulation.watch;
     let ticks = options.ticks.unwrap_or(if watch { u64::MAX } else { DEFAULT_TICKS });
     let delay = options.delay.unwrap_or(if watch { WATCHING_DELAY } else { 0 });
-    let mut simulation =
+    let (mut simulation, mut world) =
         Simulation::start(options.simulation, &options.loading, Detail::Output, console)?;
+    let mut transcript = Transcript::new(&simulation.shown());
+    let events = world.take_events();
+    transcript.show(&mut world, &events, &mut simulation);
+    simulation.check_files()?;
     let interrupt = simulation.project.interrupt.clone();
     interrupt.be_patient();
     interrupt.listen();
@@ -30,11 +35,13 @@ pub fn main(options: Run, console: &mut Console) -> Outcome {
     }
 
     let mut done = 0;
-    while done < ticks && !simulation.is_over() && !interrupt.is_pressed() {
-        simulation.follow_edits();
-        simulation.tick()?;
+    while done < ticks && !simulation.is_over(&world) && !interrupt.is_pressed() {
+        simulation.follow_edits(&mut world);
+        let Some(events) = simulation.tick(&mut world) else { break };
+        transcript.show(&mut world, &events, &mut simulation);
+        simulation.check_files()?;
         done += 1;
-        let is_idle = simulation.world.is_idle();
+        let is_idle = world.is_idle();
         if is_idle && !watch {
             break;
         }
@@ -43,19 +50,22 @@ pub fn main(options: Run, console: &mut Console) -> Outcome {
             simulation.console.flush();
             std::thread::sleep(Duration::from_millis(pause));
         }
-        simulation.console.beat(|| match ticks {
+        simulation.console.progress(&|| match ticks {
             u64::MAX => format!("tick {}", grouped(done)),
             _ => format!("tick {} of {}", grouped(done), grouped(ticks)),
         });
     }
 
-    let is_cut_short = done == ticks && !simulation.is_over() && !simulation.world.is_idle();
+    let is_cut_short = done == ticks && !simulation.is_over(&world) && !world.is_idle();
     if interrupt.is_pressed() {
-        simulation.console.note(&format!("stopped after tick {}", simulation.world.now()));
+        simulation.console.note(&format!("stopped after tick {}", world.now()));
     } else if is_cut_short && options.ticks.is_none() {
         let ticks = count(ticks, "tick");
         simulation.console.note(&format!("stopped after {ticks}; set another end with --ticks"));
     }
-    let status = simulation.finish()?;
+    if !simulation.console.is_closed() {
+        transcript.sum_up(&world, &mut simulation);
+    }
+    let status = simulation.finish(world)?;
     Ok(if interrupt.is_pressed() { ExitCode::from(interrupt::STATUS) } else { status })
 }

@@ -1,28 +1,30 @@
-//! A running world with all that `run` and `play` attach to it: the transcript, the event log,
-//! the report, saving and reloading.
+//! All that `run` and `play` attach to a world: the budget, the event log, the report, saving and
+//! reloading.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use npc::{Detail, Event, Limits, World};
+use npc::tools::{Host, Options, Report};
+use npc::{Detail, Diagnostic, Event, Limits, World};
 
 use crate::arguments::{self, Loading};
 use crate::console::Console;
 use crate::failure::{self, Failure, Outcome};
 use crate::project::Project;
-use crate::report::Report;
-use crate::transcript::Transcript;
-use crate::{files, saves, stats};
+use crate::text::Paint;
+use crate::{files, render, saves, stats};
 
 pub struct Simulation<'a> {
-    pub world: World,
     pub console: &'a mut Console,
     pub project: Project,
-    pub options: arguments::Simulation,
-    pub transcript: Transcript,
+    /// Once these have run, no more ticks are allowed.
+    pub ticks_left: u64,
+    options: arguments::Simulation,
     log: Option<(PathBuf, BufWriter<File>)>,
     report: Option<Report>,
+    /// What went wrong with a file during the last call to a tool.
+    failure: Option<Failure>,
 }
 
 impl<'a> Simulation<'a> {
@@ -32,7 +34,7 @@ impl<'a> Simulation<'a> {
         loading: &Loading,
         detail: Detail,
         console: &'a mut Console,
-    ) -> Result<Self, Failure> {
+    ) -> Result<(Self, World), Failure> {
         let mut project =
             Project::open(&options.files, loading, Limits::default())?.running(&options.running);
         project.detail = project.detail.max(detail).max(match &options {
@@ -56,63 +58,57 @@ impl<'a> Simulation<'a> {
             Err(error) => Err(Failure::cannot_write(&path, &error)),
         });
         let log = log.transpose()?;
-        let report = options.report.as_ref().map(|_| Report::new(&options.files, &mut world));
-        let mut transcript = Transcript::new(options.running.trace);
-        transcript.actions = options.actions;
-        let mut simulation =
-            Simulation { world, console, project, options, transcript, log, report };
-        simulation.drain()?;
-        Ok(simulation)
+        let report = options.report.as_ref().map(|_| start_report(&options.files, &mut world));
+        let (ticks_left, failure) = (u64::MAX, None);
+        Ok((Simulation { console, project, ticks_left, options, log, report, failure }, world))
     }
 
-    /// Runs one tick, and gives the events that it has shown.
-    pub fn tick(&mut self) -> Result<Vec<Event>, Failure> {
-        let events = self.world.tick(&mut (), self.options.budget);
-        self.record(events)
+    /// What the command line asks the tools to show.
+    pub fn shown(&self) -> Options {
+        let mut shown = self.console.options(self.options.running.trace);
+        shown.actions = self.options.actions;
+        shown
     }
 
-    /// Shows what has happened outside a tick, and gives those events.
-    pub fn drain(&mut self) -> Result<Vec<Event>, Failure> {
-        let events = self.world.take_events();
-        self.record(events)
+    /// Gives what went wrong with a file since this was last called.
+    pub fn check_files(&mut self) -> Result<(), Failure> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 
-    fn record(&mut self, events: Vec<Event>) -> Result<Vec<Event>, Failure> {
-        self.transcript.show(&self.world, &events, self.console);
-        if let Some(report) = &mut self.report {
-            events.iter().for_each(|event| report.add(&self.world, event));
-        }
-        if let Some((path, log)) = &mut self.log {
-            let written = events.iter().try_for_each(|event| writeln!(log, "{}", event.to_json()));
-            logged(path, written)?;
-        }
-        Ok(events)
+    /// The file that the player named, or else one named after the first script.
+    fn save_path(&self, name: &str) -> PathBuf {
+        if name.is_empty() { self.project.default_save() } else { name.into() }
+    }
+
+    /// Keeps a failure for `check_files`.
+    fn keep<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
+        result.map_err(|failure| self.failure = Some(failure)).ok()
     }
 
     /// Shows an error that does not end the run, but decides its exit status.
     pub fn complain(&mut self, failure: &Failure) {
-        self.transcript.has_errors |= matches!(failure, Failure::Script(_));
+        self.console.has_errors |= matches!(failure, Failure::Script(_));
         self.console.failure(failure);
     }
 
     /// Whether a script has halted or the output has no reader.
-    pub fn is_over(&self) -> bool {
-        self.world.halted().is_some() || self.console.is_closed()
+    pub fn is_over(&self, world: &World) -> bool {
+        world.halted().is_some() || self.console.is_closed()
     }
 
     /// With `--watch`, takes edited scripts into the running world, and says whether it did.
-    pub fn follow_edits(&mut self) -> bool {
+    pub fn follow_edits(&mut self, world: &mut World) -> bool {
         if !self.options.watch || !self.project.is_edited() {
             return false;
         }
         let reloaded = self.project.refresh().and_then(|()| {
             let edited = self.project.load(self.console, true)?;
-            Ok(self.world.reload(edited)?)
+            Ok(world.reload(edited)?)
         });
         match &reloaded {
             Ok(losses) => {
-                self.console.diagnostics(losses);
-                self.console.note(&format!("reloaded the scripts after tick {}", self.world.now()));
+                self.console.draw(losses);
+                self.console.note(&format!("reloaded the scripts after tick {}", world.now()));
             }
             Err(failure) => {
                 self.console.failure(failure);
@@ -123,23 +119,76 @@ impl<'a> Simulation<'a> {
     }
 
     /// Writes the files that were asked for. One that fails does not cost the others.
-    pub fn finish(mut self) -> Outcome {
-        if !self.console.is_closed() {
-            self.transcript.sum_up(&self.world, self.console);
-        }
+    pub fn finish(self, mut world: World) -> Outcome {
         if self.options.stats {
-            self.console.say(&stats::table(&self.world));
+            self.console.say(&stats::table(&world));
         }
-        let save = self.options.save.as_ref().map(|path| saves::write(&mut self.world, path));
+        let save = self.options.save.as_ref().map(|path| saves::write(&mut world, path));
         let report = self.report.zip(self.options.report.as_ref());
-        let report = report.map(|(report, path)| report.write(&self.world, path, self.console));
+        let report = report.map(|(report, path)| {
+            if let Some(tick) = report.full_at() {
+                self.console.note(&format!("the report is full, and ends at tick {tick}"));
+            }
+            files::write_atomically(path, &report.to_html(&world))
+        });
         let log = self.log.map(|(path, mut log)| logged(&path, log.flush()));
         [save, report, log].into_iter().flatten().collect::<Result<(), _>>()?;
-        Ok(match self.world.halted() {
+        Ok(match world.halted() {
             Some(status) if status != 0 => failure::halted(status),
-            _ => failure::verdict(!self.transcript.has_errors),
+            _ => failure::verdict(!self.console.has_errors),
         })
     }
+}
+
+impl Host for Simulation<'_> {
+    fn print(&mut self, text: &str) {
+        self.console.print(text);
+    }
+
+    fn end_line(&mut self) {
+        self.console.end_line();
+    }
+
+    fn say(&mut self, text: &str) {
+        self.console.say(text);
+    }
+
+    fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        self.console.diagnostics(diagnostics);
+    }
+
+    fn tick(&mut self, world: &mut World) -> Option<Vec<Event>> {
+        self.ticks_left = self.ticks_left.checked_sub(1).filter(|_| !self.console.is_closed())?;
+        Some(world.tick(&mut (), self.options.budget))
+    }
+
+    fn observe(&mut self, world: &World, events: &[Event]) {
+        if let Some(report) = &mut self.report {
+            report.add(world, events);
+        }
+        if let Some((path, log)) = &mut self.log {
+            let written = events.iter().try_for_each(|event| writeln!(log, "{}", event.to_json()));
+            let written = logged(path, written);
+            self.keep(written);
+        }
+    }
+
+    fn save(&mut self, world: &mut World, name: &str) -> Option<String> {
+        let path = self.save_path(name);
+        self.keep(saves::write_carefully(world, &path)).map(|()| path.display().to_string())
+    }
+
+    fn restore(&mut self, world: &mut World, name: &str) -> Option<String> {
+        let path = self.save_path(name);
+        let restored = saves::read(world, &path, self.console);
+        self.keep(restored).map(|()| path.display().to_string())
+    }
+}
+
+fn start_report(scripts: &[PathBuf], world: &mut World) -> Report {
+    let names = scripts.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
+    Report::new(&names.collect::<Vec<_>>().join(", "), world)
+        .draw_errors_with(|error| render::diagnostic(error, Paint(false)))
 }
 
 /// A pipe whose reader has had enough events is no failure.

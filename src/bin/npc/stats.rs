@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use npc::{Term, World};
 
-use crate::trace::brief;
-use crate::wording::{count, grouped};
+use crate::text::{LONGEST_TERM, clip, count, grouped};
 
 /// How many rows each table has before the rest are added together.
 const ROWS: usize = 10;
@@ -32,7 +31,9 @@ fn section(world: &World, unit: &str, subject: &str, mut rows: Vec<(Term, u64)>)
     rows.sort_by_key(|(_, amount)| std::cmp::Reverse(*amount));
     let sum = |rows: &[(Term, u64)]| rows.iter().map(|(_, amount)| amount).sum::<u64>();
     let (shown, rest) = rows.split_at(rows.len().min(ROWS));
-    let named = shown.iter().map(|(name, amount)| (brief(world, name), *amount));
+    let named = shown
+        .iter()
+        .map(|(name, amount)| (clip(&world.write(name), LONGEST_TERM).into_owned(), *amount));
     let others =
         (!rest.is_empty()).then(|| (format!("({})", count(rest.len(), "other")), sum(rest)));
     let mut lines = vec![format!("\n{unit:>15}  share  {subject}")];

@@ -1,14 +1,14 @@
 //! `npc test`: runs each test in a fresh world, and says how a failed one got where it did.
 
+use npc::tools::{Host, explain, trace_line};
 use npc::{Detail, Diagnostic, Event, EventKind, Limits, World};
 
 use crate::arguments::Test;
 use crate::console::Console;
 use crate::failure::{self, Failure, Outcome};
 use crate::project::Project;
-use crate::render::{self, Colour};
-use crate::trace;
-use crate::wording::{clip, count, indent, nearest};
+use crate::render;
+use crate::text::{Colour, clip, count, indent, nearest, printable};
 
 /// A failure shows the trace of this many ticks in which something happened, up to so many events.
 const LAST_TICKS: usize = 4;
@@ -23,7 +23,7 @@ pub fn main(options: Test, console: &mut Console) -> Outcome {
 
     let mut failed = 0;
     for &index in &chosen {
-        let name = render::printable(&names[index]);
+        let name = printable(&names[index]);
         let mut trial = Trial { world: project.build(|_| {})?, recent: Vec::new() };
         trial.world.start_test(index)?;
         match trial.run(&name, &options, console) {
@@ -85,7 +85,7 @@ impl Trial {
                 return Err(render::diagnostic(&error, console.paint));
             }
             if let Some(result) = self.world.test_result() {
-                return result.map_err(|reason| render::explanation(&reason, console.paint));
+                return result.map_err(|reason| explain(&reason, console.paint.0));
             }
             if let Some(status) = self.world.halted() {
                 return Err(format!("a script called halt({status}) on tick {tick}"));
@@ -95,7 +95,7 @@ impl Trial {
                     self.unfinished(&format!("nothing can happen after tick {tick}"), console)
                 );
             }
-            console.beat(|| format!("{name}: tick {tick}"));
+            console.progress(&|| format!("{name}: tick {tick}"));
         }
         let summary = format!("it did not end within {}", count(options.ticks, "tick"));
         Err(self.unfinished(&summary, console))
@@ -116,7 +116,7 @@ impl Trial {
         for (index, event) in events.iter().enumerate() {
             console.print(event.output().filter(|_| options.show_output).unwrap_or_default());
             if options.running.trace {
-                trace::line(&self.world, &events, index, console.paint)
+                trace_line(&self.world, &events, index, console.paint.0)
                     .inspect(|line| console.say(line));
             }
         }
@@ -130,7 +130,7 @@ impl Trial {
         let npcs = self.world.npcs();
         let tester = npcs.iter().rfind(|npc| npc.name() == Some("test")).or(npcs.last());
         let why = tester.and_then(|npc| self.world.why(npc).ok());
-        let why = why.map(|why| render::explanation(&why, console.paint)).unwrap_or_default();
+        let why = why.map(|why| explain(&why, console.paint.0)).unwrap_or_default();
         format!("{summary}\n{why}").trim_end().to_owned()
     }
 
@@ -143,11 +143,11 @@ impl Trial {
         let shown = self.recent.iter().enumerate().filter(|(_, event)| event.tick >= *first);
         let lines = shown.filter_map(|(index, event)| match &event.kind {
             EventKind::Output { text, .. } if !text.trim().is_empty() => {
-                Some(format!("[{}] > {}", event.tick, render::printable(&clip(text.trim(), 200))))
+                Some(format!("[{}] > {}", event.tick, printable(&clip(text.trim(), 200))))
             }
             // The reasons under a line would repeat the one above the trace.
             _ => Some(
-                trace::line(&self.world, &self.recent, index, console.paint)?
+                trace_line(&self.world, &self.recent, index, console.paint.0)?
                     .lines()
                     .next()?
                     .to_owned(),

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use npc::tools::{Token, TokenKind, tokens};
 use npc::{Outline, Symbol};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -96,7 +97,7 @@ fn is_word_part(c: char) -> bool {
 }
 
 pub fn is_variable(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_uppercase() || c == '_')
+    tokens(word).next().is_some_and(|token| token.kind == TokenKind::Variable)
 }
 
 pub fn normal(word: &str) -> String {
@@ -106,41 +107,21 @@ pub fn normal(word: &str) -> String {
 /// The words and the full stops of `text`, but for those in comments and between quotes. The
 /// variables that a template names count as words.
 pub fn pieces(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (mut at, mut quote) = (0, None);
-    std::iter::from_fn(move || {
-        loop {
-            let (start, rest) = (at, &text[at..]);
-            let first = rest.chars().next()?;
-            let after = &rest[first.len_utf8()..];
-            let word = rest.len() - rest.trim_start_matches(is_word_part).len();
-            let one_more = |rest: &str| rest.chars().next().map_or(0, char::len_utf8);
-            let (length, is_piece) = match (quote, first) {
-                (Some(_), '\\') => (1 + one_more(after), false),
-                (Some(open), _) if first == open || first == '\n' => {
-                    quote = None;
-                    (1, false)
-                }
-                (Some(_), _) if word > 0 => (word, text[..at].ends_with('{') && is_variable(rest)),
-                (None, '0') if after.starts_with('\'') => (2 + one_more(&after[1..]), false),
-                (None, _) if word > 0 => (word, true),
-                (None, '"' | '\'' | '`') => {
-                    quote = Some(first);
-                    (1, false)
-                }
-                (None, '%') => (rest.find(['\n', '\r']).unwrap_or(rest.len()), false),
-                (None, '/') if after.starts_with('*') => {
-                    (rest.find("*/").map_or(rest.len(), |end| end + 2), false)
-                }
-                (None, '.') if after.starts_with('.') => (2, false),
-                (None, '.') => {
-                    (1, after.chars().next().is_none_or(|c| c.is_whitespace() || c == '%'))
-                }
-                _ => (first.len_utf8(), false),
-            };
-            at += length;
-            if is_piece {
-                return Some(start..at);
-            }
-        }
+    use TokenKind::{FullStop, Name, Number, Quoted, Variable};
+    tokens(text).flat_map(|Token { kind, range, .. }| {
+        let named = (kind == Quoted).then(|| template_variables(text, range.clone()));
+        let own = matches!(kind, Name | Variable | Number | FullStop).then_some(range);
+        own.into_iter().chain(named.into_iter().flatten())
+    })
+}
+
+/// The variables that follow a `{` in the `quoted` part of `text`.
+fn template_variables(text: &str, quoted: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = quoted.start;
+    text[quoted].split('{').filter_map(move |part| {
+        let variable = tokens(part).next().filter(|token| token.kind == TokenKind::Variable);
+        let place = variable.map(|token| start..start + token.range.end);
+        start += part.len() + 1;
+        place
     })
 }

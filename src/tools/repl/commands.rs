@@ -1,9 +1,9 @@
 //! The table of `:commands`, from which dispatch, help and completion all work.
 
 use super::scan;
-use super::session::{Done, Session, User};
-use crate::failure::Failure;
-use crate::wording::{clip, either, nearest};
+use super::session::{Done, Session};
+use crate::diagnostic::Diagnostic;
+use crate::tools::text::{clip, either, nearest};
 
 pub struct Command {
     pub name: &'static str,
@@ -12,7 +12,7 @@ pub struct Command {
     pub summary: &'static str,
     pub example: &'static str,
     pub argument: Argument,
-    run: fn(&mut Session, &str, &mut dyn User) -> Done,
+    run: fn(&mut Session, &str) -> Done,
 }
 
 /// What completion offers for a command's first argument.
@@ -31,7 +31,7 @@ pub const ALL: &[Command] = &[
         summary: "run one tick, or N",
         example: "10",
         argument: Argument::Other,
-        run: |session, text, _| session.tick(text),
+        run: |session, text| session.tick(text),
     },
     Command {
         name: "back",
@@ -39,7 +39,7 @@ pub const ALL: &[Command] = &[
         summary: "rewind one tick, or N",
         example: "3",
         argument: Argument::Other,
-        run: |session, text, _| session.back(text),
+        run: |session, text| session.back(text),
     },
     Command {
         name: "until",
@@ -47,7 +47,7 @@ pub const ALL: &[Command] = &[
         summary: "run until the condition holds",
         example: "at(jim, hall)",
         argument: Argument::Other,
-        run: |session, text, _| session.until(text),
+        run: |session, text| session.until(text),
     },
     Command {
         name: "npcs",
@@ -55,7 +55,7 @@ pub const ALL: &[Command] = &[
         summary: "list the NPCs and what each is doing",
         example: "",
         argument: Argument::Other,
-        run: |session, _, _| session.npcs(),
+        run: |session, _| session.npcs(),
     },
     Command {
         name: "queue",
@@ -63,7 +63,7 @@ pub const ALL: &[Command] = &[
         summary: "show an NPC's queues, plans and steps",
         example: "jim",
         argument: Argument::Npc,
-        run: |session, text, _| session.queue(text),
+        run: |session, text| session.queue(text),
     },
     Command {
         name: "why",
@@ -71,7 +71,7 @@ pub const ALL: &[Command] = &[
         summary: "explain what an NPC is doing",
         example: "jim",
         argument: Argument::Npc,
-        run: |session, text, _| session.why(text),
+        run: |session, text| session.why(text),
     },
     Command {
         name: "whynot",
@@ -79,7 +79,7 @@ pub const ALL: &[Command] = &[
         summary: "explain what keeps it from a goal, an action or a condition",
         example: "jim open(jim, desk)",
         argument: Argument::Npc,
-        run: |session, text, _| session.why_not(text),
+        run: |session, text| session.why_not(text),
     },
     Command {
         name: "facts",
@@ -87,7 +87,7 @@ pub const ALL: &[Command] = &[
         summary: "list the facts: all, those that match, or those that mention a name",
         example: "at(_, hall)",
         argument: Argument::Other,
-        run: |session, text, _| session.facts(text),
+        run: |session, text| session.facts(text),
     },
     Command {
         name: "as",
@@ -95,9 +95,9 @@ pub const ALL: &[Command] = &[
         summary: "query the world as an NPC sees it",
         example: "jim at(What, Where)",
         argument: Argument::Npc,
-        run: |session, text, user| {
+        run: |session, text| {
             let (npc, goal) = session.actor_and_rest(text)?;
-            session.query(goal, Some(&npc), user)
+            session.query(goal, Some(&npc))
         },
     },
     Command {
@@ -106,7 +106,7 @@ pub const ALL: &[Command] = &[
         summary: "show the cheapest plan; `protects Conditions` may follow",
         example: "jim opened(desk) protects not(broken(desk))",
         argument: Argument::Npc,
-        run: |session, text, _| session.plan(text),
+        run: |session, text| session.plan(text),
     },
     Command {
         name: "run",
@@ -114,7 +114,7 @@ pub const ALL: &[Command] = &[
         summary: "have an NPC run steps before all else, and tick until they end",
         example: "jim achieve(at(jim, hall))",
         argument: Argument::Npc,
-        run: |session, text, _| session.run(text),
+        run: |session, text| session.run(text),
     },
     Command {
         name: "trace",
@@ -122,7 +122,7 @@ pub const ALL: &[Command] = &[
         summary: "turn the trace on or off, or follow one NPC",
         example: "jim",
         argument: Argument::Npc,
-        run: |session, text, _| session.trace(text),
+        run: |session, text| session.trace(text),
     },
     Command {
         name: "add",
@@ -130,7 +130,7 @@ pub const ALL: &[Command] = &[
         summary: "add a fact",
         example: "locked(desk)",
         argument: Argument::Other,
-        run: |session, text, _| session.add(text),
+        run: |session, text| session.add(text),
     },
     Command {
         name: "remove",
@@ -138,7 +138,7 @@ pub const ALL: &[Command] = &[
         summary: "remove the facts that match",
         example: "at(key, _)",
         argument: Argument::Other,
-        run: |session, text, _| session.remove(text),
+        run: |session, text| session.remove(text),
     },
     Command {
         name: "load",
@@ -146,7 +146,7 @@ pub const ALL: &[Command] = &[
         summary: "load one more script into this world",
         example: "guards.npc",
         argument: Argument::Path,
-        run: |session, text, _| session.load(text),
+        run: |session, text| session.load(text),
     },
     Command {
         name: "reload",
@@ -154,7 +154,7 @@ pub const ALL: &[Command] = &[
         summary: "take in edits to the scripts, and keep the world running",
         example: "",
         argument: Argument::Other,
-        run: |session, _, _| session.reload(),
+        run: |session, _| session.reload(),
     },
     Command {
         name: "reset",
@@ -162,7 +162,7 @@ pub const ALL: &[Command] = &[
         summary: "start again from the scripts, at tick 0",
         example: "",
         argument: Argument::Other,
-        run: |session, _, _| session.reset(),
+        run: |session, _| session.reset(),
     },
     Command {
         name: "save",
@@ -170,7 +170,7 @@ pub const ALL: &[Command] = &[
         summary: "save the world",
         example: "noon.json",
         argument: Argument::Path,
-        run: |session, text, _| session.save(text),
+        run: |session, text| session.save(text),
     },
     Command {
         name: "restore",
@@ -178,7 +178,7 @@ pub const ALL: &[Command] = &[
         summary: "go on from a saved world",
         example: "noon.json",
         argument: Argument::Path,
-        run: |session, text, _| session.restore(text),
+        run: |session, text| session.restore(text),
     },
     Command {
         name: "help",
@@ -186,7 +186,7 @@ pub const ALL: &[Command] = &[
         summary: "list the commands, or describe a command, a keyword or a name",
         example: "findall",
         argument: Argument::Topic,
-        run: |session, text, _| session.help(text),
+        run: |session, text| session.help(text),
     },
     Command {
         name: "quit",
@@ -194,15 +194,15 @@ pub const ALL: &[Command] = &[
         summary: "leave; so do Ctrl-D and `halt.`",
         example: "",
         argument: Argument::Other,
-        run: |session, _, _| {
-            session.has_quit = true;
+        run: |session, _| {
+            session.repl.has_quit = true;
             Ok(())
         },
     },
 ];
 
 /// The command with this name, or the only one that starts with it.
-pub fn find(name: &str) -> Result<&'static Command, Failure> {
+pub fn find(name: &str) -> Result<&'static Command, Diagnostic> {
     let name = match name.to_lowercase().as_str() {
         "?" => "help".to_owned(),
         "q" | "exit" => "quit".to_owned(),
@@ -222,10 +222,10 @@ pub fn find(name: &str) -> Result<&'static Command, Failure> {
         [] => ":help lists the commands".to_owned(),
         _ => format!("did you mean {}?", either(&guesses)),
     };
-    Err(Failure::usage(format!("there is no command :{}", clip(&name, 40)), help))
+    Err(Diagnostic::error("usage", format!("there is no command :{}", clip(&name, 40))).help(help))
 }
 
-pub fn run(session: &mut Session, name: &str, text: &str, user: &mut dyn User) -> Done {
+pub fn run(session: &mut Session, name: &str, text: &str) -> Done {
     let command = find(name)?;
     // Those who know Prolog end everything with a full stop.
     let text = match command.argument {
@@ -239,10 +239,12 @@ pub fn run(session: &mut Session, name: &str, text: &str, user: &mut dyn User) -
     let Command { name, usage, example, .. } = command;
     if given < required {
         let help = format!("for example, :{name} {example}");
-        return Err(Failure::usage(format!("write it as :{name} {usage}"), help));
+        return Err(Diagnostic::error("usage", format!("write it as :{name} {usage}"))
+            .help(help)
+            .into());
     }
     if usage.is_empty() && given > 0 {
-        return Err(Failure::usage(format!(":{name} takes nothing after it"), ""));
+        return Err(Diagnostic::error("usage", format!(":{name} takes nothing after it")).into());
     }
-    (command.run)(session, text, user)
+    (command.run)(session, text)
 }

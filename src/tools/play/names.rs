@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use npc::{Term, World};
-
 use super::words;
-use crate::wording::nearest;
+use crate::term::Term;
+use crate::tools::text::nearest;
+use crate::world::World;
 
 /// How well some words name a thing. The best fit comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

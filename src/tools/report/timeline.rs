@@ -1,13 +1,18 @@
 //! Turns events into the bars and marks that the report draws, each with its details.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use npc::{Event, EventKind, Explanation, Term, World};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::render::{self, Paint};
-use crate::trace::{brief, briefs};
-use crate::wording::clip;
+use crate::agent::{Event, EventKind};
+use crate::diagnostic::Diagnostic;
+use crate::planner::Explanation;
+use crate::term::Term;
+use crate::tools::explain::{explain, quote};
+use crate::tools::text::clip;
+use crate::tools::trace::{brief, briefs};
+use crate::world::World;
 
 /// Past this many items the page would be too heavy to open.
 const MOST_ITEMS: usize = 1_000_000;
@@ -82,7 +87,7 @@ pub struct Timeline {
     first_tick: i64,
     tick: i64,
     pub full_at: Option<i64>,
-    texts: HashMap<String, Text>,
+    texts: FxHashMap<String, Text>,
     lanes: Vec<Lane>,
     lane_of: BTreeMap<Option<Term>, usize>,
     items: Vec<Item>,
@@ -113,7 +118,7 @@ impl Timeline {
         timeline
     }
 
-    pub fn add(&mut self, world: &World, event: &Event) {
+    pub fn add(&mut self, world: &World, event: &Event, draw: fn(&Diagnostic) -> String) {
         if self.items.len() >= MOST_ITEMS && event.tick > self.tick {
             self.full_at = Some(self.tick);
             return;
@@ -151,7 +156,7 @@ impl Timeline {
                 );
             }
             EventKind::Step { step, place, .. } => {
-                let place = place.as_ref().map(|at| format!("\n{}", render::source_line(at)));
+                let place = place.as_ref().map(|at| format!("\n{}", quote(at)));
                 let step = self.text(&(show(step) + &place.unwrap_or_default()));
                 self.lanes[lane].latest = None;
                 if let Some(goal) = self.lanes[lane].top_goal() {
@@ -172,7 +177,7 @@ impl Timeline {
             }
             EventKind::Error { error, .. } => {
                 let mark = self.mark(lane, Kind::Error, &clip(error.message(), 200));
-                self.detail(mark, "Reason", &render::diagnostic(error, Paint(false)));
+                self.detail(mark, "Reason", &draw(error));
             }
             EventKind::ActionStarted { action, .. } => {
                 self.lanes[lane].action = Some(self.open(lane, Kind::Action, &show(action)));
@@ -244,7 +249,7 @@ impl Timeline {
     }
 
     fn give_reason(&mut self, item: usize, reason: &Explanation) {
-        self.detail(item, "Reason", &render::explanation(reason, Paint(false)));
+        self.detail(item, "Reason", &explain(reason, false));
     }
 
     /// The action just done, or else a mark for the step that is running.
@@ -314,22 +319,28 @@ impl Timeline {
         }
     }
 
-    pub fn into_json(mut self, title: &str, now: i64) -> String {
+    pub fn to_json(&self, title: &str, now: i64) -> String {
         #[derive(Serialize)]
         struct Data<'a> {
             title: &'a str,
             first: i64,
             last: i64,
-            texts: Vec<String>,
+            texts: Vec<&'a str>,
             lanes: Vec<Text>,
             items: Vec<Vec<i64>>,
             story: Vec<(usize, Text)>,
         }
         let (first, last) = (self.first_tick, self.full_at.unwrap_or(now).max(self.first_tick));
-        let lines = std::mem::take(&mut self.story).into_iter();
-        let story = lines.map(|(item, line)| (item, self.text(line.trim_end()))).collect();
-        let mut texts = vec![String::new(); self.texts.len()];
-        self.texts.into_iter().for_each(|(text, index)| texts[index] = text);
+        // The last line of the story may still grow, so the lines join the table only here.
+        let mut table: FxHashMap<_, _> =
+            self.texts.iter().map(|(text, at)| (&**text, *at)).collect();
+        let mut story = Vec::new();
+        for (item, line) in &self.story {
+            let next = table.len();
+            story.push((*item, *table.entry(line.trim_end()).or_insert(next)));
+        }
+        let mut texts = vec![""; table.len()];
+        table.into_iter().for_each(|(text, index)| texts[index] = text);
         let lanes = self.lanes.iter().map(|lane| lane.name).collect();
         let items = self.items.iter().map(|item| item.to_row(last)).collect();
         let data = Data { title, first, last, texts, lanes, items, story };

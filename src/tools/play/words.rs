@@ -1,7 +1,8 @@
 //! Typed text and the names of things as lists of words, so that the two can be compared.
 
-use npc::Term;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::term::Term;
 
 const ARTICLES: &[&str] = &["a", "an", "the", "some", "my"];
 

@@ -1,12 +1,13 @@
-//! The wording of `--trace`: one line for each event, and the reason under a failure.
+//! The wording of the trace: one line for each event, and the reason under a failure.
 
-use npc::{Event, EventKind, Explanation, Term, World};
+use super::explain::explain;
+use super::text::{Colour, LONGEST_TERM, Paint, clip, indent, printable};
+use crate::agent::{Event, EventKind};
+use crate::planner::Explanation;
+use crate::term::Term;
+use crate::world::World;
 
-use crate::render::{self, Colour, Paint};
-use crate::wording::{clip, indent};
-
-/// A term is cut after this many characters, and a list of terms after this many items.
-const LONGEST_TERM: usize = 200;
+/// A list of terms is cut after this many items.
 const LONGEST_LIST: usize = 50;
 
 /// A term for a message.
@@ -21,10 +22,21 @@ pub fn briefs(world: &World, prefix: &str, terms: &[Term]) -> Vec<String> {
     shown.chain(left_out.map(|more| format!("{prefix}… {} more", more + 1))).collect()
 }
 
-/// The trace of `events[index]`, unless it is shown anyway or its neighbours say it all.
-pub fn line(world: &World, events: &[Event], index: usize, paint: Paint) -> Option<String> {
+/// The line that the trace has for `events[index]`, with the reason under a failure. With `colour`,
+/// it has the escape codes of a terminal.
+///
+/// Output and errors have no such line, and nor has the start of an action that ends at once.
+///
+/// ```
+/// let mut world = npc::World::from_source("owl.npc", "action blink(_). npc owl steps do(blink(owl)).")?;
+/// let events = world.tick(&mut (), None);
+/// let mut lines = (0..events.len()).filter_map(|at| npc::tools::trace_line(&world, &events, at, false));
+/// assert!(lines.any(|line| line == "[1 owl] done blink(owl)"));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
+pub fn trace_line(world: &World, events: &[Event], index: usize, colour: bool) -> Option<String> {
     use Colour::{Blue, Cyan, Faint, Green, Magenta, Red, Yellow};
-    let event = &events[index];
+    let (event, paint) = (events.get(index)?, Paint(colour));
     let kind_at = |index: usize| {
         events.get(index).filter(|other| other.npc == event.npc).map(|other| &other.kind)
     };
@@ -33,7 +45,7 @@ pub fn line(world: &World, events: &[Event], index: usize, paint: Paint) -> Opti
         matches!(after, Some(EventKind::ActionDone { .. })) && events[index + 1].tick == event.tick;
     let show = |term| brief(world, term);
     let because = |term, reason: &Explanation| {
-        format!("{}\n{}", show(term), indent(&render::explanation(reason, paint), 6))
+        format!("{}\n{}", show(term), indent(&explain(reason, paint.0), 6))
     };
     let (colour, verb, rest) = match &event.kind {
         EventKind::GoalStarted { goal, priority, trigger, .. } => {
@@ -58,7 +70,7 @@ pub fn line(world: &World, events: &[Event], index: usize, paint: Paint) -> Opti
         }
         EventKind::Step { step, place, .. } => {
             let place = place.as_ref().map(|at| format!("  {}:{}", at.file(), at.line()));
-            let place = place.map(|at| paint.apply(Faint, &render::printable(&at)));
+            let place = place.map(|at| paint.apply(Faint, &printable(&at)));
             (Faint, "step", show(step) + &place.unwrap_or_default())
         }
         EventKind::StepFailed { step, reason, .. } => (Red, "step failed", because(step, reason)),

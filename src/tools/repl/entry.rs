@@ -1,6 +1,8 @@
 //! Gathers typed lines into whole entries, and tells the kinds of entry apart.
 
-use super::scan::{self, Kind};
+use super::scan;
+use crate::syntax::{Token, TokenKind, declarations, tokens};
+use crate::term::write::characters::continues_word;
 
 #[derive(Debug, PartialEq)]
 pub enum Entry<'a> {
@@ -18,11 +20,11 @@ impl<'a> Entry<'a> {
     pub fn of(text: &'a str) -> Entry<'a> {
         let text = text.trim();
         if is_command(text) {
-            let end = text.find(|letter| !scan::is_name_letter(letter) && !":?".contains(letter));
+            let end = text.find(|letter| !continues_word(letter) && !":?".contains(letter));
             let (name, rest) = text.split_at(end.unwrap_or(text.len()));
             return Entry::Command { name: &name[1..], rest: rest.trim() };
         }
-        let is_neck = |token: &scan::Token| matches!(&text[token.range.clone()], ":-" | "-->");
+        let is_neck = |token: &Token| matches!(&text[token.range.clone()], ":-" | "-->");
         match text.strip_prefix("?-") {
             Some(goal) => Entry::Query(goal.trim_start()),
             None if is_declaration(text) || scan::outside_brackets(text, is_neck).is_some() => {
@@ -41,12 +43,12 @@ pub fn is_command(text: &str) -> bool {
 /// Whether `text` starts with a keyword, a space and something that can be a head.
 pub fn is_declaration(text: &str) -> bool {
     let (first, rest) = scan::split_first(text);
-    let is_head = |token: scan::Token| match token.kind {
-        Kind::Name => !matches!(&rest[token.range], "is" | "mod" | "rem" | "div" | "xor"),
-        kind => matches!(kind, Kind::Variable | Kind::Number | Kind::Quoted),
+    let is_head = |token: Token| match token.kind {
+        TokenKind::Name => !matches!(&rest[token.range], "is" | "mod" | "rem" | "div" | "xor"),
+        kind => matches!(kind, TokenKind::Variable | TokenKind::Number | TokenKind::Quoted),
     };
-    npc::declarations().iter().any(|(keyword, _)| *keyword == first)
-        && scan::tokens(rest).next().is_some_and(is_head)
+    declarations().iter().any(|(keyword, _)| *keyword == first)
+        && tokens(rest).next().is_some_and(is_head)
 }
 
 /// What has been typed and not yet run.
@@ -76,8 +78,8 @@ impl Pending {
         }
         self.text.drain(..scan::start(&self.text).unwrap_or(self.text.len()));
         let text = &self.text;
-        let ends_line = |token: &scan::Token| {
-            token.kind == Kind::Space && text[token.range.clone()].contains('\n')
+        let ends_line = |token: &Token| {
+            token.kind == TokenKind::Space && text[token.range.clone()].contains('\n')
         };
         let end = match is_command(text) {
             true => scan::outside_brackets(text, ends_line)?.range.start,

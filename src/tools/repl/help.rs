@@ -1,13 +1,13 @@
-//! `:help`, and the names that completion offers.
-
-use npc::{Reference, Symbol};
+//! `:help`.
 
 use super::commands::{self, Command};
-use super::editor::Vocabulary;
 use super::session::{Done, Session};
-use crate::failure::Failure;
-use crate::render::{self, Colour};
-use crate::wording::{clip, indent, nearest};
+use super::vocabulary::Vocabulary;
+use crate::diagnostic::Diagnostic;
+use crate::program::Symbol;
+use crate::solver::Reference;
+use crate::syntax::declarations;
+use crate::tools::text::{Colour, clip, indent, nearest, printable};
 
 const INTRODUCTION: &str = "\
 A goal with a full stop is a query. After an answer, ; gives the next, * gives
@@ -21,26 +21,29 @@ const MOST_DEFINITIONS: usize = 8;
 impl Session<'_> {
     pub fn help(&mut self, topic: &str) -> Done {
         if topic.is_empty() {
-            self.console.line(INTRODUCTION);
+            self.screen.line(INTRODUCTION);
             for Command { name, usage, summary, .. } in commands::ALL {
-                self.console.line(&format!("{:20} {summary}", format!(":{name} {usage}")));
+                self.screen.line(&format!("{:20} {summary}", format!(":{name} {usage}")));
             }
             return Ok(());
         }
         let entries = self.entries(topic);
         if entries.is_empty() {
             let commands = commands::ALL.iter().map(|command| command.name.to_owned());
-            let help = match nearest(topic, self.vocabulary().names.into_iter().chain(commands)) {
+            let help = match nearest(
+                topic,
+                Vocabulary::of(self.world).names.into_iter().chain(commands),
+            ) {
                 Some(name) => format!("did you mean {name}?"),
                 None => "give the name of a command, a keyword, a predicate or an action".into(),
             };
             let message = format!("nothing is called {}", clip(topic, 60));
-            return Err(Failure::new("unknown-name", message, help));
+            return Err(Diagnostic::error("unknown-name", message).help(help).into());
         }
         for (heading, body) in entries {
-            let heading = self.console.out_paint.apply(Colour::Bold, &render::printable(&heading));
-            self.console.line(&heading);
-            self.console.line(&indent(&render::printable(body.trim()), 2));
+            let heading = self.screen.out_paint.apply(Colour::Bold, &printable(&heading));
+            self.screen.line(&heading);
+            self.screen.line(&indent(&printable(body.trim()), 2));
         }
         Ok(())
     }
@@ -59,7 +62,7 @@ impl Session<'_> {
                 (!example.is_empty()).then(|| format!("\nfor example, :{name} {example}"));
             (format!(":{name} {usage}"), format!("{summary}{}", example.unwrap_or_default()))
         });
-        let keywords = npc::declarations()
+        let keywords = declarations()
             .into_iter()
             .filter(|(keyword, sections)| *keyword == topic || sections.contains(&topic))
             .map(|(keyword, sections)| {
@@ -71,19 +74,6 @@ impl Session<'_> {
         let built_in = Reference::all().iter().filter(|one| is_meant(one.name, one.arity));
         let built_in = built_in.map(|one| (one.usage.to_owned(), one.summary.to_owned()));
         commands.chain(keywords).chain(definitions).chain(built_in).collect()
-    }
-
-    pub fn vocabulary(&self) -> Vocabulary {
-        let npcs = self.world.npcs().iter().map(|npc| self.world.write(npc)).collect();
-        let mut names: Vec<_> = self.world.predicates().into_iter().map(|(name, _)| name).collect();
-        let definitions = self.world.outline().definitions.into_iter();
-        names.extend(definitions.filter(|symbol| symbol.kind != "test").map(|symbol| symbol.name));
-        names.extend(Reference::all().iter().map(|one| one.name.to_owned()));
-        for (keyword, sections) in npc::declarations() {
-            names.extend(sections.iter().chain([&keyword]).map(|word| word.to_string()));
-        }
-        names.retain(|name| name.starts_with(char::is_lowercase));
-        Vocabulary { npcs, names }
     }
 }
 

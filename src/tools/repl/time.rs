@@ -1,12 +1,10 @@
 //! The commands that move time: on, back, and until something happens.
 
-use npc::{Detail, World};
-
 use super::session::{Done, Session};
-use crate::failure::Failure;
-use crate::limits::amount;
-use crate::saves::Snapshot;
-use crate::wording::{count, grouped};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::tools::past::Snapshot;
+use crate::tools::text::{amount, count, grouped};
+use crate::world::World;
 
 /// Runs are deterministic, so going back is a restore and a replay of at most this many ticks.
 const SNAPSHOT_EVERY: u64 = 250;
@@ -17,16 +15,16 @@ impl Session<'_> {
     pub fn tick(&mut self, text: &str) -> Done {
         self.advance(ticks(text)?, |_| Ok(false))?;
         if self.world.is_idle() {
-            self.console.note(&format!("at tick {}, nothing more can happen", self.world.now()));
+            self.screen.note(&format!("at tick {}, nothing more can happen", self.world.now()));
         }
         Ok(())
     }
 
     pub fn until(&mut self, condition: &str) -> Done {
-        let holds = |world: &mut World| -> Result<_, Failure> {
+        let holds = |world: &mut World| -> Result<_, Diagnostics> {
             Ok(world.query_text(condition)?.next().transpose()?)
         };
-        let (mut answer, mut idle_since) = (holds(&mut self.world)?, None);
+        let (mut answer, mut idle_since) = (holds(self.world)?, None);
         if answer.is_none() {
             self.advance(LONGEST_WAIT, |world| {
                 answer = holds(world)?;
@@ -40,9 +38,9 @@ impl Session<'_> {
             self.note_giving_up("it does not hold", idle_since.is_some());
             return Ok(());
         };
-        self.console.note(&format!("it holds at tick {}", self.world.now()));
+        self.screen.note(&format!("it holds at tick {}", self.world.now()));
         if answer.has_bindings() {
-            self.console.line(&format!("{answer}."));
+            self.screen.line(&format!("{answer}."));
         }
         Ok(())
     }
@@ -57,7 +55,7 @@ impl Session<'_> {
             world.queues(&npc).into_iter().all(|queue| Some((queue.goal, queue.priority)) != order)
         };
         self.advance(LONGEST_WAIT, |world| Ok(has_ended(world) || world.is_idle()))?;
-        if !has_ended(&mut self.world) {
+        if !has_ended(self.world) {
             self.note_giving_up("the steps have not ended", self.world.is_idle());
         }
         Ok(())
@@ -65,65 +63,72 @@ impl Session<'_> {
 
     fn note_giving_up(&mut self, state: &str, is_idle: bool) {
         let reason = if is_idle { ", and nothing more can happen" } else { "" };
-        self.console.note(&format!("at tick {} {state}{reason}", self.world.now()));
+        self.screen.note(&format!("at tick {} {state}{reason}", self.world.now()));
     }
 
-    /// Ticks up to `most` times, until `is_enough` or Ctrl-C.
+    /// Ticks up to `most` times, until `is_enough` or an interruption.
     fn advance(
         &mut self,
         most: u64,
-        mut is_enough: impl FnMut(&mut World) -> Result<bool, Failure>,
+        mut is_enough: impl FnMut(&mut World) -> Result<bool, Diagnostics>,
     ) -> Done {
-        self.project.interrupt.be_patient();
         for done in 0..most {
             if done % SNAPSHOT_EVERY == 0 {
-                match Snapshot::of(&mut self.world) {
-                    Ok(snapshot) => self.past.push(snapshot),
+                match Snapshot::of(self.world) {
+                    Ok(snapshot) => self.repl.past.push(snapshot),
                     // Replaying across a gap would skip what was typed in it.
-                    Err(_) => self.past = Default::default(),
+                    Err(_) => self.repl.past = Default::default(),
                 }
             }
-            let events = self.world.tick(&mut (), None);
-            self.transcript.show(&self.world, &events, self.console);
-            if self.project.interrupt.is_pressed() {
-                self.console.note(&format!("interrupted after tick {}", self.world.now()));
+            let events = self.screen.host.tick(self.world);
+            if let Some(events) = &events {
+                self.repl.transcript.show(self.world, events, self.screen.host);
+            }
+            if self.screen.host.is_interrupted() {
+                self.screen.note(&format!("interrupted after tick {}", self.world.now()));
                 break;
             }
-            if self.is_over() || is_enough(&mut self.world)? {
+            if events.is_none() || self.world.halted().is_some() || is_enough(self.world)? {
                 break;
             }
-            self.console.beat(|| format!("tick {}", grouped(self.world.now().unsigned_abs())));
+            self.screen
+                .host
+                .progress(&|| format!("tick {}", grouped(self.world.now().unsigned_abs())));
         }
         Ok(())
     }
 
     pub fn back(&mut self, text: &str) -> Done {
         let now = self.world.now();
-        let Some(earliest) = self.past.earliest_tick().filter(|earliest| *earliest < now) else {
+        let Some(earliest) = self.repl.past.earliest_tick().filter(|earliest| *earliest < now)
+        else {
             let help = "it rewinds the ticks run here since the last :restore or :reset";
-            return Err(Failure::usage("there is no earlier tick to go back to", help));
+            return Err(Diagnostic::error("usage", "there is no earlier tick to go back to")
+                .help(help)
+                .into());
         };
         let wanted = now.saturating_sub_unsigned(ticks(text)?);
         let target = wanted.max(earliest);
         self.rewind(target)?;
         let limit = if target > wanted { ", the earliest that is kept" } else { "" };
         let distance = count(now - target, "tick");
-        self.console.note(&format!("went back {distance} to tick {target}{limit}"));
+        self.screen.note(&format!("went back {distance} to tick {target}{limit}"));
         Ok(())
     }
 
     fn rewind(&mut self, target: i64) -> Done {
-        let is_kept = self.past.earliest_tick().is_some_and(|earliest| earliest <= target);
+        let is_kept = self.repl.past.earliest_tick().is_some_and(|earliest| earliest <= target);
         if !is_kept || target >= self.world.now() {
             return Ok(());
         }
-        let Some(snapshot) = std::iter::from_fn(|| self.past.pop()).find(|one| one.tick <= target)
+        let Some(snapshot) =
+            std::iter::from_fn(|| self.repl.past.pop()).find(|one| one.tick <= target)
         else {
             return Ok(());
         };
         let losses = self.world.restore(&snapshot.save);
-        self.past.push(snapshot);
-        self.console.diagnostics(&losses?);
+        self.repl.past.push(snapshot);
+        self.screen.host.diagnostics(&losses?);
         for _ in self.world.now()..target {
             self.world.tick(&mut (), None);
         }
@@ -131,14 +136,13 @@ impl Session<'_> {
     }
 
     pub fn trace(&mut self, text: &str) -> Done {
-        (self.transcript.trace, self.transcript.only) = match text {
-            "" => (!self.transcript.trace, None),
+        (self.repl.transcript.options.trace, self.repl.transcript.only) = match text {
+            "" => (!self.repl.transcript.options.trace, None),
             "on" | "off" => (text == "on", None),
             _ => (true, Some(self.npc(text)?)),
         };
-        self.project.detail = if self.transcript.trace { Detail::Trace } else { Detail::Actions };
-        self.world.set_detail(self.project.detail);
-        self.console.note(&match (self.transcript.trace, &self.transcript.only) {
+        self.world.set_detail(self.repl.detail());
+        self.screen.note(&match (self.repl.transcript.options.trace, &self.repl.transcript.only) {
             (_, Some(npc)) => format!("the trace is on for {}", self.world.write(npc)),
             (on, None) => format!("the trace is {}", if on { "on" } else { "off" }),
         });
@@ -146,7 +150,9 @@ impl Session<'_> {
     }
 }
 
-fn ticks(text: &str) -> Result<u64, Failure> {
-    let wrong = |_| Failure::usage("that is not a number of ticks", "write one such as 10");
+fn ticks(text: &str) -> Result<u64, Diagnostic> {
+    let wrong = |_| {
+        Diagnostic::error("usage", "that is not a number of ticks").help("write one such as 10")
+    };
     if text.is_empty() { Ok(1) } else { amount(text).map_err(wrong) }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use npc::{Diagnostic, Explanation, Term, World};
-
 use super::names::{Fit, Names};
 use super::reading::{MOST_READINGS, MOST_WORDS, Reading, after, readings};
 use super::words;
-use crate::wording::{clip, either, nearest};
+use crate::diagnostic::Diagnostic;
+use crate::planner::Explanation;
+use crate::term::Term;
+use crate::tools::text::{clip, either, nearest};
+use crate::world::World;
 
 pub enum Meaning {
     /// An action that is possible now.

@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::paint::printable;
+
+/// A term in a message is cut after this many characters.
+pub const LONGEST_TERM: usize = 200;
+
 /// `text`, cut to at most `most` characters and an ellipsis.
 pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
@@ -44,4 +49,9 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
     let distance = |name: &str| strsim::osa_distance(&word, &clip(name, 100).to_lowercase());
     let scored = candidates.into_iter().map(|name| (distance(name.as_ref()), name));
     scored.filter(|(slips, _)| *slips <= most).min_by_key(|(slips, _)| *slips).map(|(_, name)| name)
+}
+
+/// `file:line: the text of that line`.
+pub fn source_line(file: &str, line: usize, text: &str) -> String {
+    printable(&format!("{file}:{line}: {}", clip(text.trim(), 100))).into_owned()
 }

@@ -1,9 +1,8 @@
 //! The ways in which a command's words can be shared among a verb and its arguments.
 
-use npc::Term;
-
 use super::names::{Fit, Names};
 use super::words;
+use crate::term::Term;
 
 /// Bounds on the ways to read one command.
 pub const MOST_WORDS: usize = 24;

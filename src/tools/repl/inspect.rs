@@ -1,19 +1,18 @@
 //! The commands that look at the world and change nothing.
 
-use npc::{Explanation, Queue, Term};
-
 use super::scan;
 use super::session::{Done, Session};
-use crate::failure::Failure;
-use crate::plan::{self, Request};
-use crate::render::{self, Colour};
-use crate::trace::{brief, briefs};
-use crate::wording::{clip, nearest};
+use crate::agent::Queue;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::term::Term;
+use crate::tools::plan::{self, Request};
+use crate::tools::text::{Colour, clip, nearest};
+use crate::tools::trace::{brief, briefs};
 
 impl Session<'_> {
     /// Reads the name of an NPC that exists, or of the player.
-    pub fn npc(&mut self, text: &str) -> Result<Term, Failure> {
-        let npc = plan::name(&self.world, text)?;
+    pub fn npc(&mut self, text: &str) -> Result<Term, Diagnostics> {
+        let npc = plan::name(self.world, text)?;
         let npcs = self.world.npcs();
         if npcs.contains(&npc) || self.world.player().as_ref() == Some(&npc) {
             return Ok(npc);
@@ -25,43 +24,44 @@ impl Session<'_> {
                 None if npcs.is_empty() => "declare one, as in: npc jim steps sleep(5).".to_owned(),
                 None => ":npcs lists them".to_owned(),
             };
-        Err(Failure::new("unknown-npc", format!("there is no NPC {}", clip(text, 60)), help))
+        Err(Diagnostic::error("unknown-npc", format!("there is no NPC {}", clip(text, 60)))
+            .help(help)
+            .into())
     }
 
     /// Reads the name that `text` starts with. It need not be an NPC's, but a near miss gets a note.
-    pub fn actor_and_rest<'t>(&mut self, text: &'t str) -> Result<(Term, &'t str), Failure> {
+    pub fn actor_and_rest<'t>(&mut self, text: &'t str) -> Result<(Term, &'t str), Diagnostics> {
         let (name, rest) = scan::split_first(text);
-        let actor = plan::name(&self.world, name)?;
-        if let Err(Failure::Other { message, help, .. }) = self.npc(name)
-            && help.ends_with('?')
+        let actor = plan::name(self.world, name)?;
+        if let Err([error]) = self.npc(name).as_ref().map_err(|errors| &errors[..])
+            && let Some(help) = error.help_text().filter(|help| help.ends_with('?'))
         {
-            self.console.note(&format!("{message}; {help}"));
+            self.screen.note(&format!("{error}; {help}"));
         }
         Ok((actor, rest))
     }
 
     pub fn npcs(&mut self) -> Done {
         let npcs = self.world.npcs();
-        let names: Vec<_> = npcs.iter().map(|npc| brief(&self.world, npc)).collect();
+        let names: Vec<_> = npcs.iter().map(|npc| brief(self.world, npc)).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
         for (npc, name) in npcs.iter().zip(&names) {
             let doing = match &self.world.queues(npc)[..] {
                 [] => "idle".to_owned(),
                 [top, rest @ ..] => {
                     let next = top.action.as_ref().or(top.plan.first()).or(top.steps.first());
-                    let next =
-                        next.map(|next| format!(": {}", clip(&brief(&self.world, next), 60)));
+                    let next = next.map(|next| format!(": {}", clip(&brief(self.world, next), 60)));
                     let aside = (!rest.is_empty()).then(|| format!(" ({} suspended)", rest.len()));
-                    [Some(brief(&self.world, &top.goal)), next, aside]
+                    [Some(brief(self.world, &top.goal)), next, aside]
                         .into_iter()
                         .flatten()
                         .collect()
                 }
             };
-            self.console.line(&format!("{name:width$}  {doing}"));
+            self.screen.line(&format!("{name:width$}  {doing}"));
         }
         if npcs.is_empty() {
-            self.console.note("there are no NPCs");
+            self.screen.note("there are no NPCs");
         }
         Ok(())
     }
@@ -71,19 +71,19 @@ impl Session<'_> {
         let queues = self.world.queues(&npc);
         for (index, Queue { goal, priority, action, plan, steps, .. }) in queues.iter().enumerate()
         {
-            let goal = self.console.out_paint.apply(Colour::Bold, &brief(&self.world, goal));
+            let goal = self.screen.out_paint.apply(Colour::Bold, &brief(self.world, goal));
             let state = if index == 0 { "" } else { ", suspended" };
-            self.console.line(&format!("{goal} (priority {priority}{state})"));
+            self.screen.line(&format!("{goal} (priority {priority}{state})"));
             for (heading, terms) in [("doing", action.as_slice()), ("plan", plan), ("steps", steps)]
             {
-                for (row, term) in briefs(&self.world, "", terms).iter().enumerate() {
-                    self.console
+                for (row, term) in briefs(self.world, "", terms).iter().enumerate() {
+                    self.screen
                         .line(&format!("  {:5}  {term}", if row == 0 { heading } else { "" }));
                 }
             }
         }
         if queues.is_empty() {
-            self.console.line(&format!("{} has no queues", brief(&self.world, &npc)));
+            self.screen.line(&format!("{} has no queues", brief(self.world, &npc)));
         }
         Ok(())
     }
@@ -91,18 +91,15 @@ impl Session<'_> {
     pub fn why(&mut self, text: &str) -> Done {
         let npc = self.npc(text)?;
         let explanation = self.world.why(&npc)?;
-        self.explain(&explanation)
+        self.screen.explanation(&explanation);
+        Ok(())
     }
 
     pub fn why_not(&mut self, text: &str) -> Done {
         let (npc, thing) = self.actor_and_rest(text)?;
         let thing = self.world.parse(thing)?;
         let explanation = self.world.why_not(&mut (), &npc, &thing)?;
-        self.explain(&explanation)
-    }
-
-    fn explain(&mut self, explanation: &Explanation) -> Done {
-        self.console.line(&render::explanation(explanation, self.console.out_paint));
+        self.screen.explanation(&explanation);
         Ok(())
     }
 
@@ -113,9 +110,10 @@ impl Session<'_> {
         });
         let goals = word.as_ref().map_or(text, |word| &text[..word.range.start]);
         let protect = word.map(|word| &text[word.range.end..]);
-        let (goal, protected) = plan::conditions(&self.world, goals, protect)?;
-        let request = Request { npc, goal, protected, trace: self.transcript.trace };
-        request.answer(&mut self.world, &self.project.interrupt, self.console).map(drop)
+        let (goal, protected) = plan::conditions(self.world, goals, protect)?;
+        let request = Request { npc, goal, protected, trace: self.repl.transcript.options.trace };
+        request.answer(self.world, &mut self.screen)?;
+        Ok(())
     }
 
     pub fn facts(&mut self, text: &str) -> Done {
@@ -136,17 +134,20 @@ impl Session<'_> {
             }
             _ => facts,
         };
-        for fact in facts.iter().take_while(|_| !self.project.interrupt.is_pressed()) {
-            self.console.line(&format!("{}.", self.world.write(fact)));
+        for fact in &facts {
+            if self.screen.host.is_interrupted() {
+                break;
+            }
+            self.screen.line(&format!("{}.", self.world.write(fact)));
         }
         if facts.is_empty() {
-            self.console.note("no facts match");
+            self.screen.note("no facts match");
         }
         Ok(())
     }
 
     /// The stored facts that unify with `pattern`. Rules are not run.
-    pub fn matching_facts(&mut self, pattern: &Term) -> Result<Vec<Term>, Failure> {
+    pub fn matching_facts(&mut self, pattern: &Term) -> Result<Vec<Term>, Diagnostics> {
         let mut facts = self.world.facts()?;
         if !matches!(pattern, Term::Var(_)) {
             facts.retain(|fact| {

@@ -1,0 +1,127 @@
+//! Shows events as they come: output, actions, errors, notes on failures, and the trace.
+
+use std::collections::BTreeSet;
+
+use super::explain::explain;
+use super::host::Host;
+use super::options::Options;
+use super::screen::Screen;
+use super::text::{count, grouped, indent};
+use super::trace::{brief, trace_line};
+use crate::agent::{Event, EventKind};
+use crate::diagnostic::Diagnostic;
+use crate::planner::Explanation;
+use crate::term::Term;
+use crate::world::World;
+
+/// After this many notes on failed queues, the rest are only counted.
+const MOST_NOTES: usize = 20;
+
+/// Turns events into text, as `npc run` shows them.
+///
+/// ```
+/// use npc::tools::{Options, Transcript};
+///
+/// let mut world = npc::World::from_source("owl.npc", "npc owl steps print(hoot), fail.")?;
+/// let (mut transcript, mut text) = (Transcript::new(&Options::default()), String::new());
+/// let events = world.tick(&mut (), None);
+/// transcript.show(&mut world, &events, &mut text);
+/// transcript.sum_up(&world, &mut text);
+/// assert!(text.starts_with("hoot\nnote: on tick 1, owl gave up its steps\n"));
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
+pub struct Transcript {
+    pub(super) options: Options,
+    /// The one NPC to trace, if not all.
+    pub(super) only: Option<Term>,
+    /// Is told of failures in the game's own words, and needs no note.
+    pub(super) player: Option<Term>,
+    /// The NPCs and goals whose failure has had its note.
+    noted: BTreeSet<(Option<Term>, Term)>,
+    unnoted: u64,
+    /// The errors whose counts have been given.
+    repeats: Vec<(Diagnostic, u64)>,
+}
+
+impl Transcript {
+    /// A transcript that has shown nothing yet.
+    pub fn new(options: &Options) -> Self {
+        let (only, player, noted, unnoted, repeats) = Default::default();
+        Transcript { options: options.clone(), only, player, noted, unnoted, repeats }
+    }
+
+    /// Shows what has happened outside a tick.
+    pub(super) fn drain(&mut self, world: &mut World, host: &mut dyn Host) {
+        let events = world.take_events();
+        self.show(world, &events, host);
+    }
+
+    /// Shows the events that `world` has just given. Only the first failure of each NPC's goal
+    /// gets a note, and only the first twenty of those.
+    pub fn show(&mut self, world: &mut World, events: &[Event], host: &mut dyn Host) {
+        let screen = &mut Screen::new(host, &self.options);
+        for (index, event) in events.iter().enumerate() {
+            let is_traced = self.options.trace && (self.only.is_none() || self.only == event.npc);
+            if is_traced && let Some(line) = trace_line(world, events, index, screen.paint.0) {
+                screen.host.say(&line);
+            }
+            match &event.kind {
+                EventKind::Output { text, .. } => screen.host.print(text),
+                EventKind::ActionDone { action, .. } if self.options.actions => {
+                    screen.line(&format!("{}: {}", event.tick, world.write(action)));
+                }
+                EventKind::Error { error, .. } => {
+                    screen.host.diagnostics(std::slice::from_ref(error))
+                }
+                EventKind::GoalFailed { goal, reason, .. } if !is_traced => {
+                    self.note_failure(world, event, goal, reason, screen);
+                }
+                _ => {}
+            }
+        }
+        host.observe(world, events);
+    }
+
+    fn note_failure(
+        &mut self,
+        world: &World,
+        event: &Event,
+        goal: &Term,
+        reason: &Explanation,
+        screen: &mut Screen,
+    ) {
+        let key = (event.npc.clone(), goal.clone());
+        if self.noted.contains(&key) || self.player.is_some() && self.player == event.npc {
+            return;
+        }
+        if self.noted.len() >= MOST_NOTES {
+            self.unnoted += 1;
+            return;
+        }
+        self.noted.insert(key);
+        let npc = event.npc.as_ref().map(|npc| brief(world, npc)).unwrap_or_default();
+        let what = match goal.parts() {
+            Some(("steps", [])) => "its steps".to_owned(),
+            _ => brief(world, goal),
+        };
+        screen.note(&format!("on tick {}, {npc} gave up {what}", event.tick));
+        screen.host.say(&indent(&explain(reason, screen.paint.0), 2));
+    }
+
+    /// Gives the counts of what was not shown since the last time, and lets each failure have a
+    /// note again.
+    pub fn sum_up(&mut self, world: &World, host: &mut dyn Host) {
+        let screen = &mut Screen::new(host, &self.options);
+        self.noted.clear();
+        if self.unnoted > 0 {
+            let more = count(std::mem::take(&mut self.unnoted), "more queue");
+            screen.note(&format!("{more} ended in failure; the trace shows each"));
+        }
+        let earlier = std::mem::replace(&mut self.repeats, world.repeated_errors());
+        for (error, times) in self.repeats.iter().filter(|repeat| !earlier.contains(repeat)) {
+            let place = error.labels().first().map(|at| format!(" at {at}")).unwrap_or_default();
+            let (code, times) = (error.code(), grouped(*times));
+            screen.note(&format!("the {code} error{place} happened {times} times"));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use npc::World;
+use npc::tools::{Options, Repl, Status};
+
+use crate::memory::{Memory, YARD, holds, yard};
+
+fn start() -> (Repl, World, Memory) {
+    let (mut world, mut host) = (yard(), Memory::default());
+    (Repl::start(&mut world, &Options::default(), &mut host), world, host)
+}
+
+#[test]
+fn lines_are_gathered_into_entries() {
+    let (mut repl, mut world, mut host) = start();
+    assert_eq!(repl.enter(&mut world, "here(A). eggs(", &mut host), Status::Unfinished);
+    assert_eq!(repl.enter(&mut world, "N).\nnever(", &mut host), Status::Unfinished);
+    repl.cancel();
+    repl.enter(&mut world, "X = 1", &mut host);
+    repl.finish(&mut world, &mut host);
+    assert_eq!(repl.enter(&mut world, ":quit\n:tick", &mut host), Status::Ended);
+    assert_eq!(host.entries, ["here(A).", "eggs(\nN).", "X = 1", ":quit"]);
+    assert_eq!((&*host.printed, &*host.said), ("A = brass_key.\nN = 0.\nX = 1.\n", ""));
+}
+
+#[test]
+fn an_empty_line_ends_an_entry_when_it_is_typed_but_not_when_it_is_pasted() {
+    let (mut world, mut host, mut options) = (yard(), Memory::default(), Options::default());
+    options.is_attended = true;
+    let mut repl = Repl::start(&mut world, &options, &mut host);
+    for lines in ["here(A),\n\neggs(N).", "X = 1", ""] {
+        repl.enter(&mut world, lines, &mut host);
+    }
+    assert_eq!(host.entries, ["here(A),\n\neggs(N).", "X = 1"]);
+}
+
+#[test]
+fn going_back_gives_the_earlier_world_and_shows_no_event_twice() {
+    let (mut repl, mut world, mut host) = start();
+    repl.enter(&mut world, ":tick 300", &mut host);
+    let seen = host.events.len();
+    repl.enter(&mut world, ":back 40", &mut host);
+    let mut straight = yard();
+    (0..260).for_each(|_| _ = straight.tick(&mut (), None));
+    assert_eq!(world.facts().unwrap(), straight.facts().unwrap());
+    assert_eq!((world.now(), host.events.len()), (260, seen));
+}
+
+#[test]
+fn a_tick_that_the_host_refuses_ends_the_command() {
+    let (mut repl, mut world, mut host) = start();
+    host.last_tick = Some(2);
+    assert_eq!(repl.enter(&mut world, ":tick none", &mut host), Status::Ready);
+    assert_eq!(host.printed, "1: lay(hen)\n2: lay(hen)\n");
+}
+
+#[test]
+fn a_reload_keeps_what_was_typed_and_a_reset_does_not() {
+    let (mut repl, mut world, mut host) = start();
+    host.script = format!("{YARD} sunny.");
+    repl.enter(&mut world, "rich :- eggs(2).\n:tick 2\n:reload", &mut host);
+    assert!(holds(&mut world, "rich, sunny"));
+    repl.enter(&mut world, ":reset\n:reload", &mut host);
+    assert!(holds(&mut world, "eggs(0), sunny"));
+    assert!(!world.predicates().contains(&("rich".into(), 0)));
+}
+
+#[test]
+fn the_host_keeps_the_saves() {
+    let (mut repl, mut world, mut host) = start();
+    repl.enter(&mut world, ":tick\n:save a\n:tick 4\n:restore a\n:back", &mut host);
+    let said: Vec<_> = host.said.lines().take(3).collect();
+    let refusal = "error[usage]: there is no earlier tick to go back to";
+    assert_eq!(
+        said,
+        ["note: saved tick 1 to slot a", "note: restored tick 1 from slot a", refusal]
+    );
+}
+
+#[test]
+fn a_host_with_no_files_says_so_and_the_world_stays() {
+    let (mut repl, mut world, _) = start();
+    repl.enter(&mut world, ":tick", &mut String::new());
+    for command in [":save", ":restore", ":load a.npc", ":reload", ":reset"] {
+        let mut text = String::new();
+        repl.enter(&mut world, command, &mut text);
+        assert_eq!((&*text, world.now()), ("There are no files here.\n", 1), "{command}");
+    }
+}
+
+#[test]
+fn hints_follow_the_world_and_the_entry() {
+    let (mut repl, mut world, mut host) = start();
+    repl.enter(&mut world, "npc heron.", &mut host);
+    let hints = repl.hints(&world);
+    assert_eq!(hints.complete(":why he"), Some((5, vec!["hen".into(), "heron".into()])));
+    assert_eq!((hints.complete(":load he"), hints.advice("")), (None, None));
+    assert_eq!(hints.colour("eggs(N)", Some(4)), "eggs(N)");
+    repl.enter(&mut world, "eggs(", &mut host);
+    assert_eq!(repl.hints(&world).advice(""), Some("a full stop or an empty line ends it"));
+}
