@@ -290,6 +290,7 @@ impl Session<'_> {
         }
         let earlier = mind.setbacks.iter().position(|(name, ..)| *name == goal);
         let detail = if earlier.is_some() || is_error { Detail::Actions } else { Detail::Output };
+        self.s.report.unreported_failures += u64::from(!is_error && !self.wants(detail));
         self.emit(m, detail, || match is_error {
             true => EventKind::GoalCancelled { goal: goal.clone() },
             false => EventKind::GoalFailed { goal: goal.clone(), reason: reason.clone() },

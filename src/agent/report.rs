@@ -25,6 +25,8 @@ pub(super) struct Report {
     errors: Vec<(Diagnostic, u64)>,
     /// For each site, the wordings that were reported and their indices in `errors`.
     wordings: FxHashMap<Site, Vec<(String, usize)>>,
+    /// Queues that ended in failure with no event, because the level of detail left it out.
+    pub unreported_failures: u64,
     halted: Option<i32>,
     /// A `halt` or Ctrl-C has cut the tick short.
     pub is_stopping: bool,
@@ -56,6 +58,11 @@ impl Scheduler {
     /// The errors that happened more often than the once that they were reported, and how often.
     pub fn repeated_errors(&self) -> Vec<(Diagnostic, u64)> {
         self.report.errors.iter().filter(|(_, times)| *times > 1).cloned().collect()
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn take_unreported_failures(&mut self) -> u64 {
+        std::mem::take(&mut self.report.unreported_failures)
     }
 
     pub fn start_stats(&mut self) {

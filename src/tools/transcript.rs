@@ -38,7 +38,10 @@ pub struct Transcript {
     pub(super) player: Option<Term>,
     /// The NPCs and goals whose failure has had its note.
     noted: BTreeSet<(Option<Term>, Term)>,
+    /// The failures that had no note, repeats included.
     unnoted: u64,
+    /// Some goal had no note at all, as there were too many.
+    is_full: bool,
     /// The errors whose counts have been given.
     repeats: Vec<(Diagnostic, u64)>,
 }
@@ -46,8 +49,8 @@ pub struct Transcript {
 impl Transcript {
     /// A transcript that has shown nothing yet.
     pub fn new(options: &Options) -> Self {
-        let (only, player, noted, unnoted, repeats) = Default::default();
-        Transcript { options: options.clone(), only, player, noted, unnoted, repeats }
+        let (only, player, noted, unnoted, is_full, repeats) = Default::default();
+        Transcript { options: options.clone(), only, player, noted, unnoted, is_full, repeats }
     }
 
     /// Shows what has happened outside a tick.
@@ -60,6 +63,7 @@ impl Transcript {
     /// gets a note, and only the first twenty of those.
     pub fn show(&mut self, world: &mut World, events: &[Event], host: &mut dyn Host) {
         let screen = &mut Screen::new(host, &self.options);
+        self.unnoted += world.take_unreported_failures();
         for (index, event) in events.iter().enumerate() {
             let is_traced = self.options.trace && (self.only.is_none() || self.only == event.npc);
             if is_traced && let Some(line) = trace_line(world, events, index, screen.paint.0) {
@@ -90,11 +94,13 @@ impl Transcript {
         reason: &Explanation,
         screen: &mut Screen,
     ) {
-        let key = (event.npc.clone(), goal.clone());
-        if self.noted.contains(&key) || self.player.is_some() && self.player == event.npc {
+        if self.player.is_some() && self.player == event.npc {
             return;
         }
-        if self.noted.len() >= MOST_NOTES {
+        let key = (event.npc.clone(), goal.clone());
+        let is_repeat = self.noted.contains(&key);
+        self.is_full |= !is_repeat && self.noted.len() >= MOST_NOTES;
+        if is_repeat || self.is_full {
             self.unnoted += 1;
             return;
         }
@@ -113,8 +119,9 @@ impl Transcript {
     pub fn sum_up(&mut self, world: &World, host: &mut dyn Host) {
         let screen = &mut Screen::new(host, &self.options);
         self.noted.clear();
-        if self.unnoted > 0 {
-            let more = count(std::mem::take(&mut self.unnoted), "more queue");
+        let unnoted = std::mem::take(&mut self.unnoted);
+        if std::mem::take(&mut self.is_full) {
+            let more = count(unnoted, "more queue");
             screen.note(&format!("{more} ended in failure; the trace shows each"));
         }
         let earlier = std::mem::replace(&mut self.repeats, world.repeated_errors());

@@ -75,6 +75,12 @@ impl World {
         self.scheduler.repeated_errors()
     }
 
+    /// How many queues have failed with no event since the last call.
+    #[cfg(feature = "tools")]
+    pub(crate) fn take_unreported_failures(&mut self) -> u64 {
+        self.scheduler.take_unreported_failures()
+    }
+
     /// The names of the `test` declarations, in order.
     pub fn tests(&self) -> Vec<String> {
         let name = |head: &Term| head.as_text().map_or_else(|| head.to_string(), str::to_owned);

@@ -106,6 +106,22 @@ fn notes_on_failed_queues_are_bounded() {
 }
 
 #[test]
+fn the_count_of_failed_queues_is_the_same_at_every_level_of_detail() {
+    let desk = Desk::with("npc a(N) when between(1, 25, N).  goal sulk steps 1 < 0.");
+    let traced = desk.npc("run a.npc --ticks 100 --trace");
+    assert_eq!(traced.err.matches("goal failed").count(), 500);
+    for ran in [
+        desk.npc("run a.npc --ticks 100"),
+        desk.npc("run a.npc --ticks 100 --actions"),
+        desk.npc("run a.npc --ticks 100 --events log"),
+        desk.typing("repl a.npc", ":tick 100"),
+    ] {
+        ran.ends(0, &["note: 480 more queues ended in failure"]);
+        assert_eq!(ran.err.matches("gave up sulk").count(), 20);
+    }
+}
+
+#[test]
 fn a_message_about_a_huge_line_is_short_and_has_its_true_place() {
     let list = "é,".repeat(20_000);
     let script = format!("{}a([{list} b c,{list}z]).", "\n".repeat(1_200));
