@@ -9,3 +9,4 @@ mod generate;
 mod limits;
 mod properties;
 mod rules;
+mod stage;
