@@ -26,6 +26,9 @@
 //! `default-features = false`. The feature `tools` adds the module `tools`, which has the REPL, the
 //! player's prompt and the report, and needs no more crates.
 
+// The library has no I/O, clock, environment or threads. clippy.toml lists the ways to them.
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod agent;
 mod diagnostic;
 mod facts;
