@@ -49,7 +49,9 @@ fn build(script: &str, is_optimised: bool, detail: Detail) -> World {
 fn check_all(tell: impl Fn(&str, &str) -> (String, String)) {
     let mut failures = String::new();
     for file in files("tests/agent/rules", "npc") {
-        for case in std::fs::read_to_string(&file).unwrap().split("%% ").skip(1) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert!(text.contains("%% "), "{} holds no case", file.display());
+        for case in text.split("%% ").skip(1) {
             let (title, script) = case.split_once('\n').unwrap();
             let lines = script.lines().filter_map(|line| line.strip_prefix("%> "));
             let story: String = lines.flat_map(|line| [line, "\n"]).collect();

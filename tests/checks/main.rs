@@ -33,6 +33,7 @@ fn the_standard_library_gives_no_warning() {
         .filter(|path| path.parent().unwrap().ends_with("stdlib"))
         .map(|path| format!(":- use_module(library({})).\n", path.file_stem().unwrap().display()))
         .collect();
+    assert!(!uses.is_empty());
     for script in uses.iter().chain([&uses.concat()]) {
         assert_eq!(check(script), "", "{script}");
     }

@@ -116,6 +116,7 @@ pub fn command_line(script: &str, file: &Path) -> Option<Vec<String>> {
 }
 
 /// The files with this extension under a folder of the repository, at any depth, sorted.
+/// There must be some, or a test that loops over them would check nothing.
 pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let mut pending = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)];
     let mut found = Vec::new();
@@ -126,6 +127,7 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
             found.push(path);
         }
     }
+    assert!(!found.is_empty(), "{folder} holds no .{extension} file");
     found.sort();
     found
 }

@@ -3,7 +3,8 @@
 //! - `prolog` must load with no error or warning, unless it has a line `% exit: N`. It is saved for
 //!   later blocks as `example.npc`, or by the name in a line `% file: NAME`. With a line
 //!   `% run: npc ...`, the next `text` block is that command's output; its `>` lines are typed in.
-//! - In `console`, each `$ npc ...` line is run, and what follows is what it writes.
+//! - In `console`, each `$ npc ...` line is run, and what follows is what it writes. It must exit
+//!   with 0, unless the next command is `echo $?`, which shows its status.
 //! - `rust` is a doc test, and `c` and `csharp` are lines of the sample hosts.
 //!
 //! In expected output, a line `...` stands for any lines.
@@ -92,14 +93,30 @@ fn script(text: &str, later: &[Block], folder: &Path) -> Verdict {
 }
 
 fn session(text: &str, folder: &Path) -> Verdict {
-    format!("\n{text}").split("\n$ ").skip(1).try_for_each(|exchange| {
-        let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+    let text = format!("\n{text}");
+    let exchanges: Vec<_> = text
+        .split("\n$ ")
+        .skip(1)
+        .map(|text| text.split_once('\n').unwrap_or((text, "")))
+        .collect();
+    if exchanges.is_empty() {
+        return Err("the block has no command".into());
+    }
+    exchanges.iter().enumerate().try_for_each(|(index, &(command, expected))| {
         if !command.starts_with("npc ") && !command.contains("| npc") {
             return Ok(());
         }
         let line = format!("npc() {{ \"$0\" \"$@\"; }}; exec 2>&1; {command}");
         let output = run(Command::new("sh").args(["-c", &line, NPC]), expected, folder);
-        compare(expected, &output).map_err(|fault| format!("{command}: {fault}"))
+        compare(expected, &output).map_err(|fault| format!("{command}: {fault}"))?;
+        let status = match exchanges.get(index + 1) {
+            Some(("echo $?", shown)) => shown.trim(),
+            _ => "0",
+        };
+        match output.status.code() {
+            Some(code) if code.to_string() == status => Ok(()),
+            _ => Err(format!("{command}: {}, and the page expects {status}", output.status)),
+        }
     })
 }
 

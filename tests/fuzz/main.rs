@@ -1,4 +1,5 @@
-//! Quick, seeded runs of the three fuzz targets, and every input that once broke one.
+//! Quick, seeded runs of the three fuzz targets, and inputs that have found faults or guard
+//! against known ones.
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -22,6 +22,7 @@ fn check(text: &str) -> usize {
         count += 1;
     }
     assert!(wrong.is_empty(), "{wrong}");
+    assert!(count > 0, "the file holds no goal");
     count
 }
 

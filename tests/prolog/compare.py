@@ -125,8 +125,11 @@ def main() -> None:
     def npc(files: list[str]) -> list[str]:
         return [arguments.npc, "query", *files, "-g", "main"]
 
+    paths = sorted((HERE / "goals").glob("*.txt"))
+    if not paths:
+        sys.exit(f"{HERE / 'goals'} holds no .txt file")
     count = 0
-    for path in sorted((HERE / "goals").glob("*.txt")):
+    for path in paths:
         lines = path.read_text("utf-8").splitlines()
         places = [index for index, line in enumerate(lines) if line.startswith(PROMPT)]
         goals = [lines[index].removeprefix(PROMPT) for index in places]
