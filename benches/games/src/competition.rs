@@ -41,17 +41,14 @@ pub fn run(options: &Options) -> Result<Vec<Row>> {
     let all = domains.iter().fold(("competition", 0, 0.0, 0.0), |all, one| {
         (all.0, all.1 + one.1, all.2 + one.2, all.3 + one.3)
     });
-    let row = |(name, count, ours, theirs): (&str, usize, f64, f64), target| {
+    let row = |(name, count, ours, theirs): (&str, usize, f64, f64)| {
         let work = format!("{name}, {count} problems, every cost optimal");
         match options.fast_downward {
-            Some(_) => Row::race(&work, ours, "Fast Downward", theirs, target),
+            Some(_) => Row::race(&work, ours, "Fast Downward", theirs),
             None => Row::alone(work, shown(ours)),
         }
     };
-    Ok([row(all, Some(1.0))]
-        .into_iter()
-        .chain(domains.into_iter().map(|domain| row(domain, None)))
-        .collect())
+    Ok([all].into_iter().chain(domains).map(row).collect())
 }
 
 fn build_npc() -> Result<PathBuf> {

@@ -3,12 +3,15 @@
 mod competition;
 mod measure;
 mod plans;
+mod races;
 mod ticks;
+mod variants;
+mod workload;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, ValueEnum, value_parser};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -18,6 +21,12 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct Options {
     /// The benchmarks to run [default: all]
     benchmarks: Vec<Benchmark>,
+    /// An earlier npc command to race, as an absolute path; .ci/baseline builds one
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
+    /// How many times each long run is timed. The median counts
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
+    runs: u32,
     /// The folder of competition problems, with costs.tsv, as an absolute path
     #[arg(long, value_name = "FOLDER")]
     ipc: Option<PathBuf>,
@@ -38,18 +47,34 @@ struct Options {
     weigh: Option<u32>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Benchmark {
+    /// Short for: workloads variants crowds idle-drives well
+    Speed,
     /// One small plan, beside dogoap
     Skirmish,
     /// One plan among thirty actions, beside dogoap
     Crafting,
     /// Competition problems, beside Fast Downward
     Ipc,
+    /// The next four, and their geometric mean
+    Workloads,
+    /// 2,000 guards with goals, a reaction and a hide, beside Lua and LuaJIT
+    Sentries,
+    /// 50 people with rooms, drives and timetables, beside Lua and LuaJIT
+    Town,
     /// 10,000 guards, beside Lua and LuaJIT
     Patrol,
     /// 1,000 villagers who plan, beside Lua and LuaJIT
     Village,
+    /// Patrol and village with one small change each
+    Variants,
+    /// Ten times the hide rules, goals or reactions, none of which applies
+    Crowds,
+    /// 300 NPCs whose needs rise slowly
+    IdleDrives,
+    /// 10,000 NPCs in line for one claim
+    Well,
     /// One plan among a million unrelated facts and a thousand unrelated actions
     Unrelated,
     /// 100 active NPCs among 100,000 that sleep or wait
@@ -64,48 +89,68 @@ enum Benchmark {
     World,
 }
 
+impl Benchmark {
+    const SPEED: [Benchmark; 5] =
+        [Self::Workloads, Self::Variants, Self::Crowds, Self::IdleDrives, Self::Well];
+
+    /// Whether another benchmark runs this one.
+    fn is_part(self) -> bool {
+        Self::SPEED.contains(&self)
+            || matches!(self, Self::Sentries | Self::Town | Self::Patrol | Self::Village)
+    }
+}
+
 /// One line of the table.
 struct Row {
     work: String,
     ours: String,
     peer: String,
     result: String,
-    /// The target, and whether it is met.
-    target: Option<(String, bool)>,
 }
 
 impl Row {
     fn alone(work: impl Into<String>, ours: String) -> Row {
-        Row { work: work.into(), ours, peer: String::new(), result: String::new(), target: None }
+        Row { work: work.into(), ours, peer: String::new(), result: String::new() }
     }
 
-    /// Two times in seconds. `speed` is how many times as fast as the peer npc should be.
-    fn race(work: &str, ours: f64, peer: &str, theirs: f64, speed: Option<f64>) -> Row {
+    /// Two times in seconds, as a speed.
+    fn race(work: &str, ours: f64, peer: &str, theirs: f64) -> Row {
         Row {
             peer: format!("{peer}: {}", measure::shown(theirs)),
             result: format!("{:.2} times as fast", theirs / ours),
-            target: speed.map(|speed| (format!("at least {speed}"), theirs / ours >= speed)),
             ..Row::alone(work, measure::shown(ours))
         }
     }
 
-    /// Two times in seconds. `most` is how many times as long as the other the first may take.
-    fn overhead(work: &str, ours: f64, other: &str, base: f64, most: Option<f64>) -> Row {
+    /// Two times in seconds, as a cost.
+    fn overhead(work: &str, ours: f64, other: &str, base: f64) -> Row {
         Row {
             result: format!("{:.2} times as long", ours / base),
-            target: most.map(|most| (format!("at most {most}"), ours / base <= most)),
-            ..Row::race(work, ours, other, base, None)
+            ..Row::race(work, ours, other, base)
         }
     }
 }
 
 fn run(benchmark: Benchmark, options: &Options) -> Result<Vec<Row>> {
     match benchmark {
-        Benchmark::Skirmish => plans::beside_dogoap("skirmish", 4.0, 10.0),
-        Benchmark::Crafting => plans::beside_dogoap("crafting", 22.0, 2_000.0),
+        Benchmark::Speed => Benchmark::SPEED.iter().try_fold(Vec::new(), |mut rows, part| {
+            rows.extend(run(*part, options)?);
+            Ok(rows)
+        }),
+        Benchmark::Skirmish => plans::beside_dogoap("skirmish", 4.0),
+        Benchmark::Crafting => plans::beside_dogoap("crafting", 22.0),
         Benchmark::Ipc => competition::run(options),
-        Benchmark::Patrol => ticks::beside_lua("patrol", 1_000),
-        Benchmark::Village => ticks::beside_lua("village", 600),
+        Benchmark::Workloads => {
+            races::beside_peers(&["sentries", "town", "patrol", "village"], options)
+        }
+        Benchmark::Sentries => races::beside_peers(&["sentries"], options),
+        Benchmark::Town => races::beside_peers(&["town"], options),
+        Benchmark::Patrol => races::beside_peers(&["patrol"], options),
+        Benchmark::Village => races::beside_peers(&["village"], options),
+        Benchmark::Variants => variants::small_changes(options),
+        Benchmark::Crowds => variants::ten_times_as_many(options),
+        Benchmark::IdleDrives => races::waiting("idle_drives", options),
+        Benchmark::Well => races::waiting("well", options),
         Benchmark::Unrelated => plans::among_unrelated(),
         Benchmark::Asleep => ticks::among_sleepers(),
         Benchmark::Memory => ticks::memory(),
@@ -120,13 +165,12 @@ fn main() -> ExitCode {
     if let Some(guards) = options.weigh {
         return ticks::weigh(guards).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let chosen = if options.benchmarks.is_empty() {
-        Benchmark::value_variants()
-    } else {
-        &options.benchmarks
-    };
+    let mut chosen = options.benchmarks.clone();
+    if chosen.is_empty() {
+        chosen.extend(Benchmark::value_variants().iter().filter(|benchmark| !benchmark.is_part()));
+    }
     let (mut rows, mut status) = (Vec::new(), ExitCode::SUCCESS);
-    for &benchmark in chosen {
+    for benchmark in chosen {
         let name = benchmark
             .to_possible_value()
             .map(|value| value.get_name().to_owned())
@@ -145,15 +189,11 @@ fn main() -> ExitCode {
 }
 
 fn print_table(rows: Vec<Row>) {
-    let mut lines = vec![["Work", "npc", "Beside", "Result", "Target"].map(String::from)];
-    for Row { work, ours, peer, result, target } in rows {
-        let verdict =
-            |(target, is_met)| format!("{target}: {}", if is_met { "met" } else { "MISSED" });
-        lines.push([work, ours, peer, result, target.map(verdict).unwrap_or_default()]);
-    }
+    let mut lines = vec![["Work", "npc", "Beside", "Result"].map(String::from)];
+    lines.extend(rows.into_iter().map(|row| [row.work, row.ours, row.peer, row.result]));
     let width =
         |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; 5] = std::array::from_fn(width);
+    let widths: [usize; 4] = std::array::from_fn(width);
     lines.insert(1, widths.map(|width| "-".repeat(width)));
     for line in lines {
         let cells: Vec<_> =

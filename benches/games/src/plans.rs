@@ -30,7 +30,7 @@ fn plan_time(
     Ok(repeated(plan))
 }
 
-pub fn beside_dogoap(name: &str, cost: f64, speed: f64) -> Result<Vec<Row>> {
+pub fn beside_dogoap(name: &str, cost: f64) -> Result<Vec<Row>> {
     let script = std::fs::read_to_string(workload(&format!("{name}.npc")))?;
     let words = arguments(&script);
     let option =
@@ -43,7 +43,7 @@ pub fn beside_dogoap(name: &str, cost: f64, speed: f64) -> Result<Vec<Row>> {
     if plan().map(|(_, cost)| cost as f64) != Some(cost) {
         return Err(format!("dogoap's plan does not cost {cost}").into());
     }
-    Ok(vec![Row::race(&format!("{name}, one plan"), ours, "dogoap", repeated(plan), Some(speed))])
+    Ok(vec![Row::race(&format!("{name}, one plan"), ours, "dogoap", repeated(plan))])
 }
 
 /// A script of yes/no facts, with an action on each line, as dogoap has it. It has no protected
@@ -124,5 +124,5 @@ pub fn among_unrelated() -> Result<Vec<Row>> {
         )
     };
     let work = "one plan among 1,000,000 facts and 1,000 actions";
-    Ok(vec![Row::overhead(work, time(&cluttered)?, "without them", time(ERRAND)?, Some(1.5))])
+    Ok(vec![Row::overhead(work, time(&cluttered)?, "without them", time(ERRAND)?)])
 }

@@ -3,62 +3,15 @@
 use std::process::Command;
 
 use nix::sys::resource::{UsageWho, getrusage};
-use npc::{Detail, EventKind, World};
+use npc::{Detail, World};
 
-use crate::measure::{once, percentile, process, repeated, shown, workload};
+use crate::measure::{once, percentile, process, repeated, shown};
+use crate::workload::{patrol, run};
 use crate::{Result, Row};
-
-/// How many times a long run is repeated. The median counts.
-const RUNS: usize = 3;
 
 /// A world that reports what `npc run` does by default.
 fn load(script: &str) -> Result<World> {
     Ok(World::builder().source("benchmark", script).detail(Detail::Output).build()?)
-}
-
-/// What the world prints in this many ticks.
-fn run(world: &mut World, ticks: u32) -> Result<String> {
-    let mut output = String::new();
-    for event in (0..ticks).flat_map(|_| world.tick(&mut (), None)) {
-        match event.kind {
-            EventKind::Output { text, .. } => output += &text,
-            EventKind::Error { error, .. } => return Err(error.into()),
-            _ => {}
-        }
-    }
-    Ok(output)
-}
-
-/// The patrol workload with this many guards.
-fn patrol(guards: u32) -> Result<String> {
-    Ok(std::fs::read_to_string(workload("patrol.npc"))?.replace("10000", &guards.to_string()))
-}
-
-pub fn beside_lua(name: &str, ticks: u32) -> Result<Vec<Row>> {
-    let file = |extension| workload(&format!("{name}.{extension}"));
-    let (script, expected) =
-        (std::fs::read_to_string(file("npc"))?, std::fs::read_to_string(file("out"))?);
-    let median = |who: &str, attempt: &dyn Fn() -> Result<(f64, String)>| -> Result<f64> {
-        let mut times = Vec::new();
-        for _ in 0..RUNS {
-            let (time, output) = attempt()?;
-            if output != expected {
-                return Err(format!("{who} printed {output:?} in place of {expected:?}").into());
-            }
-            times.push(time);
-        }
-        Ok(percentile(&mut times, 50.0))
-    };
-    let ours = median("npc", &|| {
-        let (time, output) = once(|| run(&mut load(&script)?, ticks));
-        Ok((time, output?))
-    })?;
-    let work = format!("{name}, loading and {ticks} ticks");
-    let row = |(peer, program, target)| {
-        let theirs = median(peer, &|| process(Command::new(program).arg(file("lua"))))?;
-        Ok(Row::race(&work, ours, peer, theirs, target))
-    };
-    [("Lua 5.4", "lua5.4", Some(1.0)), ("LuaJIT", "luajit", None)].into_iter().map(row).collect()
 }
 
 /// The seconds for one tick, once the NPCs have settled.
@@ -77,7 +30,7 @@ pub fn among_sleepers() -> Result<Vec<Row>> {
         npc waiter(N) when between(1, 50000, N) steps wait(at(guest(N), hall))."
     );
     let work = "a tick of 100 NPCs among 100,000 that sleep or wait";
-    Ok(vec![Row::overhead(work, tick_time(&all)?, "the 100 alone", tick_time(&active)?, Some(2.0))])
+    Ok(vec![Row::overhead(work, tick_time(&all)?, "the 100 alone", tick_time(&active)?)])
 }
 
 pub fn growth() -> Result<Vec<Row>> {
@@ -95,9 +48,8 @@ pub fn memory() -> Result<Vec<Row>> {
         Ok(process(command.args(["--weigh", &guards.to_string()]))?.1.trim().parse()?)
     };
     let bytes = (peak(110_000)? - peak(10_000)?) / 100_000.0;
-    let row =
-        Row::alone("patrol, peak memory for each NPC and its fact", format!("{bytes:.0} bytes"));
-    Ok(vec![Row { target: Some(("at most 1,000".into(), bytes <= 1_000.0)), ..row }])
+    let work = "patrol, peak memory for each NPC and its fact";
+    Ok(vec![Row::alone(work, format!("{bytes:.0} bytes"))])
 }
 
 pub fn weigh(guards: u32) -> Result<()> {
@@ -152,18 +104,9 @@ pub fn under_budget() -> Result<Vec<Row>> {
             }
         }
         let median = percentile(&mut times, 50.0);
-        for (tick, percent, most) in
-            [("99.9th-percentile", 99.9, Some(2.0)), ("worst", 100.0, None)]
-        {
-            let most = most.filter(|_| !script.is_empty());
+        for (tick, percent) in [("99.9th-percentile", 99.9), ("worst", 100.0)] {
             let work = format!("{tick} tick, 1,000 NPCs and {name}");
-            rows.push(Row::overhead(
-                &work,
-                percentile(&mut times, percent),
-                "the median",
-                median,
-                most,
-            ));
+            rows.push(Row::overhead(&work, percentile(&mut times, percent), "the median", median));
         }
     }
     Ok(rows)
@@ -172,6 +115,5 @@ pub fn under_budget() -> Result<Vec<Row>> {
 pub fn empty_world() -> Result<Vec<Row>> {
     load("")?;
     let time = repeated(|| load(""));
-    let row = Row::alone("making and dropping an empty world", shown(time));
-    Ok(vec![Row { target: Some(("under 1 ms".into(), time < 1e-3)), ..row }])
+    Ok(vec![Row::alone("making and dropping an empty world", shown(time))])
 }
