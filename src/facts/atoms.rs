@@ -74,6 +74,12 @@ impl Atoms {
         self.by_text.find(atom.fingerprint(), same).map(|id| AtomId(*id))
     }
 
+    /// Whether `atom` is a clone of the one with this number, which need not be in use.
+    #[inline(always)]
+    pub fn is(&self, id: AtomId, atom: &Atom) -> bool {
+        self.entries.get(id.0 as usize).is_some_and(|entry| entry.atom.is_same(atom))
+    }
+
     pub fn find_text(&self, text: &str) -> Option<AtomId> {
         let same = |id: &u32| self.entries[*id as usize].atom.as_str() == text;
         self.by_text.find(hash_text(text), same).map(|id| AtomId(*id))
@@ -133,7 +139,7 @@ impl Atoms {
                 *kept = true;
             }
         }
-        let blank = self.text(AtomId::NIL).clone();
+        let blank = Atom::from("");
         for (id, entry) in (0u32..).zip(&mut self.entries) {
             if keep[id as usize] || entry.born < since.max(1) {
                 continue;

@@ -21,6 +21,12 @@ pub(crate) fn each_column(mut columns: Columns) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The set of the first `count` columns, or of all that can be keys.
+#[inline(always)]
+pub(crate) fn first_columns(count: usize) -> Columns {
+    ((1u64 << count.min(Columns::BITS as usize)) - 1) as Columns
+}
+
 /// A row's neighbours in one chain.
 #[derive(Clone, Copy)]
 pub(super) struct Link {

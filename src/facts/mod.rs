@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use atoms::{AtomId, Atoms};
 pub(crate) use cell::{Cell, Tag, copy_few};
-pub(crate) use index::{Columns, each_column};
+pub(crate) use index::{Columns, each_column, first_columns};
 use table::NEVER;
 pub(crate) use table::{Clause, Cursor, Row, Sight, Table};
 pub(crate) use values::{Values, stable_hash};
@@ -224,6 +224,23 @@ impl Facts {
         }
     }
 
+    /// Records a read of the rows that equal `key` in the `known` columns.
+    #[inline]
+    pub fn note(&mut self, id: TableId, key: &[Cell], known: Columns) {
+        self.changes.note(id, known, |column| self.values.hash(key[column], &self.atoms));
+    }
+
+    /// Whether some table may have lingering rows.
+    #[inline(always)]
+    pub fn is_untidy(&self) -> bool {
+        !self.untidy.is_empty()
+    }
+
+    /// Gives the tables that may have lingering rows. The caller must purge each.
+    pub fn take_untidy(&mut self) -> Vec<TableId> {
+        std::mem::take(&mut self.untidy)
+    }
+
     #[inline]
     pub fn has_lingering(&self, id: TableId) -> bool {
         !self.table(id).lingering.is_empty()
@@ -235,6 +252,9 @@ impl Facts {
         let held = lingering.iter().rposition(|(_, held_by)| Some(*held_by) <= horizon);
         for (row, _) in lingering.split_off(held.map_or(0, |last| last + 1)) {
             self.retire(id, row, horizon);
+        }
+        if self.has_lingering(id) && self.untidy.last() != Some(&id) {
+            self.untidy.push(id);
         }
         if self.untidy.len() > 2 * self.tables.len() {
             self.untidy.sort_unstable();

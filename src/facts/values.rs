@@ -6,7 +6,7 @@
 use hashbrown::HashTable;
 
 use super::{Atoms, Cell};
-use crate::term::mix;
+use crate::term::{Term, mix};
 
 #[derive(Clone, Default)]
 pub(crate) struct Values {
@@ -14,6 +14,9 @@ pub(crate) struct Values {
     by_cells: HashTable<u32>,
     free: Vec<u32>,
     bytes: u64,
+    /// The values that were stored with no row to hold them, and their bytes.
+    lent: Vec<Cell>,
+    lent_bytes: u64,
 }
 
 #[derive(Clone, Default)]
@@ -21,6 +24,8 @@ struct Entry {
     cells: Box<[Cell]>,
     hash: u64,
     holders: u64,
+    /// The same as an owned term, once one has been wanted.
+    term: Option<Term>,
 }
 
 /// A hash of a term's cells that does not depend on how atoms are numbered.
@@ -50,10 +55,66 @@ impl Values {
             return found;
         }
         self.bytes += weight(cells);
-        let entry = Entry { cells: cells.into(), hash, holders: 1 };
+        let entry = Entry { cells: cells.into(), hash, holders: 1, term: None };
         let id = super::place(&mut self.entries, &mut self.free, entry);
         self.by_cells.insert_unique(hash, id, |id| self.entries[*id as usize].hash);
         Cell::value(id)
+    }
+
+    /// The value's key. If it is new, it is stored until [`Values::recall`].
+    #[inline]
+    pub fn lend(&mut self, cells: &[Cell], hash: u64) -> Cell {
+        self.find(cells, hash).unwrap_or_else(|| {
+            let key = self.hold(cells, hash);
+            self.lent.push(key);
+            self.lent_bytes += weight(cells);
+            key
+        })
+    }
+
+    #[cold]
+    pub fn recall(&mut self) {
+        let lent = std::mem::take(&mut self.lent);
+        self.release(&lent);
+        self.lent_bytes = 0;
+    }
+
+    #[inline(always)]
+    pub fn lent_bytes(&self) -> u64 {
+        self.lent_bytes
+    }
+
+    /// Counts one more holder of each value among these cells of a row.
+    #[inline(always)]
+    pub fn hold_all(&mut self, row: &[Cell]) {
+        for id in row.iter().filter_map(|cell| cell.value_id()) {
+            self.entries[id].holders += 1;
+        }
+    }
+
+    /// The value as a term, if [`Values::share`] has given it one.
+    #[inline(always)]
+    pub fn term(&self, key: Cell) -> Option<&Term> {
+        self.entries.get(key.value_id()?)?.term.as_ref()
+    }
+
+    /// Makes `term`, which equals the value, and the value's own term clones of one another.
+    pub fn share(&mut self, key: Cell, term: &mut Term) {
+        match key.value_id().map(|id| &mut self.entries[id].term) {
+            Some(Some(own)) => *term = own.clone(),
+            Some(own) => *own = Some(term.clone()),
+            None => {}
+        }
+    }
+
+    /// Whether `term` is a clone of the term of this key, which need not be in use.
+    #[inline(always)]
+    pub fn is(&self, key: Cell, term: &Term) -> bool {
+        match (self.term(key), term) {
+            (Some(Term::Compound(own)), Term::Compound(other)) => own.is_same(other),
+            (Some(own @ (Term::Int(_) | Term::Float(_))), _) => own == term,
+            _ => false,
+        }
     }
 
     /// Counts one holder fewer of each value among these cells of a row.
@@ -93,8 +154,9 @@ impl Values {
         self.bytes == 0
     }
 
+    /// About how many bytes the values take, but for those on loan.
     pub(super) fn bytes(&self) -> u64 {
-        self.bytes
+        self.bytes - self.lent_bytes
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = &Cell> {

@@ -34,19 +34,42 @@ impl Topic {
 }
 
 /// All that a goal read, and when.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Watch {
     topics: SmallVec<[Topic; 2]>,
     since: u64,
-    /// Whether it read something that has no stamp: the clock, the generator or the host.
-    volatile: bool,
+    expiry: Expiry,
+}
+
+/// The first tick on which a result may differ although no fact has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Expiry(i64);
+
+impl Expiry {
+    /// For what may differ each time that it is read, as the game's answers may.
+    const AT_ONCE: Expiry = Expiry(i64::MIN);
+    const NEVER: Expiry = Expiry(i64::MAX);
+}
+
+impl Default for Expiry {
+    fn default() -> Expiry {
+        Expiry::NEVER
+    }
+}
+
+impl Watch {
+    /// The tick from which it counts as changed whatever the facts do, if there is one.
+    #[inline]
+    pub fn expiry(&self) -> Option<i64> {
+        (self.expiry != Expiry::NEVER).then_some(self.expiry.0)
+    }
 }
 
 /// A recording of reads that has begun.
 #[must_use]
 pub(crate) struct Reads {
     outer_start: Option<usize>,
-    outer_volatile: bool,
+    outer_expiry: Expiry,
     since: u64,
 }
 
@@ -71,7 +94,7 @@ struct Watched {
 pub(crate) struct Changes {
     generation: u64,
     /// The last generation in which anything at all may have changed.
-    upheaval: u64,
+    all_changed_in: u64,
     tables: Vec<Watched>,
     interests: FxHashMap<Topic, Interest>,
     interests_kept: usize,
@@ -82,7 +105,7 @@ pub(crate) struct Changes {
     condensed: usize,
     /// Where the innermost recording starts in `read`, if one is open.
     recording: Option<usize>,
-    volatile: bool,
+    expiry: Expiry,
 }
 
 impl Changes {
@@ -127,25 +150,25 @@ impl Changes {
         watched.coarse = true;
         if watched.column_sets.iter().any(|set| *set != 0) {
             watched.column_sets.retain(|set| *set == 0);
-            self.upheave();
+            self.change_everything();
         }
     }
 
     /// Counts everything as changed, as when a rule is added.
-    pub fn upheave(&mut self) {
+    pub fn change_everything(&mut self) {
         self.generation += 1;
-        self.upheaval = self.generation;
+        self.all_changed_in = self.generation;
         for (_, mut interest) in self.interests.drain() {
             rouse(&mut interest, &mut self.naps, &mut self.woken);
         }
     }
 
-    pub fn raise_signal(&mut self, signal: u32) {
-        self.touch(SIGNALS, |_| u64::from(signal));
+    pub fn raise_signal(&mut self, signal: u64) {
+        self.touch(SIGNALS, |_| signal);
     }
 
-    pub fn note_signal(&mut self, signal: u32) {
-        self.note(SIGNALS, 1, |_| u64::from(signal));
+    pub fn note_signal(&mut self, signal: u64) {
+        self.note(SIGNALS, 1, |_| signal);
     }
 
     #[inline]
@@ -169,11 +192,15 @@ impl Changes {
     }
 
     pub fn note_volatile(&mut self) {
-        self.volatile = true;
+        self.expiry = Expiry::AT_ONCE;
+    }
+
+    pub fn note_expiry(&mut self, tick: i64) {
+        self.expiry = self.expiry.min(Expiry(tick));
     }
 
     pub fn note_watch(&mut self, watch: &Watch) {
-        self.volatile |= watch.volatile;
+        self.expiry = self.expiry.min(watch.expiry);
         if let Some(start) = self.recording {
             self.read.extend_from_slice(&watch.topics);
             if self.read.len() - start > 2 * MOST_TOPICS.max(self.condensed) {
@@ -198,7 +225,7 @@ impl Changes {
     pub fn begin_reads(&mut self) -> Reads {
         Reads {
             outer_start: self.recording.replace(self.read.len()),
-            outer_volatile: std::mem::take(&mut self.volatile),
+            outer_expiry: std::mem::take(&mut self.expiry),
             since: self.generation,
         }
     }
@@ -209,9 +236,9 @@ impl Changes {
         topics.sort_unstable();
         topics.dedup();
         topics.shrink_to_fit();
-        let watch = Watch { topics, since: reads.since, volatile: self.volatile };
+        let watch = Watch { topics, since: reads.since, expiry: self.expiry };
         self.read.truncate(start);
-        (self.recording, self.volatile) = (reads.outer_start, reads.outer_volatile);
+        (self.recording, self.expiry) = (reads.outer_start, reads.outer_expiry);
         self.note_watch(&watch);
         self.follow(&watch);
         watch
@@ -239,12 +266,17 @@ impl Changes {
     }
 
     #[inline]
-    pub fn changed(&self, watch: &Watch) -> bool {
+    pub fn changed(&self, watch: &Watch, now: i64) -> bool {
+        watch.expiry <= Expiry(now) || self.facts_changed(watch)
+    }
+
+    #[inline]
+    fn facts_changed(&self, watch: &Watch) -> bool {
         let moved = |topic: &Topic| {
             self.stamp(topic.table) > watch.since
                 && self.interests.get(topic).is_none_or(|interest| interest.stamp > watch.since)
         };
-        watch.volatile || self.upheaval > watch.since || watch.topics.iter().any(moved)
+        self.all_changed_in > watch.since || watch.topics.iter().any(moved)
     }
 
     /// Accepts all changes so far.
@@ -257,13 +289,13 @@ impl Changes {
         if self.naps.len() <= sleeper as usize {
             self.naps.resize(sleeper as usize + 1, 0);
         }
-        if !watch.volatile && self.changed(watch) {
+        if self.facts_changed(watch) {
             self.unsubscribe(sleeper);
             return self.woken.push(sleeper);
         }
         let naps = std::mem::take(&mut self.naps);
         let entry = (sleeper, naps[sleeper as usize]);
-        // Even a goal that read no fact must hear of an upheaval.
+        // Even a goal that read no fact must hear when everything changes.
         let unread = [Topic { table: SIGNALS, columns: 1, hash: 0 }];
         for topic in if watch.topics.is_empty() { &unread[..] } else { &watch.topics } {
             let sleepers = &mut self.interest(*topic).sleepers;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::solver::{Fault, Machine, Vars};
 use crate::term::Term;
 
 /// The value of each variable, by number. An unbound variable stands for itself.
@@ -99,15 +98,4 @@ pub(super) fn match_into(pattern: &Term, term: &Term, values: &mut Values) -> bo
 /// `term` with `offset` added to the number of each variable.
 pub(super) fn shifted(term: &Term, offset: u32) -> Term {
     term.substitute(|number| Term::Var(number.saturating_add(offset)))
-}
-
-/// Puts the values on the machine, in `vars`, which starts empty.
-pub(super) fn put(bindings: &[Term], machine: &mut Machine, vars: &mut Vars) -> Result<(), Fault> {
-    for (number, value) in (0..).zip(bindings) {
-        if *value != Term::Var(number) {
-            let cell = machine.put(value, vars)?;
-            vars.set(number, cell);
-        }
-    }
-    Ok(())
 }

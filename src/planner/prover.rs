@@ -4,7 +4,7 @@ use super::bindings::{self, Bindings, Values};
 use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::program::{Action, Program};
-use crate::solver::{Access, Context, Fault, Machine, Vars};
+use crate::solver::{self, Access, Context, Fault, Looks, Machine, Vars, Viewpoint};
 use crate::term::{Node, Term};
 
 /// About how many bytes it takes to keep one part of an answer.
@@ -18,6 +18,12 @@ pub(super) struct Prover<'a> {
     pub heeds_vetoes: bool,
 }
 
+impl Looks for Prover<'_> {
+    fn machine(&mut self) -> &mut Machine {
+        self.machine
+    }
+}
+
 impl<'a> Prover<'a> {
     pub fn new(
         machine: &'a mut Machine,
@@ -29,12 +35,7 @@ impl<'a> Prover<'a> {
 
     /// Runs `work` reading only, and seeing the world as `actor` does.
     pub fn seen_by<T>(&mut self, actor: &Term, work: impl FnOnce(&mut Self) -> T) -> T {
-        let myself = self.machine.myself.replace(actor.clone());
-        let hiding = std::mem::replace(&mut self.machine.hiding, true);
-        let access = std::mem::replace(&mut self.machine.access, Access::Read);
-        let result = work(self);
-        (self.machine.myself, self.machine.hiding, self.machine.access) = (myself, hiding, access);
-        result
+        self.looking(Viewpoint::of(actor.clone(), Access::Read), work)
     }
 
     /// As [`Prover::seen_by`], and without counting the work against the turn that asked for it.
@@ -139,13 +140,11 @@ impl<'a> Prover<'a> {
     }
 
     pub fn cost(&mut self, action: &Action, known: &[Term]) -> Result<f64, Fault> {
-        self.briefly(|prover| {
-            let mut vars = Vars::new();
-            if action.costs.is_some() || action.takes.is_some() {
-                bindings::put(known, prover.machine, &mut vars)?;
-            }
-            action.cost(prover.machine, &mut vars)
-        })
+        let mut values = solver::Bindings::default();
+        if action.prices().next().is_some() {
+            values.reset_to(known, action.variables.len());
+        }
+        action.cost(self.machine, &values)
     }
 
     /// Makes the machine show the real world with these facts taken out and these put in.

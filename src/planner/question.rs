@@ -296,7 +296,7 @@ fn domains_of((code, known): &Entry) -> impl Iterator<Item = Domain> {
 }
 
 fn least_cost(action: &Action) -> f64 {
-    let price = action.costs.as_ref().or(action.takes.as_ref());
+    let price = action.prices().next();
     let cost = price.map_or(Some(1.0), |price| price.term.as_float());
     cost.filter(|cost| *cost > 0.0).unwrap_or(0.0)
 }

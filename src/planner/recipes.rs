@@ -10,8 +10,8 @@ use super::question::{declarations, with_actor};
 use super::rehearsal::veto_now;
 use super::request::{Step, as_goal};
 use crate::diagnostic::Span;
-use crate::program::{Program, condition};
-use crate::solver::{Context, Fault, Machine};
+use crate::program::Program;
+use crate::solver::{Context, Fault, Machine, meaning};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Node, Term};
 
@@ -119,7 +119,7 @@ impl Seeker<'_> {
                 Some(("seek", [goal])) => (goal, true),
                 _ => (&step, false),
             };
-            let test = condition(&Node::at(goal.clone(), span)).term;
+            let test = meaning(&Node::at(goal.clone(), span)).term;
             let most = if test.is_ground() { 1 } else { usize::MAX };
             let solutions = prover.solutions(&test, span, bindings::width(&known), most)?;
             if solutions.is_empty() && is_sought {

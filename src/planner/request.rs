@@ -1,9 +1,13 @@
 //! What is asked of the planner, and what it answers.
 
-use super::bindings::Bindings;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::bindings::{self, Bindings};
 use crate::diagnostic::Span;
-use crate::program::condition;
-use crate::solver::{Fault, Machine, Vars};
+use crate::program::Program;
+use crate::solver::meaning;
 use crate::term::{NIL, Node, Term};
 
 const WAY: &str = "$way";
@@ -17,6 +21,10 @@ pub(crate) struct Request {
     pub protected: Term,
     /// Actions to leave out, each as a [`Step::action`] or a [`Step::way`].
     pub excluded: Vec<Term>,
+    /// Resources that no action of the plan may claim.
+    pub taken: Option<Arc<FxHashSet<Term>>>,
+    /// A dearer plan is not wanted.
+    pub most_cost: f64,
     /// Where errors that have no better place point.
     pub span: Span,
 }
@@ -58,7 +66,15 @@ pub(crate) enum NoPlan {
 
 impl Request {
     pub fn new(actor: Term, target: Target, protected: Term, span: Span) -> Request {
-        Request { actor, target, protected, excluded: Vec::new(), span }
+        Request {
+            actor,
+            target,
+            protected,
+            excluded: Vec::new(),
+            taken: None,
+            most_cost: f64::INFINITY,
+            span,
+        }
     }
 }
 
@@ -88,6 +104,13 @@ impl Step {
         Term::compound(WAY, [self.action.clone(), self.declaration.into(), values])
     }
 
+    /// The resources that it claims.
+    pub fn resources(&self, program: &Program) -> impl Iterator<Item = Term> + use<> {
+        let fill = |claim: &Term| Ok(bindings::fill(claim, &self.bindings));
+        let resources = program.actions[self.declaration as usize].resources(fill);
+        resources.into_iter().flatten().map(|resource| resource.term)
+    }
+
     /// Whether `excluded` has this action, or this way of doing it.
     pub(super) fn is_among(&self, excluded: &[Term]) -> bool {
         excluded.iter().any(|entry| match entry.parts() {
@@ -98,16 +121,11 @@ impl Step {
             _ => *entry == self.action,
         })
     }
-
-    /// Gives the declaration's variables their values in `vars`, which starts empty.
-    pub fn bind(&self, machine: &mut Machine, vars: &mut Vars) -> Result<(), Fault> {
-        super::bindings::put(&self.bindings, machine, vars)
-    }
 }
 
 /// The goal that a condition made at run time stands for, with its variables numbered from 0.
 pub(super) fn as_goal(written: &Term) -> Node {
-    condition(&Node::at(written.renumbered(), Span::NOWHERE))
+    meaning(&Node::at(written.renumbered(), Span::NOWHERE))
 }
 
 /// The members of a protected list. Any other term is one condition.

@@ -2,7 +2,7 @@
 
 use super::prover::Prover;
 use crate::program::{Program, Veto};
-use crate::solver::{Fault, Vars};
+use crate::solver::{Access, Bindings, Fault};
 use crate::term::Term;
 
 /// What a veto can be about.
@@ -40,21 +40,19 @@ pub(super) fn forbidding<'a>(
     }
     for veto in &prover.program.vetoes {
         let Some(pattern) = pattern(veto, subject, term) else { continue };
-        let applies = prover.briefly(|Prover { machine, context, .. }| {
-            let mut vars = Vars::new();
+        let Prover { machine, context, .. } = prover;
+        let mut applies = || {
+            let mut bindings = Bindings::new(veto.variables);
             let who = veto.who.iter().map(|who| (&who.term, actor));
             for (written, value) in who.chain([(pattern, term)]) {
-                let (written, value) =
-                    (machine.put(written, &mut vars)?, machine.put_fresh(value)?);
-                if !machine.unify(written, value)? {
+                if !bindings.accept(machine, written, value)? {
                     return Ok(false);
                 }
             }
-            veto.when
-                .as_ref()
-                .map_or(Ok(true), |when| machine.solve(*context, &when.query, &mut vars))
-        });
-        if applies.map_err(|fault| fault.at(veto.span))? {
+            let prove = |when| machine.prove(*context, when, &mut bindings, Access::Read);
+            veto.when.as_ref().map_or(Ok(true), prove)
+        };
+        if applies().map_err(|fault| fault.at(veto.span))? {
             return Ok(Some(veto));
         }
     }

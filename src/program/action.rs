@@ -1,10 +1,10 @@
 //! Actions: what they need, change, cost and say.
 
-use super::effect::{self, Changes, Effect};
+use super::Declared;
+use super::effect::{self, Effect, Gathering, Message};
 use super::narration::Narration;
-use super::{Condition, Declared};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::solver::{Context, Fault, Machine, Number, Template, Vars};
+use crate::solver::{Access, Bindings, Changes, Condition, Context, Expression, Fault, Machine};
 use crate::syntax::{Section, Variable};
 use crate::term::{Node, Term};
 
@@ -13,12 +13,12 @@ use crate::term::{Node, Term};
 pub(crate) struct Action {
     /// Has one argument or more. The first is the actor.
     pub head: Node,
-    pub head_template: Template,
+
     pub variables: Vec<Variable>,
     pub needs: Condition,
     pub effects: Vec<Effect>,
-    pub costs: Option<Node>,
-    pub takes: Option<Node>,
+    pub costs: Option<Expression>,
+    pub takes: Option<Expression>,
     pub keeps: Option<Condition>,
     pub claims: Vec<Node>,
     pub says: Option<Narration>,
@@ -41,25 +41,23 @@ impl Action {
         let always = Node::at(Term::atom("true"), head.span());
         let mut compile = || {
             Ok::<_, Fault>((
-                machine.template(&head.term)?,
                 Condition::compile(machine, section(Section::Needs).unwrap_or(&always))?,
                 section(Section::Keeps)
                     .map(|keeps| Condition::compile(machine, keeps))
                     .transpose()?,
             ))
         };
-        let (head_template, needs, keeps) =
-            compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
+        let (needs, keeps) = compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
         let effects = section(Section::Causes).map(|causes| effect::compile(machine, causes, 0));
         let says = section(Section::Says).map(|says| Narration::compile(says, declared, sources));
         Ok(Action {
             head,
-            head_template,
+
             variables: declared.variables.clone(),
             needs,
             effects: effects.transpose()?.unwrap_or_default(),
-            costs: section(Section::Costs).cloned(),
-            takes: section(Section::Takes).cloned(),
+            costs: section(Section::Costs).map(Expression::new),
+            takes: section(Section::Takes).map(Expression::new),
             keeps,
             claims: section(Section::Claims).map(Node::sequence).unwrap_or_default(),
             says: says.transpose()?,
@@ -69,51 +67,72 @@ impl Action {
         })
     }
 
-    /// Replaces `changes` with those of this action under `vars`. The conditions inside effects
-    /// see what the machine shows now, so turn hiding off first when the action is really done.
+    /// Gathers what it changes under `bindings`, in the world as the machine shows it. With
+    /// `messages` the action is really being done: it may draw random numbers, and those get its
+    /// events. After a fault, `changes` is empty.
     #[inline]
-    pub fn changes(
+    pub fn gather(
         &self,
         machine: &mut Machine,
         context: &mut dyn Context,
-        vars: &mut Vars,
+        bindings: &mut Bindings,
         changes: &mut Changes,
+        messages: Option<&mut Vec<Message>>,
     ) -> Result<(), Fault> {
-        changes.removals.clear();
-        changes.additions.clear();
-        changes.events.clear();
-        effect::collect(&self.effects, machine, context, vars, changes)
-    }
-
-    /// What it costs the planner under `vars`: a finite number, zero or more.
-    pub fn cost(&self, machine: &mut Machine, vars: &mut Vars) -> Result<f64, Fault> {
-        let Some(costs) = &self.costs else {
-            return Ok(self.duration(machine, vars)? as f64);
-        };
-        let value = evaluate(costs, machine, vars)?;
-        as_cost(&value)
-            .ok_or_else(|| self.bad_number("bad-cost", "costs", &value, COST).at(costs.span()))
-    }
-
-    /// How many turns it takes under `vars`: one or more.
-    #[inline]
-    pub fn duration(&self, machine: &mut Machine, vars: &mut Vars) -> Result<i64, Fault> {
-        let Some(takes) = &self.takes else { return Ok(1) };
-        let value = evaluate(takes, machine, vars)?;
-        as_duration(&value).ok_or_else(|| {
-            self.bad_number("bad-duration", "takes", &value, DURATION).at(takes.span())
+        let gathered =
+            Gathering { changes, messages }.add(&self.effects, machine, context, bindings);
+        gathered.map_err(|fault| {
+            machine.discard(changes);
+            fault.at(self.head.span())
         })
     }
 
-    /// Its line of narration under `vars`, without a line end, if it has one.
+    /// Its `costs` and its `takes`, as far as it has them.
+    pub fn prices(&self) -> impl Iterator<Item = &Node> {
+        self.costs.iter().chain(&self.takes).map(|price| &price.node)
+    }
+
+    /// Each resource that it claims, once `fill` has given its variables their values.
+    pub fn resources(
+        &self,
+        mut fill: impl FnMut(&Term) -> Result<Term, Fault>,
+    ) -> Result<Vec<Node>, Fault> {
+        let mut resources = Vec::new();
+        for claim in &self.claims {
+            resources.append(&mut Node::at(fill(&claim.term)?, claim.span()).sequence());
+        }
+        Ok(resources)
+    }
+
+    /// What it costs the planner under `bindings`: a finite number, zero or more.
+    pub fn cost(&self, machine: &mut Machine, bindings: &Bindings) -> Result<f64, Fault> {
+        let Some(costs) = &self.costs else {
+            return Ok(self.duration(machine, bindings)? as f64);
+        };
+        let value = costs.value(machine, bindings, Access::Read)?.into();
+        as_cost(&value)
+            .ok_or_else(|| self.bad_number("bad-cost", "costs", &value, COST).at(costs.node.span()))
+    }
+
+    /// How many turns it takes under `bindings`: one or more.
+    #[inline]
+    pub fn duration(&self, machine: &mut Machine, bindings: &Bindings) -> Result<i64, Fault> {
+        let Some(takes) = &self.takes else { return Ok(1) };
+        let value = takes.value(machine, bindings, Access::Read)?.into();
+        as_duration(&value).ok_or_else(|| {
+            self.bad_number("bad-duration", "takes", &value, DURATION).at(takes.node.span())
+        })
+    }
+
+    /// Its line of narration under `bindings`, without a line end, if it has one.
     pub fn narrate(
         &self,
         machine: &mut Machine,
         context: &mut dyn Context,
-        vars: &mut Vars,
+        bindings: &Bindings,
     ) -> Result<Option<String>, Fault> {
         let actor = &self.head.term.args()[0];
-        self.says.as_ref().map(|says| says.tell(actor, machine, context, vars)).transpose()
+        self.says.as_ref().map(|says| says.tell(actor, machine, context, bindings)).transpose()
     }
 
     fn bad_number(&self, code: &'static str, word: &str, value: &Term, help: &str) -> Fault {
@@ -134,17 +153,4 @@ pub(super) fn as_cost(value: &Term) -> Option<f64> {
 pub(super) fn as_duration(value: &Term) -> Option<i64> {
     let whole = || value.as_float().filter(|turns| turns.fract() == 0.0).map(|turns| turns as i64);
     value.as_int().or_else(whole).filter(|turns| *turns >= 1)
-}
-
-fn evaluate(expression: &Node, machine: &mut Machine, vars: &mut Vars) -> Result<Term, Fault> {
-    if expression.term.as_float().is_some() {
-        return Ok(expression.term.clone());
-    }
-    let access = std::mem::replace(&mut machine.access, crate::solver::Access::Read);
-    let value = machine.put(&expression.term, vars).and_then(|cell| machine.evaluate(cell));
-    machine.access = access;
-    Ok(match value.map_err(|fault| fault.at(expression.span()))? {
-        Number::Int(value) => Term::Int(value),
-        Number::Float(value) => Term::Float(value),
-    })
 }

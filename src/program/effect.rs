@@ -1,8 +1,11 @@
 //! The `causes` of an action: compiling them, and working out what they change.
 
-use super::{Condition, key, shown};
+use super::{key, shown};
 use crate::diagnostic::Diagnostic;
-use crate::solver::{Access, Cell, Context, Fault, Kind, Machine, PredId, Template, Vars};
+use crate::limits::Limit;
+use crate::solver::{
+    Access, Bindings, Changes, Condition, Context, FactPattern, Fault, Kind, Machine, SUBTERM_BYTES,
+};
 use crate::term::{Node, Term};
 
 /// How deep `if` and `each` may nest, so that effects can be walked by recursion.
@@ -12,34 +15,23 @@ const DEEPEST: usize = 32;
 /// effects only. `if(C, Then, Else)` is two `If`s, the second on `not(C)`.
 #[derive(Clone)]
 pub(crate) enum Effect {
-    Add(Pattern),
-    Remove(Pattern),
+    Add(FactPattern),
+    Remove(FactPattern),
     If(Condition, Vec<Effect>),
     Each(Condition, Vec<Effect>),
     /// The NPC and the event.
     Notify(Node, Node),
 }
 
-/// A fact with variables. Its predicate is always known: a bare variable is no effect.
-#[derive(Clone)]
-pub(crate) struct Pattern {
-    pub node: Node,
-    pub predicate: PredId,
-    pub template: Template,
-}
-
-/// What one performance of an action changes. The cells last until the caller's mark is released.
-#[derive(Default)]
-pub(crate) struct Changes {
-    pub removals: Vec<Cell>,
-    pub additions: Vec<Cell>,
-    /// Each NPC, which may be unbound, and its event.
-    pub events: Vec<(Cell, Cell)>,
+/// An event that an action sends, and whom to. The name may hold variables.
+pub(crate) struct Message {
+    pub npc: Term,
+    pub event: Term,
 }
 
 impl Effect {
     /// Calls `visit` with every pattern among `effects`, nested ones too, and whether it is added.
-    pub fn each_pattern<'a>(effects: &'a [Effect], visit: &mut impl FnMut(&'a Pattern, bool)) {
+    pub fn each_pattern<'a>(effects: &'a [Effect], visit: &mut impl FnMut(&'a FactPattern, bool)) {
         for effect in effects {
             match effect {
                 Effect::Add(pattern) => visit(pattern, true),
@@ -97,7 +89,7 @@ pub(super) fn compile(
     Ok(effects)
 }
 
-fn pattern(machine: &mut Machine, node: Node) -> Result<Pattern, Diagnostic> {
+fn pattern(machine: &mut Machine, node: Node) -> Result<FactPattern, Diagnostic> {
     let wrong = |message: String, help: &str| {
         Diagnostic::error("bad-effect", message).label(node.span(), "not a fact").help(help)
     };
@@ -120,12 +112,7 @@ fn pattern(machine: &mut Machine, node: Node) -> Result<Pattern, Diagnostic> {
         ("is" | "=", 2) => "work the value out in needs, and use it here",
         ("write" | "writeq", 1) | ("nl", 0) => "narrate with says \"...\"",
         _ if is_protected => EFFECTS,
-        _ => {
-            let template = machine
-                .template(&node.term)
-                .map_err(|fault| machine.explain(&fault.at(node.span())))?;
-            return Ok(Pattern { node, predicate, template });
-        }
+        _ => return Ok(FactPattern::new(machine, node, predicate)),
     };
     Err(wrong(format!("{} cannot be an effect", shown(&name)), help))
 }
@@ -133,74 +120,85 @@ fn pattern(machine: &mut Machine, node: Node) -> Result<Pattern, Diagnostic> {
 const EFFECTS: &str = "an effect is Fact, not(Fact), if(Condition, [Effects]), \
                        each(Condition, [Effects]) or notify(Npc, Event)";
 
-/// Appends what `effects` change under `vars`. It binds none of the variables.
-pub(super) fn collect(
-    effects: &[Effect],
-    machine: &mut Machine,
-    context: &mut dyn Context,
-    vars: &mut Vars,
-    changes: &mut Changes,
-) -> Result<(), Fault> {
-    for effect in effects {
-        match effect {
-            Effect::Add(fact) => changes.additions.push(machine.build(&fact.template, vars)),
-            Effect::Remove(fact) => changes.removals.push(machine.build(&fact.template, vars)),
-            Effect::Notify(npc, event) => {
-                changes
-                    .events
-                    .push((machine.put(&npc.term, vars)?, machine.put(&event.term, vars)?));
-            }
-            Effect::If(test, inner) | Effect::Each(test, inner) => {
-                let numbers = test.node.term.variables();
-                let wants_all = matches!(effect, Effect::Each(..));
-                for solution in solutions(test, &numbers, wants_all, machine, context, vars)? {
-                    let (mut local, values) = (vars.clone(), machine.put_fresh(&solution)?);
-                    for (index, number) in numbers.iter().enumerate() {
-                        local.set(*number, machine.child(values, index));
-                    }
-                    collect(inner, machine, context, &mut local, changes)?;
-                }
-            }
-        }
+/// Where the effects of one action are gathered.
+pub(super) struct Gathering<'a> {
+    pub changes: &'a mut Changes,
+    /// Absent when the action is only imagined.
+    pub messages: Option<&'a mut Vec<Message>>,
+}
+
+impl Gathering<'_> {
+    /// Adds what `effects` change under `bindings`, which it leaves as they were.
+    pub fn add(
+        &mut self,
+        effects: &[Effect],
+        m: &mut Machine,
+        cx: &mut dyn Context,
+        bindings: &mut Bindings,
+    ) -> Result<(), Fault> {
+        effects.iter().try_for_each(|effect| match effect {
+            Effect::Add(fact) => m.gather_addition(fact, bindings, self.changes),
+            Effect::Remove(fact) => m.gather_removal(fact, bindings, self.changes),
+            Effect::Notify(npc, event) => self.send(npc, event, m, bindings),
+            Effect::If(test, inner) => self.add_under(test, false, inner, m, cx, bindings),
+            Effect::Each(test, inner) => self.add_under(test, true, inner, m, cx, bindings),
+        })
     }
-    Ok(())
-}
 
-/// The values of the variables `numbers` in the first solution of `test`, or in each. They leave
-/// the machine as terms, because cells do not outlive the search for the next solution.
-fn solutions(
-    test: &Condition,
-    numbers: &[u32],
-    wants_all: bool,
-    machine: &mut Machine,
-    context: &mut dyn Context,
-    vars: &Vars,
-) -> Result<Vec<Term>, Fault> {
-    // An action that is really done may draw random numbers here, as that happens only once.
-    let access = machine.access;
-    machine.access = if access == Access::Read { Access::Read } else { Access::Draw };
-    let mark = machine.mark();
-    let mut search = || {
-        let (mut vars, mut found, mut bytes) = (vars.clone(), Vec::new(), 0u64);
-        let row = Term::compound("row", numbers.iter().map(|number| Term::Var(*number)));
-        let row = machine.put(&row, &mut vars)?;
-        let mut more = machine.solve(context, &test.query, &mut vars)?;
-        while more {
-            let solution = machine.get_fresh(row)?;
-            bytes += u64::from(solution.size()) * BYTES_PER_SUBTERM;
-            if bytes > machine.limits.memory_bytes {
-                return Err(Fault::limit(crate::limits::Limit::MemoryBytes));
-            }
-            found.push(solution);
-            more = wants_all && machine.next(context, &mark)?;
+    #[inline(never)]
+    fn send(
+        &mut self,
+        npc: &Node,
+        event: &Node,
+        m: &mut Machine,
+        bindings: &Bindings,
+    ) -> Result<(), Fault> {
+        let Some(messages) = &mut self.messages else { return Ok(()) };
+        if messages.len() as u64 * SUBTERM_BYTES > m.limits.memory_bytes {
+            return Err(Fault::limit(Limit::MemoryBytes));
         }
-        Ok(found)
-    };
-    let found = search();
-    machine.release(mark);
-    machine.access = access;
-    found.map_err(|fault| fault.at(test.node.span()))
-}
+        let (npc, event) = (bindings.resolve(m, &npc.term)?, bindings.resolve(m, &event.term)?);
+        messages.push(Message { npc, event });
+        Ok(())
+    }
 
-/// About what one subterm of a [`Term`] takes.
-const BYTES_PER_SUBTERM: u64 = 48;
+    /// Adds `effects` under the first solution of `test`, or under each.
+    #[inline(never)]
+    fn add_under(
+        &mut self,
+        test: &Condition,
+        wants_all: bool,
+        effects: &[Effect],
+        m: &mut Machine,
+        cx: &mut dyn Context,
+        bindings: &mut Bindings,
+    ) -> Result<(), Fault> {
+        let mut changes_facts = false;
+        let access = match self.messages {
+            Some(_) => Access::Draw,
+            None => {
+                Effect::each_pattern(effects, &mut |_, _| changes_facts = true);
+                if !changes_facts {
+                    return Ok(());
+                }
+                Access::Read
+            }
+        };
+        // Every solution is found before an inner condition can draw a random number.
+        let is_nested =
+            effects.iter().any(|effect| matches!(effect, Effect::If(..) | Effect::Each(..)));
+        let (mut solutions, mut weight) = (Vec::new(), 0);
+        m.each_solution(cx, test, bindings, access, &mut |m, cx, solution| {
+            if !is_nested {
+                return self.add(effects, m, cx, solution).map(|()| wants_all);
+            }
+            weight += solution.weight();
+            if weight * SUBTERM_BYTES > m.limits.memory_bytes {
+                return Err(Fault::limit(Limit::MemoryBytes));
+            }
+            solutions.push(solution.clone());
+            Ok(wants_all)
+        })?;
+        solutions.iter_mut().try_for_each(|solution| self.add(effects, m, cx, solution))
+    }
+}

@@ -3,28 +3,32 @@
 mod action;
 mod binding;
 mod check;
-mod condition;
+
 mod effect;
 mod load;
 mod narration;
 mod outline;
-mod rebuild;
+
 mod report;
-mod signatures;
+mod routine;
 mod uses;
+mod vocabulary;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
-pub(crate) use condition::{Condition, condition};
-pub(crate) use effect::{Changes, Effect, Pattern};
+
+pub(crate) use effect::{Effect, Message};
 pub(crate) use load::{Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
-pub(crate) use signatures::{Argument, meta_arguments};
+pub(crate) use routine::{Body, END, Order, Repertoire, Routine, Step, StepKind};
 pub(crate) use uses::classic_steps;
+pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
 
 use crate::diagnostic::{Sources, Span};
-use crate::solver::PredId;
+use crate::solver::{Condition, Machine, PredId};
 use crate::syntax::{Keyword, Section, Variable};
 use crate::term::{Atom, Node, Term};
 
@@ -40,6 +44,8 @@ pub(crate) struct Program {
     /// Each fact of `plans/2` and `queue/2`, after how many of the declarations it stands.
     pub classic: Vec<(usize, Node)>,
     pub vetoes: Vec<Veto>,
+    /// Empty until [`Program::compile_routines`].
+    pub repertoire: Arc<Repertoire>,
     pub host_predicates: Vec<PredId>,
     /// The status that a directive gave to `halt`, which ended the load.
     pub halted: Option<i32>,
@@ -66,6 +72,7 @@ pub(crate) struct Veto {
     pub pattern: Node,
     pub who: Option<Node>,
     pub when: Option<Condition>,
+    pub variables: u32,
     pub span: Span,
 }
 
@@ -73,6 +80,11 @@ pub(crate) struct Veto {
 type Key = (Atom, usize);
 
 impl Program {
+    /// Compiles the steps of all that has been loaded.
+    pub fn compile_routines(&mut self, machine: &mut Machine) {
+        self.repertoire = Arc::new(Repertoire::compile(machine, self));
+    }
+
     /// The source text at `span`.
     pub fn written(&self, span: Span) -> &str {
         self.sources

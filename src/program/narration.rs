@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Declared;
 use crate::diagnostic::{Diagnostic, Sources, Span, nearest};
 use crate::limits::Limit;
-use crate::solver::{Access, Cell, Context, Fault, Kind, Machine, Vars};
+use crate::solver::{Access, Bindings, Context, Fault, Kind, Looks, Machine};
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Node, Term};
 
@@ -98,13 +98,12 @@ impl Narration {
         actor: &Term,
         machine: &mut Machine,
         context: &mut dyn Context,
-        vars: &mut Vars,
+        bindings: &Bindings,
     ) -> Result<String, Fault> {
-        let actor = machine.put(actor, vars)?;
-        let access = std::mem::replace(&mut machine.access, Access::Read);
-        let hiding = std::mem::replace(&mut machine.hiding, false);
-        let line = Teller { machine, context, span: self.span }.line(&self.parts, actor, vars);
-        (machine.access, machine.hiding) = (access, hiding);
+        let tell = |machine: &mut Machine| {
+            Teller { machine, context, span: self.span }.line(&self.parts, actor, bindings)
+        };
+        let line = machine.allowing(Access::Read, |machine| machine.really(tell));
         let line = line.map_err(|fault| fault.at(self.span))?;
         Ok(capitalised(&line))
     }
@@ -166,8 +165,8 @@ struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    fn line(&mut self, parts: &[Part], actor: Cell, vars: &mut Vars) -> Result<String, Fault> {
-        let actor = self.machine.get_fresh(actor)?;
+    fn line(&mut self, parts: &[Part], actor: &Term, bindings: &Bindings) -> Result<String, Fault> {
+        let actor = bindings.resolve(self.machine, actor)?;
         let by_player = self.is_player(&actor)?;
         let mut line = String::new();
         for part in parts {
@@ -177,8 +176,7 @@ impl Teller<'_> {
                     line.push_str(if by_player { player } else { others })
                 }
                 Part::Name(number, _) => {
-                    let value = self.machine.var(vars, *number);
-                    let value = self.machine.get_fresh(value)?;
+                    let value = bindings.resolve(self.machine, &Term::Var(*number))?.renumbered();
                     self.name(&value, &mut line)?;
                 }
             }

@@ -2,7 +2,7 @@
 //! The checks, the outline and the renaming inside the standard library all work from this.
 
 use super::load::{Clause, Text};
-use super::signatures::{self, Argument};
+use super::vocabulary::{self, Argument};
 use super::{Declared, Key, key};
 use crate::syntax::{Keyword, Section};
 use crate::term::{CONS, NIL, Node, Term};
@@ -233,16 +233,16 @@ impl<'a> Uses<'a> {
             if key.0.as_str() == "with_output_to" && in_condition {
                 inner.setting = Setting::Rule;
             }
-            self.push_arguments(&inner, &signatures::meta_arguments(&key.0, key.1));
+            self.push_arguments(&inner, &vocabulary::meta_arguments(&key.0, key.1));
         }
     }
 
     fn step(&mut self, at: Pending) {
         let Some(key) = key(&at.node) else { return };
         let is_script = self.text.script_keys.contains(&key);
-        match signatures::step(&key.0, key.1) {
+        match vocabulary::step(&key.0, key.1).map(|step| step.arguments) {
             Some(arguments)
-                if signatures::is_reserved(&key.0, key.1)
+                if vocabulary::is_reserved(&key.0, key.1)
                     || !(is_script || self.is_replaced(&key)) =>
             {
                 self.note(&at, 0, Role::Step);

@@ -216,9 +216,11 @@ impl Machine {
         }
         self.forget_imagined();
         self.facts.tidy();
+        self.recall_loans();
         self.heap.clear();
         self.trail.clear();
         if self.atoms_have_grown(self.collector.atoms_tidied) {
+            self.facts.values.recall();
             self.sweep_atoms(0, 0);
             self.collector.atoms_tidied = self.collector.atoms_kept;
         }

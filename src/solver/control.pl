@@ -106,6 +106,9 @@ between(Low, High, N) :-
     ;   ( '$holds'(A) ; '$holds'(B) )
     ).
 '$holds'((If -> Then)) :- !, ( '$holds'(If) -> '$holds'(Then) ).
+'$holds'((If *-> Then)) :- !, '$holds'(If), '$holds'(Then).
+'$holds'(once(A)) :- !, once('$holds'(A)).
+'$holds'(forall(A, B)) :- !, forall('$holds'(A), '$holds'(B)).
 '$holds'(Goal) :- call(Goal).
 
 really(Goal) :- '$stop_hiding'(Lens), '$holds'(Goal), '$set_lens'(Lens).
@@ -115,7 +118,7 @@ really(Goal) :- '$stop_hiding'(Lens), '$holds'(Goal), '$set_lens'(Lens).
 
 '$hidden'(Fact) :- \+ '$imagined'(Fact), '$really_hidden'(Fact).
 
-'$really_hidden'(Fact) :- '$judge_hiding'(Who), '$hide'(Fact, Who).
+'$really_hidden'(Fact) :- '$judge_hiding'(Who), '$hide'(Fact, Who), '$withheld'.
 
 clause(Head, Body) :- '$clause'(Head, Body), \+ ( Body == true, '$hidden'(Head) ).
 

@@ -1,7 +1,7 @@
 //! Adding and removing clauses, while loading and at run time.
 
 use super::flatten::Flat;
-use super::predicates::Definition;
+
 use super::{Access, AtomId, Cell, Fault, Kind, Machine, PredId};
 use crate::facts::{Clause, Horizon, Tag, stable_hash};
 use crate::limits::Limit;
@@ -22,7 +22,7 @@ impl Machine {
         Ok(())
     }
 
-    fn check_replaceable(&self, id: PredId) -> Result<(), Fault> {
+    pub(super) fn check_replaceable(&self, id: PredId) -> Result<(), Fault> {
         if self.predicates[id].arity > super::code::MOST_ARGUMENTS {
             return Err(Fault::representation_error("max_procedure_arity"));
         }
@@ -76,7 +76,7 @@ impl Machine {
             }
             // Calls of fixed rules are not recorded as reads.
             if had_rules || self.table(id).rules > 0 {
-                self.facts.changes.upheave();
+                self.facts.changes.change_everything();
             }
             Ok(id)
         });
@@ -174,7 +174,7 @@ impl Machine {
         Ok(is_ground)
     }
 
-    fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
+    pub(super) fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
         if term.tag() == Tag::Ref || self.flatten_to_store(term)? == Flat::Open {
             return Ok(Cell::ANY);
         }
@@ -193,7 +193,7 @@ impl Machine {
     ) {
         self.predicates.rules_generation += u64::from(clause.is_some());
         let row = self.facts.add(self.predicates[id].table, cells, clause, at_front);
-        if self.journal.is_some() {
+        if self.is_keeping_record() {
             self.record(true, id, row);
         }
     }
@@ -204,7 +204,7 @@ impl Machine {
         if !self.table(id).row(row).is_live() {
             return;
         }
-        if self.journal.is_some() {
+        if self.is_keeping_record() {
             self.record(false, id, row);
         }
         self.begin_change(id);
@@ -212,12 +212,20 @@ impl Machine {
         self.facts.remove(self.predicates[id].table, row, horizon);
     }
 
+    #[inline(always)]
+    pub(super) fn is_keeping_record(&self) -> bool {
+        self.journal.is_some() || self.digest.is_some()
+    }
+
     #[cold]
     fn record(&mut self, added: bool, id: PredId, row: u32) {
         let Ok((head, body)) = self.row_terms(id, row) else { return };
         let clause = body.map_or(head.clone(), |body| Term::compound(":-", [head, body]));
-        self.work.fuel -= i64::from(clause.size());
-        self.journal.get_or_insert_default().push((added, clause));
+        self.digest = self.digest.map(|digest| digest ^ clause.fingerprint());
+        if let Some(journal) = &mut self.journal {
+            self.work.fuel -= i64::from(clause.size());
+            journal.push((added, clause));
+        }
     }
 
     /// The predicate whose clauses `clause/2` or `retract/1` reads, unless it has none.
@@ -267,28 +275,7 @@ impl Machine {
             self.remove_row(id, row, horizon);
         }
         if had_rules {
-            self.facts.changes.upheave();
+            self.facts.changes.change_everything();
         }
-    }
-
-    /// Hides what matches `fact` from `who` when `when` holds. The three share their variables.
-    pub fn add_hide(&mut self, fact: &Node, who: &Node, when: &Node) -> Result<(), Fault> {
-        let Some((name, arity)) = fact.term.functor() else {
-            return Err(Fault::type_error("callable", fact.term.clone()).at(fact.span()));
-        };
-        let (id, hide) = (self.predicate(name, arity), self.predicates.known.hide);
-        if !self.predicates[id].defined {
-            self.check_replaceable(id).map_err(|fault| fault.at(fact.span()))?;
-        }
-        let head = Node::compound("$hide", fact.span(), &[fact.clone(), who.clone()]);
-        if let Definition::Hides(rules) = &mut self.predicates[hide].definition {
-            rules.push(Node::compound(":-", fact.span(), &[head, when.clone()]));
-        }
-        self.predicates[id].hidden = true;
-        self.predicates.rules_generation += 1;
-        self.predicates.unlink(id);
-        self.predicates.unlink(hide);
-        self.facts.changes.upheave();
-        Ok(())
     }
 }

@@ -12,6 +12,14 @@ use crate::term::Term;
 /// The outcomes of `=\=`, the one comparison that holds of a NaN.
 const UNEQUAL: Outcomes = 0b101;
 
+impl Number {
+    /// Whether the order of the two is among `outcomes`.
+    #[inline(always)]
+    pub(super) fn is_ordered(self, outcomes: Outcomes, other: Number) -> bool {
+        self.partial_compare(other).map_or(outcomes == UNEQUAL, |order| allows(outcomes, order))
+    }
+}
+
 enum Task {
     Evaluate(Cell),
     Unary(Unary),
@@ -181,7 +189,6 @@ impl Machine {
 
     #[inline(never)]
     fn compare_generally(&mut self, outcomes: Outcomes, a: Cell, b: Cell) -> Result<bool, Fault> {
-        let order = self.evaluate(a)?.partial_compare(self.evaluate(b)?);
-        Ok(order.map_or(outcomes == UNEQUAL, |order| allows(outcomes, order)))
+        Ok(self.evaluate(a)?.is_ordered(outcomes, self.evaluate(b)?))
     }
 }

@@ -1,6 +1,5 @@
 //! Calling goals that are terms, built-ins and hooks.
 
-use super::choices::HIDING;
 use super::code::{self, Address, MOST_ARGUMENTS};
 use super::heap::{cyclic, start_compound};
 use super::predicates::Definition;
@@ -147,9 +146,9 @@ impl Machine {
             self.note_volatile();
         }
         // The hook's own goals see what this one does, even inside really/1.
-        let hiding = std::mem::replace(&mut self.hiding, self.at.lens & HIDING != 0);
-        let answers = self.get_fresh(goal).and_then(|asked| cx.hook(self, hook, &asked));
-        self.hiding = hiding;
+        let answers = self.through(self.at.lens, |m| {
+            m.get_fresh(goal).and_then(|asked| cx.hook(m, hook, &asked))
+        });
         let answers = answers.map_err(|fault| self.blaming(fault, id))?;
         let answers = answers.iter().map(|answer| self.put_fresh(answer));
         let answers = answers.collect::<Result<Vec<Cell>, Fault>>()?;
@@ -161,7 +160,7 @@ impl Machine {
     /// If the running goal is hiding, readies a filtered call of a hidden predicate.
     #[inline(never)]
     pub(super) fn filter_for(&mut self, id: PredId) -> Option<PredId> {
-        if self.at.lens & HIDING == 0 || self.myself.is_none() {
+        if !self.is_filtered(id, self.at.lens) {
             return None;
         }
         self.x[0] = self.goal_in_registers(self.predicates[id].functor());

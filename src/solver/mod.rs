@@ -4,23 +4,26 @@
 //! terms, and release the mark. Nothing on the heap outlives a release.
 
 mod arithmetic;
+mod bindings;
 mod builtins;
+mod changes;
 mod choices;
 mod code;
 mod collect;
 mod compile;
 mod convert;
 mod database;
-mod direct;
-mod effects;
+
 mod evaluate;
 mod explain;
 mod fault;
 mod flatten;
 mod heap;
+mod imagination;
 mod library;
 mod link;
 mod metacall;
+mod ops;
 mod predicates;
 mod primitives;
 mod prototype;
@@ -30,6 +33,7 @@ mod run;
 mod solve;
 mod unify;
 mod unwind;
+mod viewpoint;
 mod work;
 
 use std::sync::Arc;
@@ -38,14 +42,18 @@ use std::sync::atomic::AtomicBool;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub(crate) use arithmetic::Number;
+pub(crate) use bindings::{Bindings, Moment, SUBTERM_BYTES, Slot};
 pub(crate) use builtins::translate_grammar_rule;
+pub(crate) use changes::{Changes, FactPattern};
+pub(crate) use compile::has_cut;
 pub(crate) use convert::{Template, Vars};
-pub(crate) use direct::{Keys, Probes};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use heap::View;
 pub use library::Reference;
+pub(crate) use ops::{Call, Condition, Expression, Pattern, meaning};
 pub(crate) use predicates::{Kind, PredId};
 pub(crate) use solve::{Context, Mark, NoHooks, Query};
+pub(crate) use viewpoint::{Access, Looks, Viewpoint};
 
 use crate::facts::Facts;
 pub(crate) use crate::facts::{AtomId, Cell, Reads, Snapshot, Watch};
@@ -56,16 +64,6 @@ use crate::term::operators::Operators;
 
 /// A deterministic built-in. It reads its arguments with [`Machine::arg`].
 type Builtin = fn(&mut Machine) -> Result<bool, Fault>;
-
-/// What a goal may do besides reading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Access {
-    Read,
-    /// It may draw random numbers.
-    Draw,
-    /// It may also print, and change the world.
-    Full,
-}
 
 /// The Prolog flags that a script can set.
 #[derive(Clone, Debug)]
@@ -83,11 +81,7 @@ pub(crate) struct Machine {
     pub flags: Flags,
     pub random: Xoshiro256PlusPlus,
     pub now: i64,
-    /// The NPC whose turn it is.
-    pub myself: Option<Term>,
-    pub access: Access,
-    /// Whether goals see only what is not hidden from `myself`.
-    pub hiding: bool,
+
     /// What has been printed. The caller drains it.
     pub output: String,
     /// Bytes printed against the output limit. The caller zeroes it.
@@ -97,12 +91,19 @@ pub(crate) struct Machine {
     /// When present, gets each fact that is really added (`true`) or removed.
     pub journal: Option<Vec<(bool, Term)>>,
 
+    /// When present, has the hash of each fact that is really added or removed folded in, by
+    /// exclusive or.
+    pub digest: Option<u64>,
+
+    viewpoint: Viewpoint,
+    hides: viewpoint::Hides,
+    ops: ops::Operations,
     facts: Facts,
     predicates: predicates::Predicates,
     code: code::Code,
     work: work::Work,
     collector: collect::Collector,
-    imagination: effects::Imagination,
+    imagination: imagination::Imagination,
     /// The generation that goals read, if it is not the present one.
     as_of: Option<u64>,
 
@@ -129,6 +130,6 @@ pub(crate) struct Machine {
 struct Scratch {
     pairs: Vec<(Cell, Cell)>,
     flat: Vec<Cell>,
-    rows: Vec<(PredId, u32)>,
+
     added: Vec<Cell>,
 }

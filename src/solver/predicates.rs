@@ -9,7 +9,7 @@ use super::code::{self, Address, Instruction, MOST_ARGUMENTS};
 use super::rows::Pin;
 use super::{Builtin, Cell, Fault, Machine, builtins};
 use crate::facts::{AtomId, Table, TableId};
-use crate::term::{Atom, Node};
+use crate::term::{Atom, Node, Term};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct PredId(u32);
@@ -69,6 +69,8 @@ pub(super) struct Predicate {
     pub reads_rows: bool,
     /// How often its clauses have been linked. Each time leaves code behind.
     pub links: u8,
+    /// Whether some operations were compiled on the strength of its present definition.
+    pub is_compiled_in: bool,
     pub host: Option<u32>,
     pub pins: Vec<Pin>,
 }
@@ -96,9 +98,12 @@ pub(super) struct Predicates {
     entries: Vec<Address>,
     library: FxHashMap<Cell, PredId>,
     script: FxHashMap<Cell, PredId>,
+    by_table: FxHashMap<TableId, PredId>,
     pub known: Known,
     /// Grows with every change but the coming and going of ground facts.
     pub rules_generation: u64,
+    /// Grows when a definition changes that operations were compiled for.
+    pub definitions: u64,
     /// The last serial given to a choice point.
     pub serial: u32,
 }
@@ -133,10 +138,15 @@ impl Predicates {
     pub fn unlink(&mut self, id: PredId) {
         self.set_entry(id, code::LINK);
         self[id].reads_rows = false;
+        self.definitions += u64::from(std::mem::take(&mut self[id].is_compiled_in));
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PredId> + use<> {
         (0..self.all.len() as u32).map(PredId)
+    }
+
+    pub fn of_table(&self, table: TableId) -> PredId {
+        self.by_table[&table]
     }
 
     pub fn in_library(&self, functor: Cell) -> Option<PredId> {
@@ -182,10 +192,12 @@ impl Predicates {
             changed: false,
             reads_rows: false,
             links: 0,
+            is_compiled_in: false,
             host: None,
             pins: Vec::new(),
         });
         self.entries.push(code::LINK);
+        self.by_table.extend(in_script.then_some((table, id)));
         if in_script { &mut self.script } else { &mut self.library }.insert(functor, id);
         id
     }
@@ -228,7 +240,7 @@ impl Machine {
             self.predicates[id].defined = true;
             self.predicates.rules_generation += 1;
             self.predicates.unlink(id);
-            self.facts.changes.upheave();
+            self.facts.changes.change_everything();
         }
     }
 
@@ -286,6 +298,14 @@ impl Machine {
             Definition::Script => Kind::Facts,
             _ => Kind::Library { protected: self.is_protected(id) },
         }
+    }
+
+    /// Whether the script defines the predicate of `goal`.
+    pub fn is_defined(&mut self, goal: &Term) -> bool {
+        goal.functor().is_some_and(|(name, arity)| {
+            let predicate = self.predicate(name, arity);
+            matches!(self.kind(predicate), Kind::Facts | Kind::Rules | Kind::Host)
+        })
     }
 
     pub(super) fn is_protected(&self, id: PredId) -> bool {

@@ -36,6 +36,7 @@ pub(super) const ALL: &[(&str, usize, Builtin)] = &[
     ("$stop_hiding", 1, stop_hiding),
     ("$set_lens", 1, set_lens),
     ("$judge_hiding", 1, judge_hiding),
+    ("$withheld", 0, withheld),
     ("$imagined", 1, |m| m.is_imagined(m.arg(0))),
 ];
 
@@ -137,7 +138,7 @@ fn now(m: &mut Machine) -> Result<bool, Fault> {
 }
 
 fn myself(m: &mut Machine) -> Result<bool, Fault> {
-    let Some(npc) = m.myself.clone() else { return Ok(false) };
+    let Some(npc) = m.viewer().cloned() else { return Ok(false) };
     let npc = m.put_fresh(&npc)?;
     m.unify(m.arg(0), npc)
 }
@@ -287,4 +288,9 @@ fn set_lens(m: &mut Machine) -> Result<bool, Fault> {
 fn judge_hiding(m: &mut Machine) -> Result<bool, Fault> {
     let was_hiding = std::mem::replace(&mut m.at.lens, READ_ONLY) & HIDING != 0;
     Ok(was_hiding && myself(m)?)
+}
+
+fn withheld(m: &mut Machine) -> Result<bool, Fault> {
+    m.hides.tally.withheld += 1;
+    Ok(true)
 }

@@ -7,7 +7,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use super::code::Instruction;
 use super::predicates::{Definition, Known};
-use super::{Access, Cell, Flags, Machine, builtins, library, primitives};
+use super::{Cell, Flags, Machine, Viewpoint, builtins, library, primitives};
 use crate::limits::Limits;
 use crate::syntax::DoubleQuotes;
 use crate::term::Atom;
@@ -74,9 +74,10 @@ impl Machine {
             flags: Flags { double_quotes: DoubleQuotes::String, unknown_fails: false },
             random: Xoshiro256PlusPlus::seed_from_u64(0),
             now: 0,
-            myself: None,
-            access: Access::Full,
-            hiding: false,
+            viewpoint: Viewpoint::WORLD,
+            hides: Default::default(),
+            ops: Default::default(),
+            digest: None,
             output: String::new(),
             output_total: 0,
             interrupt: None,

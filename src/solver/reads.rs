@@ -15,7 +15,7 @@ impl Machine {
     /// Whether something that the watch read may have changed. It never says no wrongly.
     #[inline]
     pub fn changed(&self, watch: &Watch) -> bool {
-        self.facts.changes.changed(watch)
+        self.facts.changes.changed(watch, self.now)
     }
 
     /// Accepts all changes so far, such as an NPC's own effects.
@@ -40,12 +40,12 @@ impl Machine {
     }
 
     /// Records a read of something that a higher layer keeps, and numbers `signal`.
-    pub fn note_signal(&mut self, signal: u32) {
+    pub fn note_signal(&mut self, signal: u64) {
         self.facts.changes.note_signal(signal);
     }
 
     /// Says that what `signal` stands for has changed.
-    pub fn raise_signal(&mut self, signal: u32) {
+    pub fn raise_signal(&mut self, signal: u64) {
         self.facts.changes.raise_signal(signal);
     }
 
@@ -59,7 +59,7 @@ impl Machine {
     }
 
     pub fn clear_subscriptions(&mut self) {
-        self.facts.changes.upheave();
+        self.facts.changes.change_everything();
         self.take_woken(&mut Vec::new());
     }
 

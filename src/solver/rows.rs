@@ -76,6 +76,15 @@ impl Machine {
         None
     }
 
+    /// Frees the rows that lingered for goals that have since ended.
+    #[cold]
+    pub(super) fn purge_tables(&mut self) {
+        for table in self.facts.take_untidy() {
+            let horizon = self.horizon(self.predicates.of_table(table));
+            self.facts.purge(table, horizon);
+        }
+    }
+
     /// Turns the arguments in `self.key` into what matching rows would hold, and gives the
     /// columns for which that is known. With `noting`, it records the read.
     #[inline(always)]
@@ -241,7 +250,7 @@ impl Machine {
             if known.checked_shr(column as u32).unwrap_or(0) & 1 == 0 {
                 let cell = self.facts.table(table).cells(row)[column];
                 let unified = if cell.tag() == Tag::Functor {
-                    let value = self.row_argument(cell);
+                    let value = self.key_cell(cell);
                     self.unify(self.x[column], value)?
                 } else {
                     self.unify_constant(self.x[column], cell)
@@ -252,13 +261,6 @@ impl Machine {
             }
         }
         Ok(true)
-    }
-
-    /// The term, on the heap, that a cell of a ground row stands for.
-    fn row_argument(&mut self, cell: Cell) -> Cell {
-        let Some(value) = self.facts.values.get(cell) else { return cell };
-        self.work.fuel -= value.len() as i64 / 8;
-        unflatten(&mut self.heap, value)
     }
 
     /// Runs, shows or removes a rule or a fact with variables.
@@ -307,8 +309,7 @@ impl Machine {
         let first = self.heap.len();
         self.heap.resize(first + arity, Cell::NIL);
         for column in 0..arity {
-            self.heap[first + column] =
-                self.row_argument(self.facts.table(table).cells(row)[column]);
+            self.heap[first + column] = self.key_cell(self.facts.table(table).cells(row)[column]);
         }
         self.new_compound(AtomId::NECK, &[head, Cell::atom(AtomId::TRUE)])
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::choices::{HIDING, IMAGINING};
 use super::code::{self, Address};
 use super::{Cell, Fault, Machine, Template, Vars};
 use crate::diagnostic::Span;
@@ -142,7 +141,7 @@ impl Machine {
         self.push_choice(code::EXHAUSTED, 0);
         self.at.continuation = code::SOLVED;
         self.at.level = barrier as u32 + 1;
-        self.at.lens = IMAGINING | if self.hiding { HIDING } else { 0 };
+        self.at.lens = self.viewpoint.lens();
         self.drive(cx, barrier, entry).map_err(|fault| fault.at(span))
     }
 

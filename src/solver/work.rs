@@ -71,6 +71,43 @@ impl Machine {
         if self.work.fuel < 0 { self.check_work() } else { Ok(()) }
     }
 
+    /// As [`Machine::charge`], for operations. They make no calls, so they take on fuel here.
+    #[inline(always)]
+    pub(super) fn spend(&mut self, work: i64) -> Result<(), Fault> {
+        self.work.fuel -= work;
+        if self.work.fuel < 0 { self.top_up() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn top_up(&mut self) -> Result<(), Fault> {
+        self.check_work()?;
+        self.begin_slice();
+        Ok(())
+    }
+
+    fn begin_slice(&mut self) {
+        let slice = if self.is_profiling() { 0 } else { SLICE };
+        let slice = slice.min(self.work.deadline.saturating_sub(self.work()));
+        (self.work.slice_end, self.work.fuel) = (self.work() + slice, slice as i64);
+    }
+
+    /// Takes back the work done since the counter read `reading`.
+    pub(super) fn refund(&mut self, reading: u64) {
+        self.work.slice_end = reading.wrapping_add(self.work.fuel as u64);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_profiling(&self) -> bool {
+        self.work.profile.is_some()
+    }
+
+    pub(super) fn count_call(&mut self, callee: PredId) {
+        if let Some(calls) = &mut self.work.profile {
+            calls.resize(calls.len().max(callee.index() + 1), 0);
+            calls[callee.index()] += 1;
+        }
+    }
+
     #[inline(never)]
     fn check_work(&self) -> Result<(), Fault> {
         if self.work() > self.work.deadline {
@@ -87,19 +124,15 @@ impl Machine {
     pub(super) fn refuel(&mut self, callee: PredId) -> Result<(), Fault> {
         self.check_work()?;
         self.collect_if_due(self.predicates[callee].arity)?;
-        let mut slice = SLICE.min(self.work.deadline.saturating_sub(self.work()));
-        if let Some(calls) = &mut self.work.profile {
-            calls.resize(calls.len().max(callee.index() + 1), 0);
-            calls[callee.index()] += 1;
-            slice = 0;
-        }
-        (self.work.slice_end, self.work.fuel) = (self.work() + slice, slice as i64);
+        self.count_call(callee);
+        self.begin_slice();
         Ok(())
     }
 
     /// Starts to count the calls of each predicate.
     pub fn start_profile(&mut self) {
         self.work.profile.get_or_insert_default();
+        self.predicates.definitions += 1;
         self.check_soon();
     }
 
@@ -136,7 +169,7 @@ impl Machine {
     /// Checks that the running goal may do what `needed` allows.
     #[inline]
     pub fn require(&self, needed: Access) -> Result<(), Fault> {
-        if self.access >= needed && self.at.lens & choices::READ_ONLY == 0 {
+        if self.viewpoint.access() >= needed && self.at.lens & choices::READ_ONLY == 0 {
             return Ok(());
         }
         Err(refusal(needed))

@@ -47,6 +47,12 @@ impl Atom {
         self.0.hash
     }
 
+    /// Whether the two are clones of one atom, and not only equal.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Atom) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// How many characters it has. Takes constant time.
     pub(crate) fn char_count(&self) -> usize {
         self.0.characters

@@ -65,7 +65,8 @@ impl Compound {
         self.0.variable_bound
     }
 
-    pub(super) fn is_same(&self, other: &Compound) -> bool {
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Compound) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -5,17 +5,21 @@
 mod atom;
 mod compound;
 mod convert;
+mod index;
 mod node;
 pub(crate) mod operators;
 mod order;
+mod rebuild;
 mod walk;
 pub(crate) mod write;
 
 pub use atom::Atom;
 pub(crate) use atom::{hash_text, mix};
 pub use compound::Compound;
+pub(crate) use index::PatternIndex;
 pub(crate) use node::Node;
 pub(crate) use order::compare_int_float;
+pub(crate) use rebuild::{Rewrite, rebuild};
 
 /// A value of the language: a number, a name, a string, a variable, or a name with arguments.
 ///

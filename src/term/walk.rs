@@ -56,6 +56,9 @@ impl Term {
 
     /// The term with its variables numbered 0, 1, ... from the left. Variants become equal.
     pub(crate) fn renumbered(&self) -> Term {
+        if self.is_ground() {
+            return self.clone();
+        }
         let mut numbers = FxHashMap::default();
         self.substitute(|old| {
             let next = numbers.len() as u32;

@@ -139,6 +139,7 @@ impl<'a> Builder<'a> {
         let mut scheduler = Scheduler::new(&mut machine);
         scheduler.set_detail(self.detail);
         scheduler.set_selective_waking(!self.is_plain);
+        machine.use_operations(!self.is_plain);
         scheduler.planner_mut().optimise = !self.is_plain;
         World {
             machine,
@@ -193,7 +194,11 @@ impl World {
         start: impl FnOnce(&mut Session<'_>, &mut Machine) -> Vec<Diagnostic>,
     ) {
         let (goals, mut halted) = (self.program.take_initializations(), self.program.halted.take());
-        let (machine, mut session) = (&mut *self.machine, self.scheduler.aside(&self.program));
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            self.program.compile_routines(&mut self.machine);
+        }
+        let (machine, mut session) =
+            (&mut *self.machine, self.scheduler.without_game(&self.program));
         let goes_on = |halted: Option<i32>, diagnostics: &[Diagnostic]| {
             halted.is_none() && !diagnostics.iter().any(Diagnostic::is_error)
         };

@@ -60,7 +60,7 @@ impl World {
     /// success its effects land in the actor's next turn. A late or repeated report does nothing,
     /// and gives false.
     pub fn finish(&mut self, ticket: Ticket, success: bool) -> bool {
-        self.scheduler.aside(&self.program).report(ticket, success)
+        self.scheduler.without_game(&self.program).report(ticket, success)
     }
 
     /// Whom the fact `player(Who)` names.

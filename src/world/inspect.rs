@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::World;
-use crate::agent::Game;
+use crate::agent::{Explainer, Game};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::planner::Explanation;
 use crate::program::{Declared, Outline};
@@ -56,7 +56,8 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn why(&mut self, npc: &Term) -> Result<Explanation, Diagnostic> {
-        let found = self.serve(None, |machine, session| Ok(session.why(machine, npc)))?;
+        let found =
+            self.serve(None, |machine, session| Ok(Explainer { cx: session }.why(machine, npc)))?;
         found.ok_or_else(|| self.unknown_npc(npc))
     }
 
@@ -67,7 +68,9 @@ impl World {
         npc: &Term,
         thing: &Term,
     ) -> Result<Explanation, Diagnostic> {
-        self.serve(Some(game), |machine, session| session.why_not(machine, npc, thing))
+        self.serve(Some(game), |machine, session| {
+            Explainer { cx: session }.why_not(machine, npc, thing)
+        })
     }
 
     /// The errors that came more than once, each with its count. Only the first was an event.

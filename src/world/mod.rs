@@ -152,7 +152,7 @@ fn session<'a>(
 ) -> Session<'a> {
     match game {
         Some(game) => scheduler.with(machine, program, game),
-        None => scheduler.aside(program),
+        None => scheduler.without_game(program),
     }
 }
 

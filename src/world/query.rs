@@ -7,8 +7,7 @@ use super::{World, session};
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::limits::Limit;
-use crate::program::condition;
-use crate::solver::{Cell, Fault, FaultKind, Mark, Vars};
+use crate::solver::{Access, Cell, Fault, FaultKind, Looks, Mark, Vars, Viewpoint, meaning};
 use crate::syntax::{ReadOptions, Variable, read_term};
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Node, Term};
@@ -155,24 +154,27 @@ impl<'a> Query<'a> {
     fn advance(&mut self) -> Result<Option<Answer>, Fault> {
         let World { machine, program, scheduler, .. } = &mut *self.world;
         let mut session = session(scheduler, machine, program, self.game.as_deref_mut());
+        let viewpoint =
+            self.viewer.clone().map_or(Viewpoint::WORLD, |npc| Viewpoint::of(npc, Access::Full));
         let found = match &self.stage {
             Stage::Ended => false,
-            Stage::Answering(proof) => machine.next(&mut session, &proof.mark)?,
+            Stage::Answering(proof) => {
+                machine.looking(viewpoint, |m| m.next(&mut session, &proof.mark))?
+            }
             Stage::Unstarted => {
                 let work = if self.unlimited { u64::MAX } else { machine.limits.turn_work };
                 machine.allow(work, Limit::TurnWork);
                 machine.output_total = 0;
-                machine.hiding = self.viewer.is_some();
-                machine.myself = self.viewer.take();
+
                 let proof = Proof { mark: machine.mark(), goal: Cell::NIL, vars: Vars::new() };
                 self.stage = Stage::Answering(proof);
                 let Stage::Answering(proof) = &mut self.stage else { return Ok(None) };
                 proof.goal = machine.put(&self.goal.term, &mut proof.vars)?;
                 let goal = match self.goal.term.as_list() {
-                    Some(_) => machine.put(&condition(&self.goal).term, &mut proof.vars)?,
+                    Some(_) => machine.put(&meaning(&self.goal).term, &mut proof.vars)?,
                     None => proof.goal,
                 };
-                machine.call(&mut session, goal, self.goal.span())?
+                machine.looking(viewpoint, |m| m.call(&mut session, goal, self.goal.span()))?
             }
         };
         let (true, Stage::Answering(proof)) = (found, &self.stage) else { return Ok(None) };
@@ -191,7 +193,7 @@ impl<'a> Query<'a> {
         if let Stage::Answering(proof) = std::mem::replace(&mut self.stage, Stage::Ended) {
             let machine = &mut self.world.machine;
             machine.release(proof.mark);
-            (machine.myself, machine.hiding) = (None, false);
+
             machine.tidy();
         }
     }

@@ -6,7 +6,8 @@ use super::form::{Form, Unfolder, conjuncts};
 use super::reads::{Reading, Sense};
 use super::uses::{Follower, Uses, Variables};
 use crate::planner::prover::Prover;
-use crate::program::{Effect, Pattern};
+use crate::program::Effect;
+use crate::solver::FactPattern;
 use crate::solver::{Fault, PredId};
 use crate::term::{Node, Term};
 
@@ -34,7 +35,7 @@ impl Code {
 
         let needs = compiler.unfolder.condition(&action.needs.node)?;
         compiler.follow(|follower| follower.follow(&needs, Sense::ADDING, &mut bound));
-        for price in action.costs.iter().chain(&action.takes) {
+        for price in action.prices() {
             compiler.follow(|follower| follower.note_use(&price.term));
         }
         let changes = compiler.changes(&action.effects, &bound)?;
@@ -136,11 +137,11 @@ impl<'a, 'b> Compiler<'a, 'b> {
         for effect in effects {
             changes.push(match effect {
                 Effect::Notify(..) => continue,
-                Effect::Add(Pattern { node, predicate, .. }) => {
+                Effect::Add(FactPattern { node, predicate, .. }) => {
                     self.follow(|follower| follower.note_fact(&node.term, *predicate));
                     Change::Add { pattern: node.clone(), predicate: *predicate }
                 }
-                Effect::Remove(Pattern { node, predicate, .. }) => {
+                Effect::Remove(FactPattern { node, predicate, .. }) => {
                     self.follow(|follower| follower.note_fact(&node.term, *predicate));
                     self.removal(&node.term, *predicate)
                 }

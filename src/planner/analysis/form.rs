@@ -2,10 +2,10 @@
 //! of facts that actions change, and goals that are left to the solver.
 
 use super::mentions;
-use super::reads::{Reading, Rules, has_cut, is_affected};
+use super::reads::{Reading, Rules, is_affected};
 use crate::planner::bindings::{self, Values};
 use crate::planner::prover::Prover;
-use crate::solver::{Fault, Kind, PredId};
+use crate::solver::{Fault, Kind, PredId, has_cut};
 use crate::term::{Node, Term};
 
 /// Beyond this depth, or this many parts, the rest of a condition is left to the solver.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::planner::prover::Prover;
 use crate::program::{Argument, meta_arguments};
-use crate::solver::{Fault, Kind, Machine, PredId};
+use crate::solver::{Fault, Kind, Machine, PredId, has_cut};
 use crate::term::Term;
 
 /// Stands for an argument that could be anything. Two of them need not be equal.
@@ -126,12 +126,6 @@ pub(super) fn with_any_arguments(term: &Term) -> Term {
         Some((name, arity)) => Term::compound(name, std::iter::repeat_n(ANY, arity)),
         None => term.clone(),
     }
-}
-
-/// Whether a cut in `body` could commit the clause that it is in.
-pub(super) fn has_cut(body: &Term) -> bool {
-    let joins = |term: &Term| matches!(term.parts(), Some(("," | ";" | "->" | "*->", [_, _])));
-    body.subterms(joins).any(|goal| goal.is("!", 0))
 }
 
 /// The goals that `goal` calls itself, from the left, and whether it calls unknown ones too.

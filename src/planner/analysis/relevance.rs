@@ -180,7 +180,11 @@ impl Finder<'_> {
         });
         for effect in effects {
             // A failure to match says nothing if the actor could be named in some other way.
-            self.place(wanted.predicate, places(effect, &action.head.term.args()[0]));
+            let who = &action.head.term.args()[0];
+            self.place(
+                wanted.predicate,
+                places(effect, who).filter(|_| matches!(who, Term::Var(_))),
+            );
             let mut values = own.clone();
             let mut pairs = effect.args().iter().zip(wanted.term.args());
             if !pairs

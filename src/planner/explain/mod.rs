@@ -16,6 +16,7 @@ use super::prover::Prover;
 use crate::diagnostic::Span;
 use crate::program::Veto;
 use crate::solver::Kind;
+use crate::solver::Looks;
 use crate::term::{Atom, Node, Term};
 
 /// How many clauses, declarations or solutions are looked at in one place.
@@ -76,8 +77,6 @@ fn branches(prover: &mut Prover, goal: &Term) -> Vec<Term> {
 
 /// Whether `goal`, which the actor does not see to hold, does hold with nothing hidden.
 fn is_hidden(prover: &mut Prover, goal: &Term) -> bool {
-    let hiding = std::mem::replace(&mut prover.machine.hiding, false);
-    let holds = hiding && prover.holds(&Node::at(goal.clone(), Span::NOWHERE)).unwrap_or(false);
-    prover.machine.hiding = hiding;
-    holds
+    let goal = Node::at(goal.clone(), Span::NOWHERE);
+    prover.machine.is_hiding() && prover.really(|prover| prover.holds(&goal)).unwrap_or(false)
 }

@@ -11,7 +11,7 @@ use crate::planner::recipes::ways_to_do;
 use crate::planner::rehearsal::veto_now;
 use crate::planner::request::as_goal;
 use crate::program::{Action, Program};
-use crate::solver::{Context, Machine};
+use crate::solver::{Context, Looks, Machine};
 use crate::term::{Node, Term};
 
 /// How many rules deep a false condition is followed.
@@ -93,9 +93,7 @@ fn unmet_need(prover: &mut Prover, action: &Action, known: &Bindings) -> Option<
     let falsehood = first_false(prover, needs, known, 0).or_else(|| {
         // The needs seem to hold, and must really hold with the same values.
         let seen = prover.extensions(needs, known, 1).ok()?.pop()?;
-        prover.machine.hiding = false;
-        let falsehood = first_false(prover, needs, &seen, 0);
-        prover.machine.hiding = true;
+        let falsehood = prover.really(|prover| first_false(prover, needs, &seen, 0));
         Some(Falsehood {
             verdict: "only seems to hold, because of a hidden fact".into(),
             ..falsehood?
@@ -177,7 +175,7 @@ fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falseh
             )));
         }
     } else if is_hidden(prover, &goal) {
-        let actor = prover.machine.myself.as_ref().map(Term::brief).unwrap_or_default();
+        let actor = prover.machine.viewer().map(Term::brief).unwrap_or_default();
         falsehood.verdict = format!("is hidden from {actor}");
     } else if depth < DEEPEST {
         for branch in branches(prover, &goal) {

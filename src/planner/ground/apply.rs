@@ -197,8 +197,13 @@ impl Walker<'_, '_> {
     #[inline]
     pub fn is_excluded(&mut self, operator: OperatorId) -> bool {
         let Walker { request, task, prover, .. } = self;
-        !request.excluded.is_empty()
-            && task.step(prover.program, operator, &request.actor).is_among(&request.excluded)
+        if request.excluded.is_empty() && request.taken.is_none() {
+            return false;
+        }
+        let step = task.step(prover.program, operator, &request.actor);
+        let is_taken =
+            |resource| request.taken.as_ref().is_some_and(|taken| taken.contains(&resource));
+        step.is_among(&request.excluded) || step.resources(prover.program).any(is_taken)
     }
 
     /// Whether a veto forbids `operator`, which has just been applied.

@@ -61,6 +61,7 @@ pub(super) struct Group {
     pub predicate: PredId,
     /// The predicate's stamp when it was learnt.
     pub stamp: Option<u64>,
+    /// Some of it may have been hidden from the actor who learnt it.
     pub is_hidden: bool,
     /// Its facts are the actor's own, and are held with a stand-in for the actor.
     pub is_own: bool,

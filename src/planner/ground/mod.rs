@@ -14,6 +14,5 @@ mod task;
 mod walk;
 
 pub(super) use fluents::FactId;
-pub(super) use resolve::unbound_effect;
 pub(super) use task::{DEAD, Kind, NodeId, OperatorId, Origin, Outset, Task};
 pub(super) use walk::{EFFORT_FOR_WORK, Reached, Scratch, Walker};

@@ -232,7 +232,7 @@ impl Walker<'_, '_> {
     }
 }
 
-pub(in crate::planner) fn unbound_effect(fact: &Term, span: Span) -> Fault {
+fn unbound_effect(fact: &Term, span: Span) -> Fault {
     let message = format!("a plan would add {}, which has an argument with no value", fact.brief());
     let help = "an added fact must be ground: bind each of its variables in needs".to_owned();
     blame(Fault::script("unbound-effect", message, help), span)

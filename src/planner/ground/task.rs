@@ -262,7 +262,9 @@ impl Task {
             if has_changed {
                 refresh(&mut self.kinds, &mut group.dependents);
             }
-            if has_changed || group.is_hidden || (group.is_own && is_new_actor) {
+            let is_hidden = machine.may_hide(group.predicate, actor);
+            let was_hidden = std::mem::replace(&mut group.is_hidden, is_hidden);
+            if has_changed || is_hidden || was_hidden || (group.is_own && is_new_actor) {
                 self.fluents.forget(index);
             }
             let group = &self.fluents.groups[index];

@@ -23,6 +23,8 @@ pub(super) struct Space {
     frontier: Frontier,
     /// The cheapest plan so far: its cost, its last state but one, and its last action.
     best: Option<(f64, u32, OperatorId)>,
+    /// The most that the request lets a plan cost.
+    most_cost: f64,
     /// It uses the landmarks for an estimate, and not only to leave out what cannot help.
     is_informed: bool,
     /// No plan costs less than this.
@@ -113,6 +115,7 @@ impl Space {
         ends: &Ends,
         landmarks: Option<&mut Landmarks>,
     ) -> Result<Outcome, Fault> {
+        self.most_cost = walker.request.most_cost;
         std::mem::swap(&mut self.stack, &mut walker.scratch.stack);
         if let Some(expansion) = self.expansion {
             walker.enter(self.facts_of(expansion.state));
@@ -130,7 +133,7 @@ impl Space {
 
     #[inline]
     fn is_beaten(&self, bound: f64) -> bool {
-        self.best.is_some_and(|(best, ..)| best <= bound)
+        self.best.map_or(self.most_cost < bound, |(best, ..)| best <= bound)
     }
 
     fn run(

@@ -2,10 +2,11 @@
 
 use super::Survey;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::program::action::{COST, DURATION, as_cost, as_duration};
 use crate::program::uses::Role;
-use crate::solver::{Access, FaultKind, Machine, Number};
+use crate::solver::{Access, Bindings, Expression, FaultKind, Machine, Number};
 use crate::syntax::Section;
 use crate::term::{Node, Term};
 
@@ -63,13 +64,11 @@ fn constant(machine: &mut Machine, expression: &Term) -> Option<Term> {
         return None;
     }
     machine.allow(machine.limits.directive_work, Limit::DirectiveWork);
-    let (mark, access) = (machine.mark(), std::mem::replace(&mut machine.access, Access::Read));
-    let value = machine.put_fresh(expression).and_then(|cell| machine.evaluate(cell));
-    machine.release(mark);
-    machine.access = access;
+    let expression = Expression::new(&Node::at(expression.clone(), Span::NOWHERE));
+    let value = expression.value(machine, &Bindings::default(), Access::Read);
     match value {
         Ok(Number::Int(value)) => Some(Term::Int(value)),
         Ok(Number::Float(value)) => Some(Term::Float(value)),
-        Err(fault) => matches!(fault.kind, FaultKind::Thrown(_)).then(|| expression.clone()),
+        Err(fault) => matches!(fault.kind, FaultKind::Thrown(_)).then(|| expression.node.term),
     }
 }

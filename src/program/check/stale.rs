@@ -118,7 +118,9 @@ fn in_causes(
     declared: &Declared,
     changing: &FxHashSet<Key>,
 ) -> Option<Diagnostic> {
-    if !action.is_host && action.takes.as_ref().is_none_or(|takes| takes.term.as_int() == Some(1)) {
+    if !action.is_host
+        && action.takes.as_ref().is_none_or(|takes| takes.node.term.as_int() == Some(1))
+    {
         return None;
     }
     let readings = readings(declared, changing);

@@ -3,7 +3,7 @@
 use super::{Survey, kind};
 use crate::diagnostic::Diagnostic;
 use crate::program::uses::{Role, Setting, Use};
-use crate::program::{Program, shown, signatures};
+use crate::program::{Program, shown, vocabulary};
 use crate::solver::Kind;
 use crate::term::{Node, Term};
 
@@ -56,7 +56,7 @@ pub(super) fn is_misplaced(program: &Program, found: &Use) -> bool {
     match (found.role, found.setting) {
         (Role::Goal, Setting::Step) => text.action_keys.contains(&found.key),
         (Role::Goal, Setting::Construct) => {
-            signatures::step(name, *arity).is_some() || text.script_keys.contains(&found.key)
+            vocabulary::step(name, *arity).is_some() || text.script_keys.contains(&found.key)
         }
         _ => false,
     }

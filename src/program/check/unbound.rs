@@ -13,7 +13,7 @@ pub(super) fn check(survey: &mut Survey) {
             .modes
             .bound_by(&action.needs.node.term, action.head.term.occurrences().collect());
         effects(survey, declared, &action.effects, &bound);
-        let nodes = action.costs.iter().chain(&action.takes).chain(&action.claims);
+        let nodes = action.prices().chain(&action.claims);
         let narrated = action.says.iter().flat_map(|says| says.variables());
         warn(
             survey,

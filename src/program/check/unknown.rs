@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Survey, kind};
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::program::load::part_defining;
-use crate::program::signatures::{self, STEPS};
 use crate::program::uses::{Role, Setting, Use};
+use crate::program::vocabulary::{self, STEPS};
 use crate::program::{Key, Program, key, shown};
 use crate::solver::Kind;
 use crate::term::{CONS, Term};
@@ -55,7 +55,8 @@ pub(super) fn check(survey: &mut Survey) {
     let own: Vec<Key> = machine.predicates().into_iter().map(|id| machine.indicator(id)).collect();
     let predicates = names(own.iter().chain(&machine.library_indicators()));
     let actions = names(&text.action_keys);
-    let steps: Vec<Key> = STEPS.iter().map(|(name, args)| ((*name).into(), args.len())).collect();
+    let steps: Vec<Key> =
+        STEPS.iter().map(|step| (step.name.into(), step.arguments.len())).collect();
     let steps = names(steps.iter().chain(&text.script_keys));
     for (found, others) in unknown {
         let spaces: &[&Names] = match found {
@@ -150,7 +151,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
         ),
     };
     let text = &program.text;
-    let is_step = signatures::step(&found.key.0, found.key.1).is_some()
+    let is_step = vocabulary::step(&found.key.0, found.key.1).is_some()
         || text.script_keys.contains(&found.key);
     let message = match found.node.term.is(CONS, 2) {
         true => "a list is not a goal".into(),

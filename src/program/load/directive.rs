@@ -3,9 +3,9 @@
 use super::{Clause, Loading, Mode};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
-use crate::program::signatures::Argument;
+use crate::program::vocabulary::Argument;
 use crate::program::{Key, Program, key, shown};
-use crate::solver::{Access, Context, Fault, FaultKind, Kind, Machine, Vars};
+use crate::solver::{Access, Context, Fault, FaultKind, Kind, Looks, Machine, Vars};
 use crate::term::{CONS, Node, Term};
 
 /// The most arguments that a declaration can give a predicate.
@@ -45,14 +45,14 @@ pub(super) fn prove(
     access: Access,
 ) -> Result<bool, Fault> {
     machine.allow(machine.limits.directive_work, Limit::DirectiveWork);
-    let access = std::mem::replace(&mut machine.access, access);
+
     let proved = machine.prepare(goal).and_then(|query| {
         let mark = machine.mark();
-        let proved = machine.solve(context, &query, &mut Vars::new());
+        let proved = machine.allowing(access, |m| m.solve(context, &query, &mut Vars::new()));
         machine.release(mark);
         proved
     });
-    machine.access = access;
+
     proved.map_err(|fault| fault.at(goal.span()))
 }
 

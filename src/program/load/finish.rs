@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::Loading;
 use crate::diagnostic::Diagnostic;
 use crate::program::binding::Modes;
-use crate::program::signatures::is_reserved;
-use crate::program::{Action, Condition, Declared, Effect, Program, Veto, condition, key};
-use crate::solver::Fault;
+use crate::program::vocabulary::is_reserved;
+use crate::program::{Action, Declared, Effect, Program, Veto, key};
+use crate::solver::{Condition, Fault, meaning};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Node, Term};
 
@@ -39,12 +39,13 @@ impl Loading<'_> {
                 let anyone = Node::at(Term::Var(declared.variables.len() as u32), head.span());
                 let always = Node::at(Term::atom("true"), head.span());
                 let who = declared.section(Section::From).unwrap_or(&anyone);
-                self.machine.add_hide(head, who, &when.map_or(always, condition))?;
+                self.machine.add_hide(head, who, &when.map_or(always, meaning))?;
             }
             Keyword::Veto => self.program.vetoes.push(Veto {
                 pattern: head.clone(),
                 who: declared.section(Section::For).cloned(),
                 when: when.map(|when| Condition::compile(self.machine, when)).transpose()?,
+                variables: declared.variables.len() as u32,
                 span: declared.span,
             }),
             _ => {}

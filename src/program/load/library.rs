@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 use super::directive::{parse_indicator, path_of};
 use super::{Clause, Loading, Text, Written};
 use crate::diagnostic::{Diagnostic, Span, nearest};
-use crate::program::rebuild::{Rewrite, rebuild};
 use crate::program::uses::{Role, Use, Uses};
 use crate::program::{Declared, Key, clause_term, key};
 use crate::solver::Kind;
 use crate::syntax::{Form, Keyword, ReadOptions, Reader};
 use crate::term::{Atom, Node, Term};
+use crate::term::{Rewrite, rebuild};
 
 const PARTS: &[(&str, &str)] = &[
     ("drives", include_str!("../../../stdlib/drives.npc")),

@@ -17,8 +17,8 @@ pub(super) use library::part_defining;
 
 use super::check;
 use super::report::Report;
-use super::signatures::Argument;
 use super::uses::{Role, Uses, stored_predicates};
+use super::vocabulary::Argument;
 use super::{Declared, Key, Program, key};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::solver::{self, Context, Fault, Kind, Machine};

@@ -35,7 +35,7 @@ pub(super) enum Goal {
 
 /// A goal that binds nothing, so that when it fails there is nothing to undo.
 #[derive(Clone, Copy)]
-pub(super) enum Test {
+pub(in crate::solver) enum Test {
     Compare(Outcomes),
     Order(Outcomes),
     Identical(bool),
@@ -80,7 +80,7 @@ pub(super) fn lower(
     Ok(Body { goals, variables: lowering.variables, level })
 }
 
-fn test(name: &str, arity: usize) -> Option<Test> {
+pub(in crate::solver) fn test_named(name: &str, arity: usize) -> Option<Test> {
     let tags = |tags: &[Tag]| tags.iter().map(|tag| 1 << *tag as u8).sum::<Types>();
     let (integer, compound) = (tags(&[Tag::Int, Tag::Boxed]), tags(&[Tag::Struct, Tag::List]));
     Some(match (name, arity) {
@@ -265,7 +265,7 @@ impl Lowering<'_> {
                 || self.m.is_protected(library);
             let is_builtin =
                 matches!(self.m.predicates[library].definition, Definition::Builtin(_));
-            match (name.as_str(), arity, test(name, arity)) {
+            match (name.as_str(), arity, test_named(name, arity)) {
                 (.., Some(test)) => return Ok(Goal::Test(test, goal)),
                 ("=", 2, _) => return Ok(Goal::Unify(goal)),
                 ("is", 2, _) => return Ok(Goal::Is(goal)),

@@ -8,6 +8,8 @@ mod emit;
 mod lower;
 mod operands;
 
+pub(super) use lower::{Test, test_named};
+
 use super::code::{Address, Instruction, MOST_ARGUMENTS};
 use super::{Cell, Fault, Machine};
 use crate::diagnostic::Span;
@@ -33,6 +35,12 @@ pub(super) fn split_clause(clause: &Node) -> (Node, Node) {
         true => (clause.arg(0), clause.arg(1)),
         false => (clause.clone(), Node::at(Term::atom("true"), clause.span())),
     }
+}
+
+/// Whether a cut in `body` could commit the clause that it is in.
+pub(crate) fn has_cut(body: &Term) -> bool {
+    let joins = |term: &Term| matches!(term.parts(), Some(("," | ";" | "->" | "*->", [_, _])));
+    body.subterms(joins).any(|goal| goal.is("!", 0))
 }
 
 impl Machine {

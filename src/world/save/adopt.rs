@@ -7,7 +7,7 @@ use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::clause_term;
-use crate::solver::{Access, Fault, FaultKind, Kind, Machine, PredId};
+use crate::solver::{Fault, FaultKind, Kind, Machine, PredId};
 use crate::term::{Node, Term};
 use crate::world::World;
 use crate::world::reload::merge;
@@ -22,8 +22,7 @@ impl World {
         let loaded = Scripted::of(self.loaded.as_deref().expect("a world is built"));
         // All work is on a copy, so that a refusal leaves no trace.
         let mut machine = self.machine.clone();
-        let (journal, access) =
-            (machine.journal.take(), std::mem::replace(&mut machine.access, Access::Full));
+
         machine.allow(u64::MAX, Limit::TurnWork);
         let mut adoption =
             Adoption { machine: &mut machine, loaded, is_edited, notes: Vec::new(), left_out: 0 };
@@ -36,7 +35,7 @@ impl World {
         };
         adopted.map_err(refusal).map_err(|refusal| refusal.diagnostic(&machine.limits))?;
         (machine.now, machine.random) = (state.tick, state.generator);
-        (machine.journal, machine.access) = (journal, access);
+
         machine.clear_subscriptions();
 
         let mut no_game = ();

@@ -111,12 +111,7 @@ impl Relaxation {
         if let Some(declaration) = code.declaration.filter(|_| is_action) {
             let action = &walker.prover.program.actions[declaration as usize];
             // An unknown value is no number, and then nothing is known of the cost.
-            if !action
-                .costs
-                .iter()
-                .chain(&action.takes)
-                .any(|price| self.is_unknown(&price.term, known))
-            {
+            if !action.prices().any(|price| self.is_unknown(&price.term, known)) {
                 cost = walker.prover.cost(action, known)?;
             }
         }

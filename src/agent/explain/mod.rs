@@ -1,0 +1,8 @@
+//! What an NPC is doing, why, and why not something else.
+
+mod view;
+mod why;
+mod why_not;
+
+pub use view::Queue;
+pub(crate) use why::Explainer;

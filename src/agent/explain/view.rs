@@ -1,0 +1,72 @@
+//! What an NPC is doing, for the host.
+
+use crate::agent::state::{self, Inside, Intention, Scheduler, Scope};
+use crate::program::StepKind;
+use crate::term::Term;
+
+/// A view lists at most this many of the steps to come.
+const STEPS_SHOWN: usize = 100;
+
+/// One of an NPC's queues, as it stands between ticks.
+///
+/// ```
+/// let script = "action dig(_) takes 3.  npc mole steps do(dig(mole)), sleep(2).";
+/// let mut world = npc::World::from_source("mole.npc", script)?;
+/// world.tick(&mut (), None);
+/// let queue = &world.queues(&"mole".into())[0];
+/// assert_eq!(queue.action.as_ref().and_then(npc::Term::name), Some("dig"));
+/// assert_eq!(queue.steps.len(), 2);
+/// # Ok::<(), npc::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Queue {
+    /// The name of the goal or reaction, or `steps` for the NPC's own.
+    pub goal: Term,
+    /// The queue with the highest has the turn.
+    pub priority: f64,
+    /// The action that has started and not yet ended.
+    pub action: Option<Term>,
+    /// The planned actions that have not started.
+    pub plan: Vec<Term>,
+    /// The present step and those that follow it, out through the constructs that hold it.
+    pub steps: Vec<Term>,
+}
+
+impl Scheduler {
+    /// The queues of an NPC, highest first.
+    pub fn queues(&self, npc: &Term) -> Option<Vec<Queue>> {
+        Some(self.roster.mind(npc)?.queues.iter().rev().map(view).collect())
+    }
+}
+
+fn view(queue: &state::Queue) -> Queue {
+    let intention = Intention::of(queue);
+    let frames: Vec<_> = queue.strand.scoped_frames().collect();
+    let outer = frames.into_iter().rev().flat_map(|(frame, scope)| {
+        let step = scope.step(frame.step);
+        let cleanup = match (&frame.inside, step.map(|step| &step.kind)) {
+            (Inside::Finally, Some(StepKind::Finally(_, cleanup))) => Some(*cleanup),
+            _ => None,
+        };
+        let is_loop = matches!(frame.inside, Inside::Pass(_));
+        let is_inquiry = matches!((&frame.inside, step), (Inside::Call, Some(step)) if matches!(step.kind, StepKind::FindOut(_)));
+        let next = step.filter(|_| !is_inquiry).map(|step| if is_loop { frame.step } else { step.next });
+        cleanup.into_iter().chain(next).flat_map(|at| steps_from(scope, at))
+    });
+    Queue {
+        goal: queue.name.clone(),
+        priority: queue.priority,
+        plan: intention.planned().collect(),
+        action: intention.action,
+        steps: steps_from(&queue.strand.scope, queue.strand.at)
+            .chain(outer)
+            .take(STEPS_SHOWN)
+            .collect(),
+    }
+}
+
+fn steps_from(scope: &Scope, at: u32) -> impl Iterator<Item = Term> {
+    std::iter::successors(scope.step(at), |step| scope.step(step.next))
+        .map(|step| scope.shown(step))
+}

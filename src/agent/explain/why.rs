@@ -1,0 +1,214 @@
+//! Why an NPC is doing what it is: the chain from its action up to what started its queue.
+
+use crate::agent::session::{Session, number};
+use crate::agent::state::{Doing, Exit, Frame, Inside, Mind, Origin, Queue, Scope, own_steps};
+use crate::diagnostic::Span;
+use crate::planner::{self, Explanation};
+use crate::program::{KEEPS, StepKind};
+use crate::solver::Machine;
+use crate::term::Term;
+
+/// A chain shows at most this many of the constructs that a step is inside, and this many queues.
+const SHOWN: usize = 24;
+
+/// Answers questions about the NPCs of a session.
+pub(crate) struct Explainer<'e, 's> {
+    pub cx: &'e mut Session<'s>,
+}
+
+impl Explainer<'_, '_> {
+    /// What the NPC is doing. The children lead from there outwards, and then to the queues that
+    /// wait for the turn.
+    pub fn why(&mut self, m: &mut Machine, npc: &Term) -> Option<Explanation> {
+        let mind = self.cx.s.roster.mind(npc)?;
+        let Some((top, others)) = mind.queues.split_last() else {
+            return Some(self.why_idle(npc, mind));
+        };
+        let mut why = self.present(npc, top);
+        let frames: Vec<_> = top.strand.scoped_frames().collect();
+        let mut scope = &top.strand.scope;
+        let mut guards = top.strand.guards.iter().rev();
+        for (frame, outer) in frames.iter().rev().take(SHOWN) {
+            let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
+            why.children.extend(match frame.inside {
+                Inside::Call => self.in_script(std::mem::replace(&mut scope, outer)),
+                _ => self.in_construct(frame, outer, guard.and_then(|guard| guard.deadline)),
+            });
+        }
+        if frames.len() > SHOWN {
+            why.children
+                .push(Explanation::new(format!("in {} more constructs", frames.len() - SHOWN)));
+        }
+        why.children.extend(self.in_script(top.strand.scope_at(0)));
+        why.children.push(self.origin(top));
+        for queue in others.iter().rev().take(SHOWN) {
+            let (name, priority) = (queue.name.brief(), number(queue.priority));
+            why.children.push(
+                self.cx.line(place(queue), format!("meanwhile {name}, priority {priority}, waits")),
+            );
+        }
+        let awaited = match (
+            &top.strand.doing,
+            top.strand.scope.step(top.strand.at).map(|step| &step.kind),
+        ) {
+            (Doing::Waiting(_), Some(StepKind::Wait(test))) => {
+                Some(top.strand.scope.filled(&test.written.term))
+            }
+            _ => None,
+        };
+        let program = self.cx.program;
+        let obstacle = awaited.and_then(|test| planner::why_false(m, self.cx, program, npc, &test));
+        why.children.splice(0..0, obstacle);
+        Some(why)
+    }
+
+    fn why_idle(&self, npc: &Term, mind: &Mind) -> Explanation {
+        let setbacks = mind.setbacks.iter().rev().map(|(goal, ..)| self.setback(mind, goal));
+        Explanation::new(format!("{} has nothing to do", npc.brief())).because(setbacks.flatten())
+    }
+
+    /// How a queue of this name last failed, if one has.
+    pub(super) fn setback(&self, mind: &Mind, goal: &Term) -> Option<Explanation> {
+        let (_, tick, reason) = mind.setbacks.iter().find(|(name, ..)| name == goal)?;
+        let rest = mind.resting.iter().find(|(name, _)| name == goal);
+        let rest = rest.map(|(_, end)| format!(", and rests until tick {end}")).unwrap_or_default();
+        Some(
+            Explanation::new(format!("{} failed on tick {tick}{rest}", goal.brief()))
+                .because([reason.clone()]),
+        )
+    }
+
+    /// The action or the step, and the plan that it belongs to.
+    fn present(&self, npc: &Term, queue: &Queue) -> Explanation {
+        let name = npc.brief();
+        let Some(step) = queue.strand.scope.step(queue.strand.at) else {
+            return self.cx.line(place(queue), format!("{name} has come to the end of a plan"));
+        };
+        let (shown, span) = (queue.strand.scope.shown(step).brief(), step.span);
+        let declared = |declaration: u32| self.cx.program.actions[declaration as usize].head.span();
+        let plan =
+            if let Doing::Pursuing(pursuit) = &queue.strand.doing { pursuit.rest() } else { &[] };
+        let claims = &self.cx.s.claims;
+        let mut awaited = claims.awaited(queue.strand.place).iter();
+        let obstacle =
+            awaited.find_map(|own| Some((own, claims.rival(npc, own, queue.strand.place)?)));
+        let headline = match (&queue.strand.running, &queue.strand.doing, plan.first(), obstacle) {
+            (Some(running), ..) => {
+                let left = match (running.ticket, running.turns_left) {
+                    (Some(_), _) => "until the game reports on it".to_owned(),
+                    (None, 1) => "for 1 more turn".to_owned(),
+                    (None, turns) => format!("for {turns} more turns"),
+                };
+                let action = running.action.brief();
+                self.cx.line(
+                    declared(running.declaration),
+                    format!("{name} is doing {action}, {left}"),
+                )
+            }
+            (.., Some((resource, other))) => {
+                let (resource, other) = (resource.brief(), other.brief());
+                self.cx.line(span, format!("{name} waits to claim {resource}, behind {other}"))
+            }
+            (_, _, Some(next), _) => self.cx.line(
+                declared(next.declaration),
+                format!("{name} will next do {}", next.action.brief()),
+            ),
+            (_, Doing::Pursuing(_), ..) => {
+                self.cx.line(span, format!("{name} is looking for a plan"))
+            }
+            (_, Doing::SleepingUntil(tick), ..) => {
+                self.cx.line(span, format!("{name} sleeps until tick {tick}"))
+            }
+            (_, Doing::Waiting(_) | Doing::Seeking(_), ..) => {
+                return self.cx.line(span, format!("{name} is in the step {shown}"));
+            }
+            _ => return self.cx.line(span, format!("{name} will next take the step {shown}")),
+        };
+        let actions = Term::list(plan.iter().map(|step| step.action.clone()));
+        let plan = (!plan.is_empty())
+            .then(|| Explanation::new(format!("as part of the plan {}", actions.brief())));
+        headline.because(plan).because([self.cx.line(span, format!("for the step {shown}"))])
+    }
+
+    fn in_script(&self, scope: &Scope) -> Option<Explanation> {
+        let (call, span) = scope.call.as_ref()?;
+        let is_script = call.functor().is_some_and(|(name, arity)| {
+            !self.cx.repertoire().scripts_named(name, arity).is_empty()
+        });
+        let kind = if is_script { "script" } else { "inquiry" };
+        Some(self.cx.line(*span, format!("in the {kind} {}", scope.filled(call).brief())))
+    }
+
+    fn in_construct(
+        &self,
+        frame: &Frame,
+        scope: &Scope,
+        deadline: Option<i64>,
+    ) -> Option<Explanation> {
+        let step = scope.step(frame.step)?;
+        let first = scope.filled(step.node.term.args().first()?);
+        let subject = first.brief();
+        let text = match (&frame.inside, deadline) {
+            (Inside::Pass(_), _) => format!("in a pass of while({subject}, ...)"),
+            (Inside::Each(each), _) => {
+                format!("in each({subject}, ...), with {} more to come", each.1.len())
+            }
+            (Inside::Either, _) => "in the first plan of either".to_owned(),
+            (Inside::Guard, Some(tick)) => {
+                format!("in within({subject}, ...), which gives up on tick {tick}")
+            }
+            (Inside::Guard, None) if step.node.term.is(KEEPS, 2) => {
+                format!("for as long as {}", first.args().first()?.brief())
+            }
+            (Inside::Guard, None) => format!("in until({subject}, ...)"),
+            (Inside::Finally, _) => "in the plan of finally".to_owned(),
+            (Inside::Cleanup(exit), _) => {
+                let after = match exit {
+                    Exit::Success => "its plan has succeeded",
+                    Exit::Failure(_) => "its plan has failed",
+                    Exit::Abandon(..) => "a guard has fired",
+                    Exit::Error(_) => "there was an error",
+                };
+                format!("in the clean-up of finally, as {after}")
+            }
+            (Inside::Claim(resource), _) => format!("holding the claim on {}", resource.brief()),
+            (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
+        };
+        Some(self.cx.line(step.span, text))
+    }
+
+    fn origin(&self, queue: &Queue) -> Explanation {
+        let (name, priority) = (queue.name.brief(), number(queue.priority));
+        let text = match &queue.origin {
+            Origin::Steps if queue.name == own_steps() => "in its own steps".to_owned(),
+            Origin::Steps => format!("in its own steps, labelled {name}"),
+            Origin::Order => "on an order from the host".to_owned(),
+            Origin::Goal(cause) => {
+                let (tick, when) = (cause.tick, &cause.trigger);
+                let when = if when.is("true", 0) {
+                    String::new()
+                } else {
+                    format!(" because {}", when.brief())
+                };
+                format!("for the goal {name}, priority {priority}, chosen on tick {tick}{when}")
+            }
+            Origin::Reaction(cause) => {
+                let (tick, event) = (cause.tick, cause.trigger.brief());
+                format!(
+                    "for the reaction {name}, priority {priority}, to the event {event} on tick {tick}"
+                )
+            }
+        };
+        self.cx.line(place(queue), text)
+    }
+}
+
+/// Where the declaration that a queue comes from is written.
+pub(super) fn place(queue: &Queue) -> Span {
+    let root = queue.strand.scope_at(0);
+    match (&queue.origin, &root.call) {
+        (Origin::Goal(cause) | Origin::Reaction(cause), _) => cause.span,
+        (_, Some((_, span))) => *span,
+        _ => root.step(root.body.first).map_or(Span::NOWHERE, |step| step.span),
+    }
+}

@@ -1,0 +1,374 @@
+//! Why an NPC is not pursuing a goal, reacting, running a script, acting or planning.
+
+use super::why::{Explainer, place};
+use crate::agent::session::number;
+use crate::agent::state::Intention;
+use crate::agent::turn::{Candidate, broken, each_candidate, is_satisfied};
+use crate::diagnostic::{Span, nearest};
+use crate::planner::{self, Explanation, Progress, Request, Target};
+use crate::program::Routine;
+use crate::solver::{Access, Bindings, Fault, Kind, Looks, Machine, Viewpoint};
+use crate::syntax::Keyword;
+use crate::term::Term;
+
+/// At most this many solutions of a goal's `when` are explained.
+const CANDIDATES: usize = 8;
+
+impl Explainer<'_, '_> {
+    /// `thing` is the name of a goal, a reaction or a script, an action, a step `do`, `try` or
+    /// `achieve`, or a condition to bring about.
+    pub fn why_not(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        thing: &Term,
+    ) -> Result<Explanation, Fault> {
+        m.looking(Viewpoint::of(npc.clone(), Access::Read), |m| {
+            self.why_not_thing(m, npc, &thing.renumbered())
+        })
+    }
+
+    fn why_not_thing(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        thing: &Term,
+    ) -> Result<Explanation, Fault> {
+        let nothing = Term::list([]);
+        match thing.parts() {
+            Some(("do", [action])) => return self.why_not_action(m, npc, action),
+            Some((word @ ("achieve" | "try"), [target, protected @ ..]))
+                if protected.len() <= 1 =>
+            {
+                let target =
+                    if word == "try" { Target::Action } else { Target::Goals }(target.clone());
+                return self.why_no_plan(m, npc, target, protected.first().unwrap_or(&nothing));
+            }
+            _ => {}
+        }
+        let repertoire = self.cx.repertoire();
+        let key = thing.functor().map(|(name, arity)| (name.clone(), arity));
+        let scripts =
+            thing.functor().map_or(&[][..], |(name, arity)| repertoire.scripts_named(name, arity));
+        let is_named = |routine: &&Routine| {
+            routine.head.term.functor() == thing.functor()
+                || (thing.args().is_empty() && routine.head.term.name() == thing.name())
+        };
+        let mut reasons = Vec::new();
+        for goal in repertoire.of_kind(Keyword::Goal).filter(is_named) {
+            reasons.extend(self.why_not_goal(m, npc, goal, thing)?);
+        }
+        for reaction in repertoire.of_kind(Keyword::Reaction).filter(is_named) {
+            reasons.push(self.why_not_started(m, npc, reaction, thing, "reaction")?);
+        }
+        for script in repertoire.each(scripts.iter().copied()) {
+            reasons.push(self.why_not_started(m, npc, script, thing, "script")?);
+        }
+        if key.is_some_and(|(name, arity)| !self.cx.program.actions_named(&name, arity).is_empty())
+        {
+            reasons.push(self.why_not_action(m, npc, thing)?);
+        }
+        match reasons.len() {
+            0 => {
+                self.require_known(m, thing)?;
+                self.why_no_plan(m, npc, Target::Goals(thing.clone()), &nothing)
+            }
+            1 => Ok(reasons.remove(0)),
+            _ => Ok(Explanation::new(format!("{} and {}:", npc.brief(), thing.brief()))
+                .because(reasons)),
+        }
+    }
+
+    /// Checks that a thing which is nothing else is a condition.
+    fn require_known(&self, m: &mut Machine, thing: &Term) -> Result<(), Fault> {
+        let Some((name, arity)) = thing.functor().filter(|_| thing.as_list().is_none()) else {
+            return Ok(());
+        };
+        let predicate = m.predicate(name, arity);
+        if !matches!(m.kind(predicate), Kind::Undefined) {
+            return Ok(());
+        }
+        let heads = self.cx.program.declarations.iter().map(|declared| &declared.head);
+        let heads = heads.chain(self.cx.program.actions.iter().map(|action| &action.head));
+        let heads: Vec<_> = heads.filter_map(|head| head.term.functor()).collect();
+        let near = nearest(name, heads.iter().map(|(name, _)| name.as_str()));
+        let help =
+            match heads.iter().find(|(known, _)| *known == name || Some(known.as_str()) == near) {
+                Some((name, arity)) => format!("did you mean {name}/{arity}?"),
+                None => {
+                    "name a goal, a reaction, a script, an action with its actor, or a condition"
+                        .into()
+                }
+            };
+        let message = format!("{name}/{arity} is no goal, reaction, script, action or predicate");
+        Err(Fault::script("unknown-name", message, help))
+    }
+
+    /// The routine's variables for this NPC and this thing, or why it does not apply.
+    fn applied(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        routine: &Routine,
+        thing: &Term,
+        kind: &str,
+    ) -> Result<Result<Bindings, Explanation>, Fault> {
+        let (head, name) = (&routine.head.term, routine.head.term.brief());
+        let mut bindings = Bindings::default();
+        if !routine.bind_for(m, &npc.clone().into(), &mut bindings)? {
+            let (who, span) =
+                routine.who.as_ref().map_or((head, routine.span), |who| (&who.term, who.span()));
+            let text = format!("the {kind} {name} is for {}, not for {}", who.brief(), npc.brief());
+            return Ok(Err(self.cx.line(span, text)));
+        }
+        if head.args().len() == thing.args().len() && !bindings.accept(m, head, thing)? {
+            return Ok(Err(self.cx.line(
+                routine.span,
+                format!("the {kind} {name} does not match {}", thing.brief()),
+            )));
+        }
+        Ok(Ok(bindings))
+    }
+
+    /// Why the routine's `when` is false, if it is.
+    fn why_not_when(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        routine: &Routine,
+        bindings: &Bindings,
+        kind: &str,
+    ) -> Result<Option<Explanation>, Fault> {
+        let when = &routine.when;
+        let (test, program) = (bindings.resolve(m, &when.written.term)?, self.cx.program);
+        let name = bindings.resolve(m, &routine.head.term)?.brief();
+        let cause = planner::why_false(m, self.cx, program, npc, &test);
+        let text = format!("the {kind} {name} does not apply, as its when is false");
+        Ok(cause.map(|cause| self.cx.line(when.written.span(), text).because([cause])))
+    }
+
+    fn why_not_goal(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        goal: &Routine,
+        thing: &Term,
+    ) -> Result<Vec<Explanation>, Fault> {
+        let mut bindings = match self.applied(m, npc, goal, thing, "goal")? {
+            Ok(bindings) => bindings,
+            Err(why) => return Ok(vec![why]),
+        };
+        let name = bindings.resolve(m, &goal.head.term)?;
+        if let Some(why) = self.why_waiting(m, npc, &name)? {
+            return Ok(vec![why]);
+        }
+        let resting = self.cx.s.roster.mind(npc).into_iter().flat_map(|mind| &mind.resting);
+        if let Some((_, end)) = { resting }.find(|(resting, _)| *resting == broken(goal)) {
+            let text =
+                format!("the goal {} raised an error, and rests until tick {end}", name.brief());
+            return Ok(vec![self.cx.line(goal.span, text)]);
+        }
+        let mut candidates = Vec::new();
+        each_candidate(m, self.cx, goal, &mut bindings, |_, _, name, priority, bindings| {
+            candidates.push(Candidate { goal, name, priority, bindings: bindings.clone() });
+            Ok(candidates.len() < CANDIDATES)
+        })?;
+        let reasons = candidates.iter().map(|candidate| self.why_not_chosen(m, npc, candidate));
+        let mut reasons = reasons.collect::<Result<Vec<_>, _>>()?;
+        if reasons.is_empty() {
+            reasons.extend(self.why_not_when(m, npc, goal, &bindings, "goal")?);
+        }
+        Ok(reasons)
+    }
+
+    /// That the NPC has a queue called `name`, if it has, and what keeps that from running.
+    fn why_waiting(
+        &self,
+        m: &mut Machine,
+        npc: &Term,
+        name: &Term,
+    ) -> Result<Option<Explanation>, Fault> {
+        let queues = self.cx.s.roster.mind(npc).map_or(&[][..], |mind| &mind.queues);
+        let name = name.renumbered();
+        for (rank, queue) in queues.iter().rev().enumerate() {
+            if !Bindings::new(name.variable_bound()).accept(m, &name, &queue.name)? {
+                continue;
+            }
+            let (own, priority) = (queue.name.brief(), number(queue.priority));
+            let why = match rank {
+                0 => self.cx.line(place(queue), format!("{} is pursuing {own} now", npc.brief())),
+                _ => {
+                    let text = format!("{own}, priority {priority}, has started and is suspended");
+                    self.cx.line(place(queue), text).because(self.occupation(npc))
+                }
+            };
+            return Ok(Some(why));
+        }
+        Ok(None)
+    }
+
+    /// Which queue has the NPC's turn.
+    fn occupation(&self, npc: &Term) -> Option<Explanation> {
+        let top = self.cx.s.roster.mind(npc)?.queues.last()?;
+        let (name, priority) = (top.name.brief(), number(top.priority));
+        Some(
+            self.cx.line(
+                place(top),
+                format!("{} is busy with {name}, priority {priority}", npc.brief()),
+            ),
+        )
+    }
+
+    fn why_not_chosen(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        candidate: &Candidate,
+    ) -> Result<Explanation, Fault> {
+        let (name, goal) = (candidate.name.brief(), candidate.goal);
+        if let Some(wants) = &goal.wants
+            && is_satisfied(m, self.cx, goal, &mut candidate.bindings.clone())?
+        {
+            let met = candidate.bindings.resolve(m, &wants.written.term)?.brief();
+            return Ok(self.cx.line(
+                wants.written.span(),
+                format!("the goal {name} wants {met}, which holds already"),
+            ));
+        }
+        let Some(mind) = self.cx.s.roster.mind(npc) else {
+            return Ok(Explanation::new(format!(
+                "{} is not an NPC, and so has no goals",
+                npc.brief()
+            )));
+        };
+        let setback = self.setback(mind, &candidate.name);
+        let rest = mind.resting.iter().find(|(resting, _)| *resting == candidate.name);
+        let priority = number(candidate.priority);
+        Ok(if let Some((_, end)) = rest.filter(|(_, end)| *end > m.now.saturating_add(1)) {
+            setback.unwrap_or_else(|| Explanation::new(format!("{name} rests until tick {end}")))
+        } else if mind.queues.last().is_some_and(|top| top.priority >= candidate.priority) {
+            let span = goal.priority.as_ref().map_or(goal.span, |priority| priority.node.span());
+            let text = format!("the goal {name} has priority {priority}, which is not high enough");
+            self.cx.line(span, text).because(self.occupation(npc))
+        } else {
+            let text =
+                format!("the goal {name}, priority {priority}, is a candidate for the next turn");
+            self.cx.line(goal.span, text).because(setback)
+        })
+    }
+
+    /// Why a reaction or a script has not started.
+    fn why_not_started(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        routine: &Routine,
+        thing: &Term,
+        kind: &str,
+    ) -> Result<Explanation, Fault> {
+        let bindings = match self.applied(m, npc, routine, thing, kind)? {
+            Ok(bindings) => bindings,
+            Err(why) => return Ok(why),
+        };
+        let name = bindings.resolve(m, &routine.head.term)?;
+        if let Some(why) = self.why_waiting(m, npc, &name)? {
+            return Ok(why);
+        }
+        let when = self.why_not_when(m, npc, routine, &bindings, kind)?;
+        let Some(on) = &routine.on else {
+            let text =
+                format!("the script {} applies, and runs when a step calls it", name.brief());
+            return Ok(when.unwrap_or_else(|| {
+                self.cx.line(routine.span, text).because(self.occupation(npc))
+            }));
+        };
+        let (event, mut is_pending) = (bindings.resolve(m, on)?, false);
+        let seat = self.cx.s.roster.find(npc).and_then(|id| self.cx.s.roster.seat(id));
+        for pending in seat.into_iter().flat_map(|seat| &seat.events) {
+            is_pending |= bindings.clone().accept(m, on, pending)?;
+        }
+        let state =
+            if is_pending { "is in the buffer for the next turn" } else { "is not in the buffer" };
+        let text = format!(
+            "the reaction {} needs the event {}, which {state}",
+            name.brief(),
+            event.brief()
+        );
+        let setback =
+            self.cx.s.roster.mind(npc).and_then(|mind| self.setback(mind, &name.renumbered()));
+        Ok(self.cx.line(routine.span, text).because(when).because(setback))
+    }
+
+    fn why_not_action(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        action: &Term,
+    ) -> Result<Explanation, Fault> {
+        let program = self.cx.program;
+        let veto = planner::why_vetoed(m, self.cx, program, npc, action);
+        if let Err(why) = self.cx.is_possible(m, npc, action)? {
+            return Ok(why.because(veto));
+        }
+        let (shown, mind) = (action.brief(), self.cx.s.roster.mind(npc));
+        let intention = mind.and_then(|mind| mind.queues.last()).map(Intention::of);
+        let is_intended = intention.is_some_and(|intention| intention.actions().contains(action));
+        let is_in_line =
+            mind.and_then(|mind| mind.queues.last()).is_some_and(|top| top.strand.place.is_some());
+        let text = match (is_intended, &veto) {
+            (true, _) => format!("{} intends to do {shown}", npc.brief()),
+            (_, Some(_)) => {
+                format!("{shown} is possible, but only as an order: a veto keeps it out of plans")
+            }
+            _ if is_in_line => {
+                format!("{shown} is possible, but {} waits for a claim", npc.brief())
+            }
+            _ => format!(
+                "{shown} is possible, but no step or plan of {} calls for it now",
+                npc.brief()
+            ),
+        };
+        let declared = self
+            .cx
+            .declarations_of(action)?
+            .first()
+            .map(|number| &program.actions[*number as usize]);
+        let why = self.cx.line(declared.map_or(Span::NOWHERE, |action| action.head.span()), text);
+        Ok(why.because(veto).because(self.why(m, npc)))
+    }
+
+    fn why_no_plan(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        target: Target,
+        protected: &Term,
+    ) -> Result<Explanation, Fault> {
+        let (Target::Goals(wanted) | Target::Action(wanted)) = &target;
+        let (wanted, program) = (wanted.brief(), self.cx.program);
+        let request = Request::new(npc.clone(), target, protected.clone(), Span::NOWHERE);
+        let found = self.cx.think(|planner, cx| {
+            Ok(match planner.start(m, cx, program, &request, None)? {
+                Progress::Found(plan) => Ok(plan),
+                Progress::Failed(cause) => Err(planner::explain(m, cx, program, &request, cause)),
+                Progress::Paused(search) => {
+                    planner.abandon(m, search);
+                    Err(Explanation::new("the search did not end"))
+                }
+            })
+        })?;
+        Ok(match found {
+            Err(why) => why,
+            Ok(plan) if plan.steps.is_empty() => {
+                Explanation::new(format!("{wanted} holds already"))
+            }
+            Ok(plan) => {
+                let (actions, cost) =
+                    (plan.steps.into_iter().map(|step| step.action), number(plan.cost));
+                let actions = Term::list(actions).brief();
+                let text = format!("there is a plan for {wanted}, at a cost of {cost}: {actions}");
+                Explanation::new(text).because(self.why(m, npc))
+            }
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Performing an action: its claims, its turns and its ending.
+
+use super::constructs::require_resource;
+use super::flow::Attempt;
+use super::runner::Runner;
+use crate::agent::session::Standing;
+use crate::agent::state::{By, Running};
+use crate::agent::{Detail, EventKind};
+use crate::planner::{self, Explanation};
+use crate::program::Action;
+use crate::solver::{Access, Condition, Fault, Looks};
+use crate::term::{Node, Term};
+
+impl<'s> Runner<'_, 's, '_> {
+    fn declaration(&self, running: &Running) -> &'s Action {
+        &self.cx.program.actions[running.declaration as usize]
+    }
+
+    /// The term of an action that is about to start, which is made only if something needs it.
+    #[inline]
+    pub(super) fn name_action<'a>(&mut self, running: &'a mut Running) -> Result<&'a Term, Fault> {
+        if running.action.functor().is_none() {
+            let head = &self.declaration(running).head.term;
+            running.action = running.bindings.resolve(self.m, head)?;
+        }
+        Ok(&running.action)
+    }
+
+    /// Starts an action that a search or a recipe chose, unless the NPC sees that it cannot.
+    pub(super) fn start_chosen(
+        &mut self,
+        chosen: &planner::Step,
+    ) -> Result<Option<Attempt>, Fault> {
+        let mut running = self.cx.s.spares.action();
+        running.declaration = chosen.declaration;
+        let action = self.declaration(&running);
+        running.bindings.reset_to(&chosen.bindings, action.variables.len());
+        let standing = self.cx.judge(self.m, &action.needs, &mut running.bindings)?;
+        if standing == Standing::False {
+            self.cx.s.spares.keep_action(running);
+            return Ok(None);
+        }
+        running.action = chosen.action.clone();
+        self.start(running, standing).map(Some)
+    }
+
+    /// Starts an action whose `needs` hold, or seem to, and spends the turn on it.
+    #[inline]
+    pub(super) fn start(
+        &mut self,
+        mut running: Box<Running>,
+        standing: Standing,
+    ) -> Result<Attempt, Fault> {
+        let action = self.declaration(&running);
+        (running.turns_left, running.has_values) =
+            (action.duration(self.m, &running.bindings)?, true);
+        let is_real = standing == Standing::Holds;
+        if is_real && !action.claims.is_empty() && !self.take_claims(action, &mut running)? {
+            self.cx.s.spares.keep_action(running);
+            return Ok(Attempt::InLine);
+        }
+        self.turn.progress();
+        let is_brief = is_real && running.turns_left == 1 && !action.is_host;
+        if !is_brief || self.cx.wants(Detail::Actions) {
+            let term = self.name_action(&mut running)?;
+            self.cx.emit(self.m, Detail::Actions, || EventKind::ActionStarted {
+                action: term.clone(),
+            });
+        }
+        let is_hosted = is_real && action.is_host && self.is_provided(action);
+        let running = self.strand.running.insert(running);
+        if is_hosted {
+            let ticket = *running.ticket.insert(self.cx.s.tickets.issue(self.turn.npc()));
+            self.cx.tell_cancellations();
+            self.cx.game.start(ticket, &running.action);
+        }
+        if is_real {
+            self.spend_turn(action)
+        } else {
+            Ok(self.fail_action(&action.needs, "needs", true))
+        }
+    }
+
+    /// Takes all that the action claims, or else waits in line for it.
+    #[inline(never)]
+    fn take_claims(&mut self, action: &Action, running: &mut Running) -> Result<bool, Fault> {
+        let (m, npc, place) = (&mut *self.m, self.turn.npc(), &mut self.strand.place);
+        let resources = action.resources(|claim| running.bindings.resolve(m, claim))?;
+        let ground = |resource: Node| match require_resource(&resource.term) {
+            Ok(()) => Ok(resource.term),
+            Err(fault) => Err(fault.at(resource.span())),
+        };
+        let resources: Vec<Term> = resources.into_iter().map(ground).collect::<Result<_, _>>()?;
+        let claims = &mut self.cx.s.claims;
+        // A place is good only for what it was taken for.
+        let own_place = place.filter(|_| claims.awaited(*place) == resources);
+        if resources.iter().any(|resource| claims.rival(npc, resource, own_place).is_some()) {
+            claims.wait(m, npc, resources, place);
+            (self.is_in_line, running.action) = (true, Running::NO_ACTION);
+            return Ok(false);
+        }
+        resources.iter().for_each(|resource| _ = claims.take(m, resource, npc, By::Action));
+        claims.leave(m, place);
+        running.resources = resources;
+        Ok(true)
+    }
+
+    fn is_provided(&self, action: &Action) -> bool {
+        action.head.term.functor().is_some_and(|(name, arity)| self.cx.game.provides(name, arity))
+    }
+
+    /// A later turn of the running action.
+    #[inline(never)]
+    pub(super) fn go_on(&mut self) -> Result<Attempt, Fault> {
+        self.turn.progress();
+        let (program, m) = (self.cx.program, &mut *self.m);
+        let Some(running) = &mut self.strand.running else { return Ok(Attempt::Done) };
+        let action = &program.actions[running.declaration as usize];
+        let report = self.cx.s.tickets.report(running);
+        if report == Some(false) {
+            let text = format!("the game reported that {} failed", running.action.brief());
+            let refused = running.action.clone();
+            return Ok(self.end_in_failure(Explanation::new(text), Some(refused)));
+        }
+        let keeps = action.keeps.as_ref().filter(|_| running.has_values);
+        let mut standing = Standing::False;
+        if running.has_values {
+            let moment = running.bindings.moment();
+            let judged = self.cx.judge(m, keeps.unwrap_or(&action.needs), &mut running.bindings);
+            running.bindings.undo(moment);
+            standing = judged?;
+        }
+        if standing != Standing::Holds && keeps.is_none() {
+            let mut fresh = self.cx.s.spares.bindings();
+            fresh.reset(action.variables.len() as u32);
+            if fresh.accept(m, &action.head.term, &running.action)? {
+                match self.cx.judge(m, &action.needs, &mut fresh)? {
+                    Standing::False => {}
+                    afresh => standing = afresh,
+                }
+            }
+            if standing == Standing::Holds {
+                std::mem::swap(&mut running.bindings, &mut fresh);
+                running.has_values = true;
+            }
+            self.cx.s.spares.keep_bindings(fresh);
+        }
+        if report == Some(true) {
+            return self.complete(action).map(|()| Attempt::Done);
+        }
+        if standing != Standing::Holds {
+            let (test, word) = keeps.map_or((&action.needs, "needs"), |keeps| (keeps, "keeps"));
+            return Ok(self.fail_action(test, word, standing == Standing::Seems));
+        }
+        if running.ticket.is_some() && !self.is_provided(action) {
+            // The world was saved with a game and goes on without one, so `takes` stands in.
+            let ticket = self.strand.running.as_mut().and_then(|running| running.ticket.take());
+            self.cx.s.tickets.open.retain(|open, _| Some(*open) != ticket);
+        }
+        self.spend_turn(action)
+    }
+
+    #[inline(always)]
+    fn spend_turn(&mut self, action: &Action) -> Result<Attempt, Fault> {
+        let is_last = self.strand.running.as_mut().is_some_and(|running| {
+            running.turns_left = (running.turns_left - 1).max(0);
+            running.turns_left == 0 && running.ticket.is_none()
+        });
+        if is_last {
+            self.complete(action).inspect_err(|_| self.name_running())?;
+        }
+        self.use_turn();
+        Ok(if is_last { Attempt::Done } else { Attempt::Going })
+    }
+
+    /// After an error the action is still running, and so must have a name.
+    #[cold]
+    fn name_running(&mut self) {
+        let actions = &self.cx.program.actions;
+        if let Some(running) =
+            self.strand.running.as_mut().filter(|own| own.action.functor().is_none())
+        {
+            running.action =
+                running.bindings.filled(&actions[running.declaration as usize].head.term);
+        }
+    }
+
+    /// Ends the running action because `test`, its section `word`, is false.
+    #[cold]
+    fn fail_action(&mut self, test: &Condition, word: &str, is_unseen: bool) -> Attempt {
+        let Some(running) = self.strand.running.take() else {
+            return Attempt::Failed(Box::new(Explanation::new("the action failed")), None);
+        };
+        let excluded = is_unseen.then(|| running.step().way(self.at_fault(test, &running)));
+        let (m, program, npc) = (&mut *self.m, self.cx.program, self.turn.npc());
+        let name = running.action.brief();
+        let (text, cause) = if is_unseen {
+            let cause = (word == "needs")
+                .then(|| planner::why_not_possible(m, self.cx, program, npc, &running.action));
+            (format!("{name} failed, as its {word} only seemed to hold"), cause)
+        } else {
+            let test = running.bindings.filled(&test.node.term);
+            let cause =
+                self.cx.overlooking_own_claims(|cx| planner::why_false(m, cx, program, npc, &test));
+            (format!("{name} failed, as its {word} stopped holding"), cause)
+        };
+        self.strand.running = Some(running);
+        self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), excluded)
+    }
+
+    /// The variables of the first part of `test` that is really false. Only with their values is
+    /// the action known to fail: a hidden wall bars one way north, and not every way.
+    fn at_fault(&mut self, test: &Condition, running: &Running) -> Vec<u32> {
+        let mut bindings = running.bindings.clone();
+        let is_false = |part: &Node| {
+            let part = Condition::called(part);
+            let holds = self.m.really(|m| m.prove(self.cx, &part, &mut bindings, Access::Read));
+            !matches!(holds, Ok(true))
+        };
+        let part = test.node.sequence().into_iter().find(is_false);
+        part.as_ref().unwrap_or(&test.node).term.variables()
+    }
+
+    fn end_in_failure(&mut self, reason: Explanation, excluded: Option<Term>) -> Attempt {
+        if let Some(running) = self.strand.running.take() {
+            let action = self.cx.end_action(self.turn.npc(), running);
+            let failed = || EventKind::ActionFailed { action, reason: reason.clone() };
+            self.cx.emit(self.m, Detail::Actions, failed);
+        }
+        Attempt::Failed(Box::new(reason), excluded)
+    }
+}

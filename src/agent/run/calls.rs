@@ -1,0 +1,210 @@
+//! Calls: of scripts, of plans that are the values of variables, and of inquiries.
+//!
+//! Each call has variables of its own. The caller's values are copied in, and what the call binds
+//! is copied out when it succeeds, so a call in last place can replace its caller.
+
+use rustc_hash::FxHashMap;
+
+use super::flow::{Flow, Mode, Reason, Wake};
+use super::runner::Runner;
+use crate::agent::Detail;
+use crate::agent::state::{Inside, Scope};
+use crate::program::{END, Step, StepKind};
+use crate::solver::{Access, Bindings, Call, Condition, Fault};
+use crate::term::{Node, Term};
+
+/// The work that a call counts as. It is enough that endless recursion meets the limit on work
+/// well before the one on memory.
+const CALL_WORK: u64 = 32;
+
+impl Runner<'_, '_, '_> {
+    #[inline(never)]
+    pub(super) fn call_script(
+        &mut self,
+        step: &Step,
+        call: &Call,
+        scripts: &[u32],
+    ) -> Result<Flow, Fault> {
+        let mut bindings = self.cx.s.spares.bindings();
+        for script in self.cx.repertoire().each(scripts.iter().copied()) {
+            let (caller, shared) = (&mut self.strand.scope.bindings, &mut self.cx.s.spares.shared);
+            bindings.reset(script.variables);
+            if !call.pass(self.m, caller, &script.head.term, &mut bindings, shared)? {
+                continue;
+            }
+            if script.has_when && self.mode != Mode::Turn {
+                break;
+            }
+            // Its `when` may ask for a plan, and so pass arguments of its own.
+            let shared = if shared.is_empty() { FxHashMap::default() } else { shared.clone() };
+            if self.m.prove(self.cx, &script.when, &mut bindings, Access::Draw)? {
+                if self.cx.wants(Detail::Trace) {
+                    self.trace(step);
+                }
+                bindings.settle();
+                let call = Some((script.head.term.clone(), step.span));
+                return self.descend(
+                    step,
+                    Scope { call, ..Scope::new(script.body.clone(), bindings) },
+                    shared,
+                );
+            }
+        }
+        self.cx.s.spares.keep_bindings(bindings);
+        Ok(if self.mode == Mode::Turn {
+            Flow::Fail(Reason::NoScript)
+        } else {
+            Flow::Stop(Wake::NextTurn)
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn call_value(&mut self, step: &Step) -> Result<Flow, Fault> {
+        let plan = self.resolve(&step.node.term)?;
+        if matches!(plan, Term::Var(_)) {
+            if self.mode != Mode::Turn {
+                return Ok(Flow::Stop(Wake::NextTurn));
+            }
+            let message = "this step is a variable with no value".to_owned();
+            let help = "bind it to a plan first; the name of a step starts with a small letter";
+            return Err(Fault::script("unbound-step", message, help.into()));
+        }
+        let (mut bindings, mut names) = (Bindings::default(), FxHashMap::default());
+        let adopted = Node::at(bindings.adopt_as(&plan, &mut names), step.span);
+        let scope = self.cx.scope_of(self.m, &adopted)?;
+        self.descend(step, scope, names)
+    }
+
+    /// Makes `scope` the running one. `shared` gives its slot for each unbound variable of the call.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        step: &Step,
+        mut scope: Scope,
+        mut shared: FxHashMap<u32, u32>,
+    ) -> Result<Flow, Fault> {
+        self.m.charge(CALL_WORK)?;
+        let (frame, first) = (self.strand.frames.last(), scope.body.first);
+        if step.next == END && frame.is_none_or(|frame| matches!(frame.inside, Inside::Call)) {
+            let caller = &self.strand.scope;
+            for (variable, value) in &caller.results {
+                let value = caller.bindings.resolve(self.m, value)?;
+                scope.results.push((*variable, scope.bindings.adopt_as(&value, &mut shared)));
+            }
+            self.cx.s.spares.keep_scope(std::mem::replace(&mut self.strand.scope, scope));
+        } else {
+            if !shared.is_empty() {
+                scope
+                    .results
+                    .extend(shared.into_iter().map(|(theirs, own)| (theirs, Term::Var(own))));
+                scope.results.sort_unstable_by_key(|(variable, _)| *variable);
+            }
+            self.push_scope(scope)?;
+        }
+        Ok(Flow::Go(first))
+    }
+
+    #[inline(always)]
+    fn push_scope(&mut self, scope: Scope) -> Result<(), Fault> {
+        self.enter(Inside::Call)?;
+        let caller = std::mem::replace(&mut self.strand.scope, scope);
+        if self.strand.callers.capacity() == 0 {
+            self.strand.callers.reserve_exact(1);
+        }
+        self.strand.callers.push(caller);
+        Ok(())
+    }
+
+    pub(super) fn return_from_call(&mut self) -> Result<Flow, Fault> {
+        let (scope, mut results) = (&self.strand.scope, Vec::new());
+        for (variable, value) in &scope.results {
+            results.push((*variable, scope.bindings.resolve(self.m, value)?));
+        }
+        let Some(frame) = self.pop() else { return Ok(Flow::Go(END)) };
+        if !results.is_empty() {
+            let (bindings, mut names) = (&mut self.strand.scope.bindings, FxHashMap::default());
+            for (variable, value) in results {
+                bindings.receive(self.m, &Term::Var(variable), &value, &mut names)?;
+            }
+        }
+        // An inquiry's call belongs to the frame under it, and not to a step of its own.
+        let step = self.strand.scope.step(frame.step);
+        Ok(Flow::Go(
+            step.filter(|step| !matches!(step.kind, StepKind::FindOut(_)))
+                .map_or(END, |step| step.next),
+        ))
+    }
+
+    #[inline(never)]
+    pub(super) fn find_out(&mut self, step: &Step, test: &Condition) -> Result<Flow, Fault> {
+        if self.holds(test, Access::Read)? {
+            return Ok(Flow::Go(step.next));
+        }
+        let question = self.resolve(&test.written.term)?;
+        let inquiries = self.inquiries(&question)?;
+        self.enter(Inside::Inquiries(inquiries))?;
+        self.next_inquiry()
+    }
+
+    /// The runs of inquiries into `question`, or into one of its parts, last first.
+    fn inquiries(&mut self, question: &Term) -> Result<Vec<Scope>, Fault> {
+        let parts = Node::at(question.clone(), self.cx.s.hooks.span).sequence();
+        let (repertoire, mut bindings, mut scopes) =
+            (self.cx.repertoire(), Bindings::default(), Vec::new());
+        for inquiry in repertoire.each(repertoire.inquiries.candidates(self.turn.npc())) {
+            for topic in [question].into_iter().chain(parts.iter().map(|part| &part.term)) {
+                if !inquiry.bind_for(self.m, self.turn.name, &mut bindings)?
+                    || !bindings.accept(self.m, &inquiry.head.term, topic)?
+                {
+                    continue;
+                }
+                self.m.each_solution(
+                    self.cx,
+                    &inquiry.when,
+                    &mut bindings,
+                    Access::Read,
+                    &mut |m, _, found| {
+                        m.charge(CALL_WORK + found.values().len() as u64)?;
+                        let call = Some((inquiry.head.term.clone(), inquiry.span));
+                        let scope =
+                            Scope { call, ..Scope::new(inquiry.body.clone(), found.clone()) };
+                        scopes.push_mut(scope).bindings.settle();
+                        Ok(true)
+                    },
+                )?;
+                break;
+            }
+        }
+        scopes.reverse();
+        Ok(scopes)
+    }
+
+    /// An inquiry has ended, one way or the other.
+    pub(super) fn inquire(&mut self) -> Result<Flow, Fault> {
+        let body = self.strand.scope.body.clone();
+        let step = self.strand.frames.last().and_then(|frame| body.steps.get(frame.step as usize));
+        if let Some(Step { kind: StepKind::FindOut(test), next, .. }) = step
+            && self.holds(test, Access::Read)?
+        {
+            self.pop();
+            return Ok(Flow::Go(*next));
+        }
+        self.next_inquiry()
+    }
+
+    fn next_inquiry(&mut self) -> Result<Flow, Fault> {
+        let Some(frame) = self.strand.frames.last_mut() else { return Ok(Flow::Go(END)) };
+        let next = if let Inside::Inquiries(rest) = &mut frame.inside { rest.pop() } else { None };
+        if next.is_none() && self.mode != Mode::Turn {
+            return Ok(Flow::Stop(Wake::NextTurn));
+        }
+        self.strand.at = frame.step;
+        let Some(scope) = next else {
+            self.pop();
+            return Ok(Flow::Fail(Reason::NotFound));
+        };
+        let first = scope.body.first;
+        self.push_scope(scope)?;
+        Ok(Flow::Go(first))
+    }
+}

@@ -1,0 +1,244 @@
+//! Leaving constructs: when their plan is complete, when it fails, and when a guard abandons it.
+
+use super::flow::{Flow, Mode, Reason, Wake};
+use super::runner::Runner;
+use crate::agent::Detail;
+use crate::agent::state::{By, Doing, Exit, Frame, Inside};
+use crate::program::{Body, END, StepKind};
+use crate::solver::{Access, Fault};
+use crate::term::Term;
+
+impl Runner<'_, '_, '_> {
+    /// The plan of the innermost construct is complete.
+    #[inline]
+    pub(super) fn close(&mut self, body: &Body) -> Result<Flow, Fault> {
+        let Some(frame) = self.strand.frames.last_mut() else {
+            self.exit = Some(Exit::Success);
+            return Ok(Flow::Stop(Wake::NextTurn));
+        };
+        match frame.inside {
+            Inside::Pass(_) | Inside::Inquiries(_) if self.mode == Mode::Guarding => {
+                Ok(Flow::Stop(Wake::NextTurn))
+            }
+            Inside::Pass(turns) => {
+                let (step, moment) = (frame.step, frame.moment);
+                // A loop with no test goes round in the frame that it has.
+                if let Some(StepKind::While(test, pass)) =
+                    body.steps.get(step as usize).map(|step| &step.kind)
+                    && test.is_true()
+                    && turns != self.strand.turns
+                    && self.mode == Mode::Closing
+                    && !self.cx.wants(Detail::Trace)
+                {
+                    frame.inside = Inside::Pass(self.strand.turns);
+                    self.strand.scope.bindings.undo(moment);
+                    return Ok(Flow::Go(*pass));
+                }
+                let is_whole = self.strand.frames.len() > self.floor && self.mode == Mode::Turn;
+                self.pop();
+                self.strand.scope.bindings.undo(moment);
+                if turns != self.strand.turns {
+                    return Ok(Flow::Go(step));
+                }
+                self.strand.turns = turns.wrapping_add(1);
+                self.strand.at = step;
+                Ok(Flow::Stop(if is_whole { Wake::Change } else { Wake::NextTurn }))
+            }
+            _ => {
+                let span = self.strand.scope.step(frame.step).map(|step| step.span);
+                self.close_other().map_err(|fault| span.into_iter().fold(fault, Fault::at))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn close_other(&mut self) -> Result<Flow, Fault> {
+        self.m.charge(1)?;
+        let scope = &mut self.strand.scope;
+        let Some(frame) = self.strand.frames.last_mut() else { return Ok(Flow::Go(END)) };
+        match (&mut frame.inside, scope.body.steps.get(frame.step as usize).map(|step| &step.kind))
+        {
+            (Inside::Each(each), Some(StepKind::Each(_, plan))) => {
+                scope.bindings.undo(frame.moment);
+                if let Some(solution) = each.1.pop() {
+                    scope.bindings.accept(self.m, &each.0, &solution)?;
+                    return Ok(Flow::Go(*plan));
+                }
+            }
+            (Inside::Finally, Some(StepKind::Finally(_, cleanup))) => {
+                frame.inside = Inside::Cleanup(Exit::Success);
+                return Ok(Flow::Go(*cleanup));
+            }
+            (Inside::Inquiries(_), _) => return self.inquire(),
+            (Inside::Call, _) => return self.return_from_call(),
+            _ => {}
+        }
+        match self.pop() {
+            Some(Frame { inside: Inside::Cleanup(exit), .. }) if !matches!(exit, Exit::Success) => {
+                self.leave(exit);
+                Ok(Flow::Go(self.strand.at))
+            }
+            frame => Ok(Flow::Go(frame.map_or(END, |frame| self.after(&frame)))),
+        }
+    }
+
+    /// The step that follows the construct of a frame that has been popped.
+    pub(super) fn after(&self, frame: &Frame) -> u32 {
+        self.strand.scope.step(frame.step).map_or(END, |step| step.next)
+    }
+
+    /// Goes out of the innermost construct, and lets go of what it holds.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Frame> {
+        let frame = self.strand.frames.pop()?;
+        self.floor = self.floor.min(self.strand.frames.len());
+        match &frame.inside {
+            Inside::Guard => drop(self.strand.guards.pop()),
+            Inside::Claim(resource) => self.cx.s.claims.release(self.m, resource, By::Step),
+            Inside::Call => {
+                let caller = self.strand.callers.pop()?;
+                self.cx.s.spares.keep_scope(std::mem::replace(&mut self.strand.scope, caller));
+            }
+            _ => {}
+        }
+        Some(frame)
+    }
+
+    /// Gives up the present step, and goes out of constructs until one has a use for `exit`.
+    pub(super) fn leave(&mut self, mut exit: Exit) {
+        self.cx.interrupt(self.m, self.turn.npc(), self.strand);
+        self.strand.doing = Doing::Nothing;
+        loop {
+            let (index, scope) = (self.strand.frames.len().wrapping_sub(1), &mut self.strand.scope);
+            let Some(frame) = self.strand.frames.last_mut() else {
+                self.exit = Some(exit);
+                return;
+            };
+            if !matches!(frame.inside, Inside::Call) {
+                scope.bindings.undo(frame.moment);
+            }
+            let kind = scope.body.steps.get(frame.step as usize).map(|step| &step.kind);
+            match (&mut frame.inside, kind, exit) {
+                (Inside::Pass(_) | Inside::Inquiries(_), _, Exit::Failure(_)) => {
+                    self.strand.at = END;
+                    return;
+                }
+                (Inside::Either, Some(StepKind::Either(_, other)), Exit::Failure(_)) => {
+                    self.strand.at = *other;
+                    return drop(self.pop());
+                }
+                (Inside::Finally, Some(StepKind::Finally(_, cleanup)), exit) => {
+                    frame.inside = Inside::Cleanup(exit);
+                    self.strand.at = *cleanup;
+                    return;
+                }
+                (Inside::Guard, kind, Exit::Abandon(target, found)) if target as usize == index => {
+                    let is_success = matches!(kind, Some(StepKind::Until(..)));
+                    let Some(frame) = self.pop() else { return };
+                    if is_success {
+                        let bindings = &mut self.strand.scope.bindings;
+                        found
+                            .into_iter()
+                            .for_each(|(variable, value)| bindings.bind(variable, value));
+                        self.strand.at = self.after(&frame);
+                        return;
+                    }
+                    self.strand.at = frame.step;
+                    exit = self.failure(Reason::OutOfTime);
+                    continue;
+                }
+                (Inside::Cleanup(pending), _, new) => {
+                    exit = further(std::mem::replace(pending, Exit::Success), new);
+                }
+                (_, _, same) => exit = same,
+            }
+            self.pop();
+        }
+    }
+
+    /// Checks each `until` and `within`, outermost first. Returns whether a plan was abandoned.
+    #[inline(never)]
+    pub(super) fn check_guards(&mut self) -> bool {
+        for index in 0..self.strand.guards.len() {
+            let found = match self.fires(index) {
+                Ok(None) => continue,
+                Ok(Some(found)) => Ok(found),
+                Err(fault) => Err(self.turn.raise(self.cx, self.m, &fault)),
+            };
+            if self.cx.s.log.is_stopping {
+                return false;
+            }
+            self.turn.progress();
+            let guard = &mut self.strand.guards[index];
+            guard.has_fired = true;
+            let exit = match found {
+                Ok(found) => Exit::Abandon(guard.frame, found),
+                Err(reason) => Exit::Error(Some(Box::new(reason))),
+            };
+            // After an error the whole queue ends, so every clean-up that has started counts.
+            let outermost = if matches!(exit, Exit::Error(_)) { 0 } else { guard.frame as usize };
+            let cleanup = self.strand.frames[outermost..].iter_mut().find_map(|frame| {
+                if let Inside::Cleanup(pending) = &mut frame.inside { Some(pending) } else { None }
+            });
+            match cleanup {
+                Some(pending) => {
+                    *pending = further(std::mem::replace(pending, Exit::Success), exit)
+                }
+                None => {
+                    self.leave(exit);
+                    return true;
+                }
+            }
+            if self.turn.is_exhausted() {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Whether the guard at `index` fires now, with the values that its condition found.
+    #[allow(clippy::type_complexity)]
+    fn fires(&mut self, index: usize) -> Result<Option<Box<[(u32, Term)]>>, Fault> {
+        let guard = &self.strand.guards[index];
+        self.m.charge(1)?;
+        if guard.has_fired {
+            return Ok(None);
+        }
+        if let Some(deadline) = guard.deadline {
+            return Ok((deadline <= self.m.now).then(Box::default));
+        }
+        let watch = self.strand.guard_watch(guard).filter(|_| !self.cx.s.is_thorough);
+        if watch.is_some_and(|watch| !self.m.changed(watch)) {
+            return Ok(None);
+        }
+        let at = self.strand.frames[guard.frame as usize].step;
+        let scope =
+            self.strand.callers.get_mut(guard.depth as usize).unwrap_or(&mut self.strand.scope);
+        let Some(StepKind::Until(test, _)) =
+            scope.body.steps.get(at as usize).map(|step| &step.kind)
+        else {
+            return Ok(None);
+        };
+        let bindings = &mut scope.bindings;
+        let (moment, reads) = (bindings.moment(), self.m.begin_reads());
+        let holds = self.m.prove(self.cx, test, bindings, Access::Read);
+        self.strand.guards[index].watch = Some((self.m.end_reads(reads), bindings.version));
+        let bound = bindings.trail()[moment.trail as usize..].iter();
+        let found =
+            bound.filter_map(|&variable| Some((variable, bindings.value(variable)?.clone())));
+        let found = found.filter(|(_, value)| value.is_ground()).collect();
+        bindings.undo(moment);
+        Ok(holds?.then_some(found))
+    }
+}
+
+/// Of two reasons to leave, the one that reaches further out. `first` wins among equals.
+fn further(first: Exit, second: Exit) -> Exit {
+    let rank = |exit: &Exit| match exit {
+        Exit::Success => (0, 0),
+        Exit::Failure(_) => (1, 0),
+        Exit::Abandon(frame, _) => (2, u32::MAX - frame),
+        Exit::Error(_) => (3, 0),
+    };
+    if rank(&second) > rank(&first) { second } else { first }
+}

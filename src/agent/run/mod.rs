@@ -1,0 +1,19 @@
+//! Running one strand, until a step takes time.
+
+mod act;
+mod calls;
+mod constructs;
+mod effects;
+mod failure;
+mod flow;
+mod leave;
+mod order;
+mod pursue;
+mod runner;
+mod seek;
+mod turn;
+
+pub(super) use constructs::turns;
+pub(super) use flow::{Mode, Ran, Wake};
+pub(super) use runner::Runner;
+pub(super) use turn::Turn;

@@ -1,0 +1,76 @@
+//! What belongs to one turn of one NPC.
+
+use crate::agent::session::Session;
+use crate::limits::Limit;
+use crate::planner::Explanation;
+use crate::solver::{Fault, FaultKind, Machine, Slot};
+use crate::term::Term;
+
+/// It is made when the turn begins, and every strand that runs in the turn shares it.
+pub(in crate::agent) struct Turn<'t> {
+    pub name: &'t Slot,
+    /// The reading of the work counter at which a search pauses.
+    pub deadline: Option<u64>,
+    /// The work of the turn's last search, a share of which the next one is charged.
+    pub search_work: u64,
+    /// How much the tick had printed when the turn began.
+    output_before: u64,
+    has_progressed: bool,
+    /// The turn has passed its limit of work.
+    is_exhausted: bool,
+}
+
+impl<'t> Turn<'t> {
+    #[inline]
+    pub fn begin(m: &mut Machine, name: &'t Slot, deadline: Option<u64>) -> Turn<'t> {
+        m.allow(m.limits.turn_work, Limit::TurnWork);
+        let output_before = m.output_total;
+        Turn {
+            name,
+            deadline,
+            search_work: 0,
+            output_before,
+            has_progressed: false,
+            is_exhausted: false,
+        }
+    }
+
+    /// The NPC whose turn it is.
+    #[inline(always)]
+    pub fn npc(&self) -> &'t Term {
+        self.name.term()
+    }
+
+    /// Notes that the turn has done more than test conditions, so the next may not be the same.
+    #[inline(always)]
+    pub fn progress(&mut self) {
+        self.has_progressed = true;
+    }
+
+    #[inline(always)]
+    pub fn has_progressed(&self) -> bool {
+        self.has_progressed
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
+    /// Whether nothing more may happen in this turn.
+    #[inline(always)]
+    pub fn is_cut_short(&self, cx: &Session) -> bool {
+        self.is_exhausted | cx.s.log.is_stopping | cx.s.hooks.has_left
+    }
+
+    /// Reports a fault, and returns its wording.
+    pub fn raise(&mut self, cx: &mut Session, m: &mut Machine, fault: &Fault) -> Explanation {
+        self.progress();
+        self.is_exhausted |= matches!(fault.kind, FaultKind::Limit(Limit::TurnWork));
+        if matches!(fault.kind, FaultKind::Limit(Limit::OutputBytes)) {
+            // Half of what the offender printed is forgiven, so that the others can still speak.
+            // However many offend, the halves add up to no more than the limit again.
+            m.output_total = m.output_total.min(m.limits.output_bytes).midpoint(self.output_before);
+        }
+        cx.raise(m, fault)
+    }
+}

@@ -1,0 +1,13 @@
+//! A scheduler at work: what the tick, the steps and the host's calls all need.
+
+mod handle;
+mod hooks;
+mod population;
+mod possible;
+mod queues;
+mod report;
+
+pub(crate) use handle::Session;
+pub(super) use hooks::number;
+pub(super) use population::require_name;
+pub(super) use possible::Standing;

@@ -1,0 +1,127 @@
+//! Starting queues, and stopping what they are doing.
+
+use super::handle::Session;
+use crate::agent::state::{By, Doing, Mind, Origin, Pursuit, Queue, Running, Strand};
+use crate::agent::{Detail, EventKind};
+use crate::limits::Limit;
+use crate::planner::Explanation;
+use crate::solver::{Fault, Machine};
+use crate::term::Term;
+
+impl Session<'_> {
+    /// Reports the start of the NPC's own steps, before anything else is said of them.
+    #[inline]
+    pub(in crate::agent) fn begin(&mut self, m: &mut Machine, mind: &mut Mind) {
+        if !std::mem::replace(&mut mind.has_begun, true) {
+            self.report_beginning(m, mind);
+        }
+    }
+
+    #[cold]
+    fn report_beginning(&mut self, m: &mut Machine, mind: &Mind) {
+        for queue in mind.queues.iter().filter(|queue| matches!(queue.origin, Origin::Steps)) {
+            let goal = queue.name.clone();
+            let started = EventKind::GoalStarted { goal, priority: 0.0, trigger: None };
+            self.emit(m, Detail::Actions, || started);
+        }
+    }
+
+    /// Gives the NPC a new queue, which takes the turn from the top one if it outranks it.
+    pub(in crate::agent) fn start_queue(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        mind: &mut Mind,
+        queue: Queue,
+    ) -> Result<(), Fault> {
+        if self.s.totals.queues >= m.limits.queues {
+            return Err(Fault::limit(Limit::Queues));
+        }
+        self.s.totals.queues += 1;
+        self.begin(m, mind);
+        let (goal, priority) = (&queue.name, queue.priority);
+        let index = mind.queues.partition_point(|other| other.priority <= priority);
+        if index == mind.queues.len()
+            && let Some(top) = mind.queues.last_mut().filter(|top| !top.is_suspended)
+        {
+            top.is_suspended = true;
+            self.interrupt(m, npc, &mut top.strand);
+            self.s.claims.step_aside(m, top.strand.place);
+            let suspended = || EventKind::Suspended { goal: top.name.clone(), by: goal.clone() };
+            self.emit(m, Detail::Actions, suspended);
+        }
+        self.emit(m, Detail::Actions, || {
+            let trigger = match &queue.origin {
+                Origin::Reaction(cause) => Some(cause.trigger.clone()),
+                _ => None,
+            };
+            EventKind::GoalStarted { goal: goal.clone(), priority, trigger }
+        });
+        mind.queues.insert(index, queue);
+        Ok(())
+    }
+
+    /// Cancels the strand's action and its search, either of which starts over if it goes on.
+    pub(in crate::agent) fn interrupt(&mut self, m: &mut Machine, npc: &Term, strand: &mut Strand) {
+        if let Some(running) = strand.running.take() {
+            let action = self.end_action(npc, running);
+            self.emit(m, Detail::Actions, || EventKind::ActionCancelled { action });
+        }
+        if let Doing::Pursuing(pursuit) = &mut strand.doing {
+            self.stop_search(m, pursuit);
+        }
+    }
+
+    /// Lets go of what an action holds, and returns its term.
+    #[inline]
+    pub(in crate::agent) fn end_action(&mut self, npc: &Term, mut running: Box<Running>) -> Term {
+        if let Some(ticket) = running.ticket.take() {
+            self.s.tickets.close(ticket);
+        }
+        self.s.claims.end_action(npc, &mut running.resources);
+        let action = std::mem::replace(&mut running.action, Running::NO_ACTION);
+        self.s.spares.keep_action(running);
+        action
+    }
+
+    pub(in crate::agent) fn stop_search(&mut self, m: &mut Machine, pursuit: &mut Pursuit) {
+        if let (Some((search, _)), Some(planner)) = (pursuit.search.take(), &mut self.s.planner) {
+            planner.abandon(m, search);
+        }
+    }
+
+    /// Lets go of all that a queue holds, without running its clean-ups.
+    pub(in crate::agent) fn drop_queue(&mut self, m: &mut Machine, npc: &Term, queue: &mut Queue) {
+        let strand = &mut queue.strand;
+        self.s.claims.leave(m, &mut strand.place);
+        self.interrupt(m, npc, strand);
+        strand.claims().for_each(|resource| self.s.claims.release(m, resource, By::Step));
+        self.s.totals.queues = self.s.totals.queues.saturating_sub(1);
+    }
+
+    /// Drops every queue of an NPC, without clean-ups.
+    pub(in crate::agent) fn abandon_queues(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        mind: &mut Mind,
+    ) {
+        self.begin(m, mind);
+        while let Some(mut queue) = mind.queues.pop() {
+            self.drop_queue(m, npc, &mut queue);
+            self.emit(m, Detail::Actions, || EventKind::GoalCancelled { goal: queue.name });
+        }
+        mind.release_goals();
+    }
+
+    /// Records the result of the test, if `npc` runs one that has none yet.
+    pub(in crate::agent) fn end_test(
+        &mut self,
+        npc: &Term,
+        result: impl FnOnce() -> Result<(), Explanation>,
+    ) {
+        if let Some((_, slot @ None)) = self.s.test.as_mut().filter(|(name, _)| name == npc) {
+            *slot = Some(result());
+        }
+    }
+}

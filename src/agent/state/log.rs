@@ -1,0 +1,71 @@
+//! The events, errors and statistics that wait for the host.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::agent::{Detail, Event, EventKind};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::solver::Machine;
+use crate::term::Term;
+
+/// The place and the code of an error.
+type Site = (Option<Span>, &'static str);
+
+#[derive(Default)]
+pub(in crate::agent) struct Log {
+    pub detail: Detail,
+    events: Vec<Event>,
+    /// How many events the host took last, which is about how many it will take next.
+    taken: usize,
+    /// Each error that was reported, and how often it has happened.
+    pub errors: Vec<(Diagnostic, u64)>,
+    /// For each site, the wordings that were reported and their indices in `errors`.
+    pub wordings: FxHashMap<Site, Vec<(String, usize)>>,
+    /// Queues that ended in failure with no event, because the level of detail left it out.
+    pub unreported_failures: u64,
+    pub halted: Option<i32>,
+    /// A `halt` or Ctrl-C has cut the tick short.
+    pub is_stopping: bool,
+    /// Work by NPC and goal, if it is being counted.
+    pub work: Option<BTreeMap<(Term, Term), u64>>,
+}
+
+impl Log {
+    /// Adds an event, after what has been printed so far.
+    #[inline(always)]
+    pub fn push(&mut self, m: &mut Machine, npc: Option<Term>, kind: impl FnOnce() -> EventKind) {
+        self.flush(m);
+        if self.events.capacity() == 0 {
+            self.events.reserve(self.taken + self.taken / 8);
+        }
+        self.events.push(Event { tick: m.now, npc, kind: kind() });
+    }
+
+    /// Turns what has been printed into an event.
+    #[inline(always)]
+    pub fn flush(&mut self, m: &mut Machine) {
+        if !m.output.is_empty() {
+            self.push_output(m);
+        }
+    }
+
+    #[inline(never)]
+    fn push_output(&mut self, m: &mut Machine) {
+        let kind = EventKind::Output { text: std::mem::take(&mut m.output) };
+        self.events.push(Event { tick: m.now, npc: m.viewer().cloned(), kind });
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.taken = self.events.len();
+        std::mem::take(&mut self.events)
+    }
+
+    /// Counts the work done since the reading `since` against a goal.
+    #[inline]
+    pub fn count(&mut self, m: &Machine, npc: &Term, goal: impl FnOnce() -> Term, since: u64) {
+        if let Some(work) = self.work.as_mut().filter(|_| m.work() > since) {
+            *work.entry((npc.clone(), goal())).or_default() += m.work() - since;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! All that the NPCs of a world have in progress, as plain data.
+
+mod cast;
+mod claims;
+mod intention;
+mod log;
+mod memory;
+mod mind;
+mod queue;
+mod roster;
+mod scheduler;
+mod signal;
+mod strand;
+mod tickets;
+
+pub(super) use cast::Member;
+pub(super) use claims::{By, Claims};
+pub(super) use intention::Intention;
+pub(super) use memory::{Memory, weight};
+pub(super) use mind::{Mind, Prospect};
+pub(super) use queue::{Cause, Origin, Queue, own_steps};
+pub(super) use roster::Roster;
+pub(crate) use scheduler::Scheduler;
+pub(super) use signal::Signal;
+pub(super) use strand::{
+    Doing, Exit, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
+};
+pub(super) use tickets::Tickets;

@@ -1,0 +1,207 @@
+//! The NPCs in turn order, and which of them need a turn.
+//!
+//! An NPC that can do nothing until a fact changes, an event comes or a tick arrives is dormant:
+//! a tick does not visit it.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::FxHashMap;
+
+use super::mind::Mind;
+use crate::solver::{Machine, Slot};
+use crate::term::Term;
+
+#[derive(Default)]
+pub(in crate::agent) struct Roster {
+    /// In turn order. A despawned NPC leaves a gap until [`Roster::close_gaps`].
+    seats: Vec<Option<Seat>>,
+    by_name: FxHashMap<Term, u32>,
+    /// A bit for each seat whose NPC needs a turn.
+    awake: Vec<u64>,
+    alarms: BTreeSet<(i64, u32)>,
+    /// Those whose turn a budget has put off, longest first. They are not also `awake`.
+    pub missed: VecDeque<u32>,
+    /// Dormant NPCs that poll, and take their turns all the same for the sake of a trace.
+    pub traced: Vec<u32>,
+    woken: Vec<u32>,
+}
+
+pub(in crate::agent) struct Seat {
+    pub name: Slot,
+    /// The sensory buffer, oldest first.
+    pub events: Vec<Term>,
+    /// It is lent out for the length of the NPC's own turn.
+    pub mind: Option<Box<Mind>>,
+    /// The last tick on which it had a turn, or on which it was spawned.
+    pub last_tick: i64,
+    alarm: Option<i64>,
+    pub has_missed: bool,
+    pub is_dormant: bool,
+}
+
+impl Seat {
+    #[inline]
+    pub fn name(&self) -> &Term {
+        self.name.term()
+    }
+}
+
+impl Roster {
+    pub fn count(&self) -> usize {
+        self.by_name.len()
+    }
+
+    pub fn find(&self, name: &Term) -> Option<u32> {
+        self.by_name.get(name).copied()
+    }
+
+    #[inline]
+    pub fn seat(&self, id: u32) -> Option<&Seat> {
+        self.seats.get(id as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn seat_mut(&mut self, id: u32) -> Option<&mut Seat> {
+        self.seats.get_mut(id as usize)?.as_mut()
+    }
+
+    pub fn mind(&self, name: &Term) -> Option<&Mind> {
+        self.seat(self.find(name)?)?.mind.as_deref()
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = (u32, &Seat)> {
+        (0..).zip(&self.seats).filter_map(|(id, seat)| Some((id, seat.as_ref()?)))
+    }
+
+    /// Seats an NPC after all others. Its first turn is on the tick after `now`.
+    pub fn add(&mut self, name: Term, mind: Box<Mind>, now: i64) -> u32 {
+        let id = self.seats.len() as u32;
+        self.by_name.insert(name.clone(), id);
+        self.seats.push(Some(Seat {
+            name: name.into(),
+            events: Vec::new(),
+            mind: Some(mind),
+            last_tick: now,
+            alarm: None,
+            has_missed: false,
+            is_dormant: false,
+        }));
+        self.awake.resize(self.seats.len().div_ceil(64), 0);
+        self.wake(id);
+        id
+    }
+
+    pub fn remove(&mut self, m: &mut Machine, id: u32) -> Option<Seat> {
+        self.set_alarm(id, None);
+        let seat = self.seats.get_mut(id as usize)?.take()?;
+        self.by_name.remove(seat.name());
+        self.put_to_sleep(id);
+        m.unsubscribe(id);
+        Some(seat)
+    }
+
+    #[inline]
+    pub fn wake(&mut self, id: u32) {
+        if self.seat(id).is_some_and(|seat| !seat.has_missed) {
+            self.awake[id as usize / 64] |= 1 << (id % 64);
+        }
+    }
+
+    #[inline]
+    pub fn put_to_sleep(&mut self, id: u32) {
+        self.awake[id as usize / 64] &= !(1 << (id % 64));
+    }
+
+    pub fn wake_all(&mut self) {
+        (0..self.seats.len() as u32).for_each(|id| self.wake(id));
+    }
+
+    /// Wakes those who sleep on facts that have changed.
+    #[inline]
+    pub fn wake_readers(&mut self, m: &mut Machine) {
+        m.take_woken(&mut self.woken);
+        while let Some(id) = self.woken.pop() {
+            self.wake(id);
+        }
+    }
+
+    /// Wakes all who have a reason to take a turn on the tick that begins.
+    pub fn wake_for_tick(&mut self, m: &mut Machine) {
+        while let Some(&(tick, id)) = self.alarms.first()
+            && tick <= m.now
+        {
+            self.set_alarm(id, None);
+            self.wake(id);
+        }
+        self.woken.append(&mut self.traced);
+        self.wake_readers(m);
+    }
+
+    /// The first NPC at or after `from` that is awake.
+    #[inline]
+    pub fn next_awake(&self, from: u32) -> Option<u32> {
+        let mut index = from as usize / 64;
+        let mut word = self.awake.get(index)? & (u64::MAX << (from % 64));
+        while word == 0 {
+            index += 1;
+            word = *self.awake.get(index)?;
+        }
+        Some(index as u32 * 64 + word.trailing_zeros())
+    }
+
+    /// Puts an NPC among those who go first on the next tick.
+    pub fn put_off(&mut self, id: u32) {
+        if let Some(seat) = self.seat_mut(id).filter(|seat| !seat.has_missed) {
+            seat.has_missed = true;
+            self.put_to_sleep(id);
+            self.missed.push_back(id);
+        }
+    }
+
+    #[inline]
+    pub fn set_alarm(&mut self, id: u32, alarm: Option<i64>) {
+        if self.seat(id).is_some_and(|seat| seat.alarm != alarm) {
+            self.move_alarm(id, alarm);
+        }
+    }
+
+    fn move_alarm(&mut self, id: u32, alarm: Option<i64>) {
+        let Some(seat) = self.seat_mut(id) else { return };
+        if let Some(tick) = std::mem::replace(&mut seat.alarm, alarm) {
+            self.alarms.remove(&(tick, id));
+        }
+        self.alarms.extend(alarm.map(|tick| (tick, id)));
+    }
+
+    /// Whether no NPC will ever wake of its own accord.
+    pub fn is_still(&self) -> bool {
+        self.alarms.is_empty() && self.missed.is_empty() && self.next_awake(0).is_none()
+    }
+
+    /// Takes the roster apart, and ends its subscriptions.
+    pub fn into_minds(self, m: &mut Machine) -> impl Iterator<Item = Box<Mind>> + use<> {
+        (0..self.seats.len() as u32).for_each(|id| m.unsubscribe(id));
+        self.seats.into_iter().flatten().filter_map(|seat| seat.mind)
+    }
+
+    /// Renumbers the seats once most are gaps, so that memory follows the NPCs that are left.
+    /// All of them wake, to sleep again under their new numbers.
+    pub fn close_gaps(&mut self, m: &mut Machine) {
+        if self.seats.len() <= 2 * self.count() + 64 {
+            return;
+        }
+        let old = std::mem::take(self);
+        (0..old.seats.len() as u32).for_each(|id| m.unsubscribe(id));
+        let name_of = |id: &u32| old.seat(*id).map(|seat| seat.name().clone());
+        let missed: Vec<Term> = old.missed.iter().filter_map(name_of).collect();
+        for Seat { name, events, mind, last_tick, .. } in old.seats.into_iter().flatten() {
+            let id = self.add(name.into_term(), mind.unwrap_or_default(), last_tick);
+            if let Some(seat) = self.seat_mut(id) {
+                seat.events = events;
+            }
+        }
+        for name in &missed {
+            self.find(name).into_iter().for_each(|id| self.put_off(id));
+        }
+    }
+}

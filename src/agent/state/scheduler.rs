@@ -1,0 +1,211 @@
+//! The whole state of a world's NPCs.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cast::Cast;
+use super::claims::Claims;
+use super::intention::Intention;
+use super::log::Log;
+use super::memory::Memory;
+use super::mind::Mind;
+use super::roster::Roster;
+use super::strand::{HostAnswers, Running, Scope};
+use super::tickets::Tickets;
+use crate::agent::{Detail, Event};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::planner::{Explanation, Planner};
+use crate::program::Message;
+use crate::solver::{Bindings, Changes, Machine};
+use crate::term::{PatternIndex, Term};
+
+/// No more than this many spare buffers of one kind are kept.
+const SPARES: usize = 1 << 14;
+
+/// The NPCs of a world and all that they have in progress.
+#[derive(Default)]
+pub(crate) struct Scheduler {
+    pub(in crate::agent) cast: Cast,
+    pub(in crate::agent) roster: Roster,
+    pub(in crate::agent) claims: Claims,
+    pub(in crate::agent) tickets: Tickets,
+    pub(in crate::agent) totals: Totals,
+    pub(in crate::agent) log: Log,
+    pub(in crate::agent) hooks: Hooks,
+    pub(in crate::agent) spares: Spares,
+    /// It is lent out for the length of a search.
+    pub(in crate::agent) planner: Option<Box<Planner>>,
+    /// For each list of reactions that is some NPC's, those reactions by their events.
+    pub(in crate::agent) reactions: FxHashMap<Box<[u32]>, Arc<PatternIndex>>,
+    /// The players whose command is still under way.
+    pub(in crate::agent) players: Vec<(Term, Mind)>,
+    /// The NPC that runs a test, and how the test ended.
+    pub(in crate::agent) test: Option<(Term, Option<Result<(), Explanation>>)>,
+    /// Whether to ignore every record of what was read. All NPCs then take every turn, and test
+    /// every condition afresh. The run must be the same.
+    pub(in crate::agent) is_thorough: bool,
+    /// The machine's generation when the last tick ended.
+    pub(in crate::agent) generation: u64,
+}
+
+/// What counts against the limits.
+#[derive(Default)]
+pub(in crate::agent) struct Totals {
+    pub queues: u64,
+    pub events: u64,
+    pub memory: Memory,
+}
+
+/// What the built-ins that reach the NPCs need to know, and what they leave behind.
+pub(in crate::agent) struct Hooks {
+    /// The step that is running, which is blamed for plans that it makes.
+    pub span: Span,
+    /// The NPC whose turn it is has despawned itself.
+    pub has_left: bool,
+    /// What the NPC whose turn it is intended when the turn began.
+    pub intention: Intention,
+    pub are_intentions_read: bool,
+    /// Whether `claimed/2` leaves out what the viewer's own actions hold.
+    pub overlooks_own_claims: bool,
+    /// How many such claims it has come across.
+    pub own_claims_met: u64,
+    pub host_answers: HostAnswers,
+    /// For each host predicate, whether it goes to the game.
+    pub routes: Vec<bool>,
+    /// The calls of `spawn`, `despawn` and `notify` that directives made.
+    pub early: Vec<(u32, Term)>,
+}
+
+impl Default for Hooks {
+    fn default() -> Hooks {
+        Hooks {
+            span: Span::NOWHERE,
+            has_left: false,
+            intention: Intention::default(),
+            are_intentions_read: false,
+            overlooks_own_claims: false,
+            own_claims_met: 0,
+            host_answers: HostAnswers::default(),
+            routes: Vec::new(),
+            early: Vec::new(),
+        }
+    }
+}
+
+/// Buffers that are used again, so that a steady run allocates little.
+#[derive(Default)]
+pub(in crate::agent) struct Spares {
+    bindings: Vec<Bindings>,
+    #[allow(clippy::vec_box, reason = "a strand holds its action in a box")]
+    actions: Vec<Box<Running>>,
+    pub changes: Option<Box<(Changes, Vec<Message>)>>,
+    pub shared: FxHashMap<u32, u32>,
+}
+
+impl Spares {
+    /// Bindings to reset and use.
+    #[inline]
+    pub fn bindings(&mut self) -> Bindings {
+        self.bindings.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn keep_bindings(&mut self, mut bindings: Bindings) {
+        if self.bindings.len() < SPARES && bindings.empty() {
+            self.bindings.push(bindings);
+        }
+    }
+
+    #[inline]
+    pub fn keep_scope(&mut self, scope: Scope) {
+        self.keep_bindings(scope.bindings);
+    }
+
+    /// An action to fill in.
+    #[inline]
+    pub fn action(&mut self) -> Box<Running> {
+        self.actions.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn keep_action(&mut self, mut action: Box<Running>) {
+        if self.actions.len() < SPARES && action.bindings.empty() {
+            self.actions.push(action);
+        }
+    }
+}
+
+impl Scheduler {
+    pub fn planner_mut(&mut self) -> &mut Planner {
+        self.planner.get_or_insert_default()
+    }
+
+    /// Whether NPCs skip the turns and the tests that cannot come out differently.
+    pub fn set_selective_waking(&mut self, is_on: bool) {
+        self.is_thorough = !is_on;
+    }
+
+    /// The NPCs, in the order of their turns.
+    pub fn npcs(&self) -> impl Iterator<Item = &Term> {
+        self.roster.seats().map(|(_, seat)| seat.name())
+    }
+
+    /// Whether nothing more can happen, unless the host changes something.
+    pub fn is_idle(&self, m: &Machine) -> bool {
+        self.roster.is_still()
+            && self.players.is_empty()
+            && self.tickets.cancelled.is_empty()
+            && self.generation == m.generation()
+    }
+
+    /// Whether the player's command is still under way, or waits for a claim.
+    pub fn is_performing(&self) -> bool {
+        !self.players.is_empty()
+    }
+
+    /// How the test has ended, if it has.
+    pub fn test_result(&self) -> Option<Result<(), Explanation>> {
+        self.test.as_ref()?.1.clone()
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.log.detail = detail;
+        self.roster.wake_all();
+    }
+
+    pub fn detail(&self) -> Detail {
+        self.log.detail
+    }
+
+    /// All that has happened since the last call, what was printed included.
+    pub fn take_events(&mut self, m: &mut Machine) -> Vec<Event> {
+        self.log.flush(m);
+        self.log.take_events()
+    }
+
+    /// The status that a step gave to `halt`, if one has.
+    pub fn halted(&self) -> Option<i32> {
+        self.log.halted
+    }
+
+    /// The errors that happened more often than the once that they were reported, and how often.
+    pub fn repeated_errors(&self) -> Vec<(Diagnostic, u64)> {
+        self.log.errors.iter().filter(|(_, times)| *times > 1).cloned().collect()
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn take_unreported_failures(&mut self) -> u64 {
+        std::mem::take(&mut self.log.unreported_failures)
+    }
+
+    pub fn start_stats(&mut self) {
+        self.log.work = Some(Default::default());
+    }
+
+    /// The work done since [`Scheduler::start_stats`], by NPC and goal.
+    pub fn stats(&self) -> Vec<(Term, Term, u64)> {
+        let rows = self.log.work.iter().flatten();
+        rows.map(|((npc, goal), work)| (npc.clone(), goal.clone(), *work)).collect()
+    }
+}

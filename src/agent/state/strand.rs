@@ -1,0 +1,313 @@
+//! A strand: one thread of steps, with its place in them and the values of its variables.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::agent::Ticket;
+use crate::diagnostic::Span;
+use crate::planner::{self, Explanation, Request, Search, Target};
+use crate::program::{Body, KEEPS, Step, StepKind};
+use crate::solver::{Bindings, Fault, Machine, Moment, Watch};
+use crate::term::Term;
+
+pub(in crate::agent) struct Strand {
+    /// The script that is running, and the step that it has reached.
+    pub scope: Scope,
+    pub at: u32,
+    pub doing: Doing,
+    pub running: Option<Box<Running>>,
+    /// Its place in line, while an action waits for a claim.
+    pub place: Option<u64>,
+    /// The constructs that the step is inside, outermost first.
+    pub frames: Vec<Frame>,
+    /// A scope for each [`Inside::Call`] among the frames.
+    pub callers: Vec<Scope>,
+    /// A guard for each [`Inside::Guard`], apart so that checking them does not walk the frames.
+    pub guards: Vec<Guard>,
+    /// Moves whenever the strand uses a turn, which is how a pass knows that it has.
+    pub turns: u32,
+}
+
+/// One run of a script, or of a plan that was a variable's value.
+#[derive(Clone)]
+pub(in crate::agent) struct Scope {
+    pub body: Arc<Body>,
+    pub bindings: Bindings,
+    /// Variables of the caller, each with what it becomes if this run succeeds.
+    pub results: Vec<(u32, Term)>,
+    /// The call that it answers and where that is written, for explanations.
+    pub call: Option<(Term, Span)>,
+}
+
+/// How far the present step has got.
+pub(in crate::agent) enum Doing {
+    /// It has not begun.
+    Nothing,
+    /// A `do` has been reached. Its action may be running.
+    Acting,
+    SleepingUntil(i64),
+    /// With what the condition read, if it has been tested since the strand was made or loaded.
+    Waiting(Option<Box<Watch>>),
+    Pursuing(Box<Pursuit>),
+    Seeking(Box<Seeking>),
+}
+
+/// An action that has started and not yet ended.
+pub(in crate::agent) struct Running {
+    /// An index into the program's actions.
+    pub declaration: u32,
+    /// An action of one turn may have [`Running::NO_ACTION`] here, if nothing asks for its term.
+    pub action: Term,
+    /// The values of the last proof of `needs`.
+    pub bindings: Bindings,
+    /// An edit to the declaration leaves it with no values, and `needs` must find new ones.
+    pub has_values: bool,
+    /// How many more turns it takes, unless the game runs it.
+    pub turns_left: i64,
+    pub ticket: Option<Ticket>,
+    pub resources: Vec<Term>,
+}
+
+/// The game's answers during one search, in which they count as unchanging.
+pub(in crate::agent) type HostAnswers = FxHashMap<Term, Vec<Term>>;
+
+/// An `achieve` or a `try` in progress.
+pub(in crate::agent) struct Pursuit {
+    pub request: Request,
+    /// The plan, whose action `next` is running or comes next. None is left if there is no plan.
+    pub plan: Arc<[planner::Step]>,
+    pub next: usize,
+    /// What the rest of the plan rests on, if it is known to work.
+    pub watch: Option<Watch>,
+    /// Whether each action's real effects bear on the plan just as they were imagined to. They may
+    /// not where a `hide` or a `veto` had a say, as those are judged in the present.
+    pub is_foreseen: bool,
+    /// A search that a budget has paused, with what the game has told it.
+    pub search: Option<(Search, HostAnswers)>,
+    /// An action whose `keeps` has just failed, which the next plan does without if it can.
+    pub avoided: Option<Term>,
+    /// The cost of the cheapest plan so far, and how many plans have followed it.
+    pub lowest: Option<f64>,
+    pub replans: u32,
+}
+
+/// A `seek` in progress.
+#[derive(Default)]
+pub(in crate::agent) struct Seeking {
+    /// How many actions it has started.
+    pub actions: u32,
+    /// Actions that failed although the NPC saw nothing wrong with them.
+    pub excluded: Vec<Term>,
+    /// A hash of the facts that its actions have changed, which is the same when they are again.
+    pub state: u64,
+    /// The latest such states before the present one.
+    pub earlier: VecDeque<u64>,
+    /// How many actions it has started since one led to a new state.
+    pub repeats: u32,
+}
+
+pub(in crate::agent) struct Frame {
+    /// The construct's step, in the scope that holds it.
+    pub step: u32,
+    /// The bindings as they were on entry.
+    pub moment: Moment,
+    pub inside: Inside,
+}
+
+pub(in crate::agent) enum Inside {
+    /// A pass of a `while`, with [`Strand::turns`] as it was at the start.
+    Pass(u32),
+    /// A term of the condition's free variables, and its instances still to come, last first.
+    Each(Box<(Term, Vec<Term>)>),
+    Either,
+    Guard,
+    Finally,
+    /// The clean-up of a `finally`, and how to go on after it.
+    Cleanup(Exit),
+    Claim(Term),
+    Call,
+    /// The inquiries still to try, last first.
+    Inquiries(Vec<Scope>),
+}
+
+/// An `until` or a `within`.
+pub(in crate::agent) struct Guard {
+    pub frame: u32,
+    /// How many callers its scope has.
+    pub depth: u32,
+    /// The tick on which a `within` gives up.
+    pub deadline: Option<i64>,
+    /// What an `until` last read, and the version of the bindings with which it did.
+    pub watch: Option<(Watch, u32)>,
+    /// It has fired, and waits for a clean-up.
+    pub has_fired: bool,
+}
+
+/// How a plan ends.
+pub(in crate::agent) enum Exit {
+    Success,
+    /// With the reason, if anyone will see it.
+    Failure(Option<Box<Explanation>>),
+    /// The guard at this frame has fired. An `until` brings the values that its condition found.
+    Abandon(u32, Box<[(u32, Term)]>),
+    /// An error, which has been reported.
+    Error(Option<Box<Explanation>>),
+}
+
+impl Scope {
+    pub fn new(body: Arc<Body>, bindings: Bindings) -> Scope {
+        Scope { body, bindings, results: Vec::new(), call: None }
+    }
+
+    pub fn step(&self, at: u32) -> Option<&Step> {
+        self.body.steps.get(at as usize)
+    }
+
+    /// `term` with its values, as far as they are worth showing.
+    pub fn filled(&self, term: &Term) -> Term {
+        self.bindings.filled(term)
+    }
+
+    /// What an `achieve` or a `try` asks of the planner.
+    pub fn request(&self, m: &mut Machine, npc: &Term, step: &Step) -> Result<Request, Fault> {
+        let (target, protected) = match &step.kind {
+            StepKind::Try { action, protected } => {
+                (Target::Action(self.bindings.resolve(m, action)?), protected)
+            }
+            StepKind::Achieve { goals, protected } => {
+                (Target::Goals(self.bindings.resolve(m, &goals.written.term)?), protected)
+            }
+            _ => return Err(Fault::type_error("plan", step.node.term.clone())),
+        };
+        Ok(Request::new(npc.clone(), target, self.bindings.resolve(m, protected)?, step.span))
+    }
+
+    /// A step as its author would write it, with its values.
+    pub fn shown(&self, step: &Step) -> Term {
+        match step.node.term.parts() {
+            Some((KEEPS, args)) => self.filled(&Term::compound("until", args.iter().cloned())),
+            _ => self.filled(&step.node.term),
+        }
+    }
+
+    fn weight(&self) -> u64 {
+        let plan =
+            if self.body.number.is_some() { 0 } else { 4 * u64::from(self.body.source.size()) };
+        let results = self.results.iter().map(|(_, value)| u64::from(value.size()));
+        let call = self.call.as_ref().map_or(0, |(call, _)| u64::from(call.size()));
+        1 + plan + call + self.bindings.weight() + results.sum::<u64>()
+    }
+}
+
+impl Strand {
+    pub fn new(scope: Scope) -> Strand {
+        Strand {
+            at: scope.body.first,
+            scope,
+            doing: Doing::Nothing,
+            running: None,
+            place: None,
+            frames: Vec::new(),
+            callers: Vec::new(),
+            guards: Vec::new(),
+            turns: 0,
+        }
+    }
+
+    /// The scope that has `depth` callers.
+    pub fn scope_at(&self, depth: u32) -> &Scope {
+        self.callers.get(depth as usize).unwrap_or(&self.scope)
+    }
+
+    /// What an `until` last read, unless its variables have changed since.
+    pub fn guard_watch<'a>(&self, guard: &'a Guard) -> Option<&'a Watch> {
+        let (watch, version) = guard.watch.as_ref()?;
+        (*version == self.scope_at(guard.depth).bindings.version).then_some(watch)
+    }
+
+    /// The resources of the `claim` steps that it is inside.
+    pub fn claims(&self) -> impl Iterator<Item = &Term> {
+        self.frames.iter().filter_map(|frame| match &frame.inside {
+            Inside::Claim(resource) => Some(resource),
+            _ => None,
+        })
+    }
+
+    /// Each frame with the scope that holds its step, outermost first.
+    pub fn scoped_frames(&self) -> impl Iterator<Item = (&Frame, &Scope)> {
+        let mut depth = 0;
+        self.frames.iter().map(move |frame| {
+            let scope = self.scope_at(depth);
+            depth += u32::from(matches!(frame.inside, Inside::Call));
+            (frame, scope)
+        })
+    }
+
+    /// About how many subterms' worth of memory it holds.
+    pub fn weight(&self) -> u64 {
+        let frame = |frame: &Frame| match &frame.inside {
+            Inside::Each(each) => each.1.iter().map(|term| u64::from(term.size())).sum(),
+            Inside::Inquiries(scopes) => scopes.iter().map(Scope::weight).sum(),
+            Inside::Claim(resource) => u64::from(resource.size()),
+            _ => 1,
+        };
+        let scopes = self.callers.iter().chain([&self.scope]).map(Scope::weight);
+        scopes.chain(self.frames.iter().map(frame)).sum::<u64>()
+    }
+}
+
+impl Running {
+    pub const NO_ACTION: Term = Term::Int(0);
+
+    /// The same action as a step of a plan.
+    pub fn step(&self) -> planner::Step {
+        let values = (0..self.bindings.values().len() as u32).filter(|_| self.has_values);
+        let bindings = values.map(|number| self.bindings.filled(&Term::Var(number))).collect();
+        planner::Step {
+            declaration: self.declaration,
+            action: self.action.clone(),
+            bindings,
+            cost: 0.0,
+        }
+    }
+}
+
+impl Default for Running {
+    fn default() -> Running {
+        Running {
+            declaration: 0,
+            action: Running::NO_ACTION,
+            bindings: Bindings::default(),
+            has_values: true,
+            turns_left: 0,
+            ticket: None,
+            resources: Vec::new(),
+        }
+    }
+}
+
+impl Pursuit {
+    pub fn new(request: Request) -> Pursuit {
+        Pursuit {
+            request,
+            plan: Arc::default(),
+            next: 0,
+            watch: None,
+            is_foreseen: false,
+            search: None,
+            avoided: None,
+            lowest: None,
+            replans: 0,
+        }
+    }
+
+    pub fn rest(&self) -> &[planner::Step] {
+        self.plan.get(self.next..).unwrap_or_default()
+    }
+
+    pub fn drop_plan(&mut self) {
+        (self.next, self.watch) = (self.plan.len(), None);
+    }
+}

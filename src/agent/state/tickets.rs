@@ -1,0 +1,43 @@
+//! The actions that the game runs.
+
+use rustc_hash::FxHashMap;
+
+use super::strand::{Running, Strand};
+use crate::agent::Ticket;
+use crate::term::Term;
+
+#[derive(Default)]
+pub(in crate::agent) struct Tickets {
+    pub last: u64,
+    /// Each open ticket's NPC, and the game's report if it has come.
+    pub open: FxHashMap<Ticket, (Term, Option<bool>)>,
+    /// Those that the game has yet to hear are cancelled.
+    pub cancelled: Vec<Ticket>,
+}
+
+impl Tickets {
+    pub fn issue(&mut self, npc: &Term) -> Ticket {
+        self.last = self.last.wrapping_add(1);
+        self.open.insert(Ticket(self.last), (npc.clone(), None));
+        Ticket(self.last)
+    }
+
+    /// Whether the game has reported on the strand's action.
+    #[inline]
+    pub fn is_reported(&self, strand: &Strand) -> bool {
+        strand.running.as_ref().is_some_and(|running| self.report(running).is_some())
+    }
+
+    /// Whether the action succeeded, once the game has said.
+    #[inline]
+    pub fn report(&self, running: &Running) -> Option<bool> {
+        self.open.get(&running.ticket?)?.1
+    }
+
+    /// Closes a ticket. The game hears that it is cancelled, unless it has reported on it.
+    pub fn close(&mut self, ticket: Ticket) {
+        if let Some((_, None)) = self.open.remove(&ticket) {
+            self.cancelled.push(ticket);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Whose turn it is, and which of its queues runs.
+
+mod cast;
+mod goals;
+mod player;
+mod reactions;
+mod thinker;
+mod tick;
+mod waking;
+
+pub(super) use goals::{Candidate, broken, each_candidate, is_satisfied};

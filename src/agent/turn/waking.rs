@@ -1,0 +1,75 @@
+//! One seated NPC's turn, and letting it sleep until the next can be different.
+
+use super::thinker::{Occasion, take_turn};
+use crate::agent::Detail;
+use crate::agent::run::Wake;
+use crate::agent::session::Session;
+use crate::agent::state::Mind;
+use crate::solver::{Machine, Watch};
+
+/// Gives the NPC in this seat a turn, in which a search pauses when the work counter reads
+/// `deadline`.
+#[inline(never)]
+pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: Option<u64>) {
+    let Some(seat) = cx.s.roster.seat_mut(id) else { return };
+    let Some(mut mind) = seat.mind.take() else { return };
+    m.refresh(&mut seat.name);
+    let (name, events) = (seat.name.clone(), std::mem::take(&mut seat.events));
+    seat.last_tick = m.now;
+    if std::mem::take(&mut seat.is_dormant) {
+        m.unsubscribe(id);
+    }
+    cx.s.totals.events -= events.len() as u64;
+    let (reads, since) = (mind.may_be_polling.then(|| m.begin_reads()), m.work());
+    let occasion = Occasion { events, deadline, is_player: false };
+    let (wake, search_work) = take_turn(cx, m, &name, &mut mind, occasion);
+    let watch = reads.map(|reads| m.end_reads(reads));
+    mind.may_be_polling = wake == Wake::Change;
+    if std::mem::take(&mut cx.s.hooks.has_left) {
+        cx.dismiss(m, name.term(), &mut mind);
+    } else {
+        let is_asleep =
+            wake != Wake::NextTurn && fall_asleep(cx, m, id, &mind, wake, watch.as_ref());
+        if !is_asleep {
+            cx.s.roster.set_alarm(id, None);
+        }
+        if let Some(seat) = cx.s.roster.seat_mut(id) {
+            (seat.mind, seat.is_dormant) = (Some(mind), is_asleep);
+        }
+    }
+    cx.s.roster.wake_readers(m);
+    if cx.s.totals.memory.is_due_after((m.work() - since).saturating_sub(search_work)) {
+        cx.audit(m);
+    }
+}
+
+/// Makes the NPC dormant, if all that could change what it does can be watched for. `turn` is what
+/// its whole turn read, if that was recorded.
+#[inline(never)]
+fn fall_asleep(
+    cx: &mut Session,
+    m: &mut Machine,
+    id: u32,
+    mind: &Mind,
+    wake: Wake,
+    turn: Option<&Watch>,
+) -> bool {
+    let (is_polling, roster) = (wake == Wake::Change, &mut cx.s.roster);
+    let watches = || mind.watches().chain(is_polling.then_some(turn));
+    if roster.seat(id).is_some_and(|seat| !seat.events.is_empty())
+        || watches().any(|watch| watch.is_none_or(|watch| m.changed(watch)))
+    {
+        return false;
+    }
+    let alarm = watches().flatten().filter_map(Watch::expiry).chain(mind.alarm()).min();
+    if alarm.is_some_and(|tick| tick <= m.now.saturating_add(1)) {
+        return false;
+    }
+    watches().flatten().for_each(|watch| m.subscribe(watch, id));
+    roster.set_alarm(id, alarm);
+    roster.put_to_sleep(id);
+    if is_polling && cx.wants(Detail::Trace) {
+        cx.s.roster.traced.push(id);
+    }
+    true
+}

@@ -1,0 +1,173 @@
+//! Every routine of a program, and which of them are for whom.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Compiler, Scripts};
+use super::steps::Body;
+use crate::diagnostic::Span;
+use crate::program::vocabulary::KEEPS;
+use crate::program::{Declared, Program, classic_steps};
+use crate::solver::{Bindings, Condition, Expression, Fault, Machine, Slot};
+use crate::syntax::{Keyword, Section};
+use crate::term::{Atom, Node, PatternIndex, Term};
+
+#[derive(Default)]
+pub(crate) struct Repertoire {
+    /// One for each of the program's declarations, in order. A routine is known by its index here.
+    pub routines: Vec<Routine>,
+    scripts: Scripts,
+    /// The goals, the reactions and the inquiries, each by their `for`.
+    pub goals: PatternIndex,
+    pub reactions: PatternIndex,
+    pub inquiries: PatternIndex,
+    /// The plans of declarations and of `queue/2` facts.
+    bodies: Vec<Arc<Body>>,
+    by_source: FxHashMap<Term, u32>,
+}
+
+/// A declaration, with its sections compiled if it is one that has steps.
+pub(crate) struct Routine {
+    pub kind: Keyword,
+    pub head: Node,
+    pub variables: u32,
+    pub who: Option<Node>,
+    pub on: Option<Term>,
+    /// It is `true` if there is no `when`.
+    pub when: Condition,
+    pub has_when: bool,
+    pub wants: Option<Condition>,
+    pub priority: Option<Expression>,
+    pub retry: Option<Expression>,
+    pub body: Arc<Body>,
+    pub span: Span,
+}
+
+impl Repertoire {
+    pub(in crate::program) fn compile(m: &mut Machine, program: &Program) -> Repertoire {
+        let (mut own, mut scripts) = (Repertoire::default(), Scripts::default());
+        for (index, declared) in (0..).zip(&program.declarations) {
+            let who = declared.section(Section::For).map_or(&Term::Var(0), |who| &who.term);
+            match (declared.kind, declared.head.term.functor()) {
+                (Keyword::Script, Some((name, arity))) => {
+                    scripts.entry((name.clone(), arity)).or_default().push(index);
+                }
+                (Keyword::Goal, _) => own.goals.add(who, index),
+                (Keyword::Reaction, _) => own.reactions.add(who, index),
+                (Keyword::Inquiry, _) => own.inquiries.add(who, index),
+                _ => {}
+            }
+        }
+        let mut compiler = Compiler { m, program, scripts: &scripts, is_declared: true };
+        for declared in &program.declarations {
+            let routine = own.routine(&mut compiler, declared);
+            own.routines.push(routine);
+        }
+        for steps in program.classic.iter().filter_map(|(_, fact)| classic_steps(fact)) {
+            if own.declared_body(&steps.term).is_none() {
+                own.add_body(&mut compiler, &steps);
+            }
+        }
+        Repertoire { scripts, ..own }
+    }
+
+    fn add_body(&mut self, compiler: &mut Compiler, plan: &Node) -> Arc<Body> {
+        let number = self.bodies.len() as u32;
+        self.by_source.entry(plan.term.clone()).or_insert(number);
+        self.bodies.push(Arc::new(compiler.body(plan, Some(number))));
+        self.bodies[number as usize].clone()
+    }
+
+    fn routine(&mut self, compiler: &mut Compiler, declared: &Declared) -> Routine {
+        let has_steps = !matches!(declared.kind, Keyword::Recipe | Keyword::Veto | Keyword::Hide);
+        let section = |section| declared.section(section).filter(|_| has_steps);
+        let span = declared.head.span();
+        let always = Node::at(Term::atom("true"), span);
+        Routine {
+            kind: declared.kind,
+            head: declared.head.clone(),
+            variables: declared.variables.len() as u32,
+            who: section(Section::For).cloned(),
+            on: section(Section::On).map(|on| on.term.clone()),
+            when: compiler.condition(section(Section::When).unwrap_or(&always)),
+            has_when: section(Section::When).is_some(),
+            wants: section(Section::Wants).map(|wants| compiler.condition(wants)),
+            priority: section(Section::Priority).map(Expression::new),
+            retry: section(Section::Retry).map(Expression::new),
+            body: self.add_body(compiler, &plan(section, span)),
+            span,
+        }
+    }
+
+    /// The routines with these indices.
+    pub fn each(&self, indices: impl IntoIterator<Item = u32>) -> impl Iterator<Item = &Routine> {
+        indices.into_iter().map(|index| &self.routines[index as usize])
+    }
+
+    /// The routines of one kind, in order.
+    pub fn of_kind(&self, kind: Keyword) -> impl Iterator<Item = &Routine> {
+        self.routines.iter().filter(move |routine| routine.kind == kind)
+    }
+
+    pub fn scripts_named(&self, name: &Atom, arity: usize) -> &[u32] {
+        self.scripts.get(&(name.clone(), arity)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The plan of a declaration that is written as `source`, if there is one.
+    pub fn declared_body(&self, source: &Term) -> Option<&Arc<Body>> {
+        self.by_source.get(source).map(|number| &self.bodies[*number as usize])
+    }
+
+    /// `body` for as long as the repertoire lasts, if it is one of its own.
+    #[inline(always)]
+    pub fn own_body(&self, body: &Arc<Body>) -> Option<&Body> {
+        self.bodies
+            .get(body.number? as usize)
+            .filter(|own| Arc::ptr_eq(own, body))
+            .map(|own| &**own)
+    }
+
+    /// Compiles a plan that was made at run time.
+    pub fn new_body(&self, m: &mut Machine, program: &Program, plan: &Node) -> Arc<Body> {
+        Arc::new(
+            Compiler { m, program, scripts: &self.scripts, is_declared: false }.body(plan, None),
+        )
+    }
+}
+
+impl Routine {
+    /// Starts `bindings` afresh with `for` bound to `npc`, and says whether it is for that NPC.
+    #[inline]
+    pub fn bind_for(
+        &self,
+        m: &mut Machine,
+        npc: &Slot,
+        bindings: &mut Bindings,
+    ) -> Result<bool, Fault> {
+        bindings.reset(self.variables);
+        match self.who.as_ref().map(|who| &who.term) {
+            None => Ok(true),
+            Some(Term::Var(variable)) => {
+                bindings.set(*variable, npc.clone());
+                Ok(true)
+            }
+            Some(who) => bindings.accept(m, who, npc.term()),
+        }
+    }
+}
+
+/// The steps that `steps`, or `wants` and `protects`, and `keeps` stand for.
+fn plan<'a>(section: impl Fn(Section) -> Option<&'a Node>, span: Span) -> Node {
+    let or_nothing = |own: Option<&Node>| own.cloned().unwrap_or(Node::at(Term::list([]), span));
+    let steps = match section(Section::Wants) {
+        Some(wants) => {
+            let protected = or_nothing(section(Section::Protects));
+            Node::compound("achieve", wants.span(), &[wants.clone(), protected])
+        }
+        None => or_nothing(section(Section::Steps)),
+    };
+    let Some(keeps) = section(Section::Keeps) else { return steps };
+    let broken = Node::compound(r"\+", keeps.span(), std::slice::from_ref(keeps));
+    Node::compound(KEEPS, keeps.span(), &[broken, steps])
+}

@@ -1,0 +1,105 @@
+//! A plan as a flat list of steps, which every strand that runs it shares.
+//!
+//! Each step names the one that follows it, so lists and `if` need no state at run time.
+
+use crate::diagnostic::Span;
+use crate::solver::{Call, Condition, Expression};
+use crate::term::{Node, Term};
+
+/// In place of a step: the plan that the innermost construct is running is complete.
+pub(crate) const END: u32 = u32::MAX;
+
+/// A compiled plan.
+pub(crate) struct Body {
+    /// What it was compiled from, which is how a save names it.
+    pub source: Term,
+    pub steps: Vec<Step>,
+    pub first: u32,
+    /// Its place among the repertoire's bodies, unless it was made at run time.
+    pub number: Option<u32>,
+}
+
+pub(crate) struct Step {
+    pub kind: StepKind,
+    pub next: u32,
+    pub span: Span,
+    pub node: Node,
+    pub(super) place: Place,
+}
+
+/// Where a step is written.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// The construct that holds it, and which of its arguments does, unless the body itself does.
+    pub within: Option<(u32, u32)>,
+    /// How many steps come before it there.
+    pub member: u32,
+}
+
+/// Each `u32` is the first step of an inner plan.
+pub(crate) enum StepKind {
+    Do(Order),
+    Try {
+        action: Term,
+        protected: Term,
+    },
+    Achieve {
+        goals: Condition,
+        protected: Term,
+    },
+    If(Condition, u32, u32),
+    While(Condition, u32),
+    Wait(Condition),
+    Sleep(Expression),
+    Each(Condition, u32),
+    Either(u32, u32),
+    Until(Condition, u32),
+    Within(Expression, u32),
+    Finally(u32, u32),
+    Claim(Term, u32),
+    Seek(Condition),
+    FindOut(Condition),
+    /// With the routines that have the script's name.
+    Script(Call, Box<[u32]>),
+    /// A variable, whose value is a plan.
+    Variable,
+    Goal(Condition),
+}
+
+/// The action of a `do`.
+pub(crate) struct Order {
+    pub action: Term,
+    pub call: Call,
+    pub variables: Box<[u32]>,
+    /// The declarations that have the action's name. There are none if the action is a variable.
+    pub declarations: Box<[u32]>,
+}
+
+impl Body {
+    /// Where a step stands in the source: its position in the plan, and then for each construct
+    /// that it is inside, the argument that holds it and its position there. All count from 0.
+    pub fn path(&self, at: u32) -> Vec<u32> {
+        let (mut path, mut step) = (Vec::new(), self.steps.get(at as usize));
+        while let Some(Step { place, .. }) = step {
+            path.push(place.member);
+            path.extend(place.within.map(|(_, argument)| argument));
+            step = place.within.map(|(construct, _)| &self.steps[construct as usize]);
+        }
+        path.reverse();
+        path
+    }
+
+    /// The step at a [`Body::path`].
+    pub fn find(&self, path: &[u32]) -> Option<u32> {
+        // Steps are numbered breadth first, so they are in the order of their places.
+        let find = |within: Option<(u32, u32)>, member: u32| {
+            let place = |step: &Step| (step.place.within, step.place.member);
+            self.steps.binary_search_by_key(&(within, member), place).ok().map(|at| at as u32)
+        };
+        let (first, rest) = path.split_first()?;
+        rest.chunks(2).try_fold(find(None, *first)?, |construct, pair| match *pair {
+            [argument, member] => find(Some((construct, argument)), member),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,389 @@
+//! Removing and adding facts together, as an action's effects do.
+//!
+//! All that can go wrong does so while [`Changes`] are gathered, which alters nothing. They are then
+//! made in the real world, or in an imagined one.
+
+use super::bindings::{Bindings, SUBTERM_BYTES};
+use super::rows::Source;
+use super::{Cell, Context, Fault, Kind, Machine, Pattern, PredId, Vars};
+use crate::facts::{Columns, Row, Sight, copy_few, first_columns};
+use crate::limits::Limit;
+use crate::term::{Node, Term};
+
+/// The most arguments that a fact may have and be looked up by its keys alone.
+const WIDEST: usize = 12;
+
+/// A fact with variables, which an effect adds or removes.
+#[derive(Clone)]
+pub(crate) struct FactPattern {
+    pub node: Node,
+    pub predicate: PredId,
+    args: Box<[Pattern]>,
+    /// Whether no variable is two of its arguments.
+    is_linear: bool,
+}
+
+/// Changes that have yet to be made. They hold stored values, so they must be committed, imagined or
+/// discarded.
+#[derive(Default)]
+pub(crate) struct Changes {
+    pub(super) removals: Vec<(PredId, u32)>,
+    /// Each fact's predicate, and where its arguments start in `keys`.
+    pub(super) additions: Vec<(PredId, u32)>,
+    pub(super) keys: Vec<Cell>,
+}
+
+impl FactPattern {
+    pub fn new(m: &mut Machine, node: Node, predicate: PredId) -> FactPattern {
+        let args = node.term.args().iter().map(|arg| Pattern::new(m, arg, true)).collect();
+        let is_linear = node.term.variables().len() == node.term.occurrences().count();
+        FactPattern { node, predicate, args, is_linear }
+    }
+
+    /// The key of each argument and which are known, if each is ground or a variable of its own.
+    #[inline(always)]
+    fn keys(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<([Cell; WIDEST], Columns)> {
+        let (mut keys, mut known) = ([Cell::ANY; WIDEST], 0);
+        m.recall_loans();
+        for (column, arg) in self.args.iter().enumerate() {
+            let key = arg.key(m, bindings)?;
+            *keys.get_mut(column)? = key;
+            known |= Columns::from(key != Cell::ANY) << column;
+        }
+        (self.is_linear || known == first_columns(self.args.len())).then_some((keys, known))
+    }
+
+    /// Gives `work` the fact on the heap, for the cases that keys cannot serve.
+    #[inline(never)]
+    fn on_heap(
+        &self,
+        m: &mut Machine,
+        bindings: &Bindings,
+        work: impl FnOnce(&mut Machine, Cell) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (mark, term, mut vars) = (m.mark(), &self.node.term, Vars::new());
+        let fact =
+            bindings.load(m, &term.variables(), &mut vars).and_then(|_| m.put(term, &mut vars));
+        let result = fact.and_then(|fact| work(m, fact));
+        m.release(mark);
+        result
+    }
+}
+
+impl Machine {
+    /// Notes the removal of every fact that matches, hidden or not.
+    #[inline]
+    pub fn gather_removal(
+        &mut self,
+        pattern: &FactPattern,
+        bindings: &mut Bindings,
+        changes: &mut Changes,
+    ) -> Result<(), Fault> {
+        let id = pattern.predicate;
+        let Some((key, known)) = pattern.keys(self, bindings).filter(|_| self.table(id).open == 0)
+        else {
+            return pattern.on_heap(self, bindings, |m, fact| m.gather_matches(fact, changes));
+        };
+        let (sight, table, mut passed) = (self.sight(), self.predicates[id].table, 4);
+        if self.facts.changes.is_recording() {
+            self.facts.note(table, &key, known);
+        }
+        let table = self.facts.table_mut(table);
+        let mut cursor = table.open(&key, known);
+        while let Some(row) =
+            table.seek(&mut cursor, (&key, known), |row| row.is_seen(sight), &mut passed)
+        {
+            table.pass(&mut cursor, row);
+            changes.removals.push((id, row));
+            passed += 4;
+        }
+        self.check_changeable(id)?;
+        self.afford(changes, passed / 4)
+    }
+
+    /// Notes the addition of a fact, which must be ground.
+    #[inline]
+    pub fn gather_addition(
+        &mut self,
+        pattern: &FactPattern,
+        bindings: &mut Bindings,
+        changes: &mut Changes,
+    ) -> Result<(), Fault> {
+        let (id, arity) = (pattern.predicate, pattern.args.len());
+        let Some((key, _)) =
+            pattern.keys(self, bindings).filter(|(_, known)| *known == first_columns(arity))
+        else {
+            return pattern.on_heap(self, bindings, |m, fact| m.gather_fact(fact, changes));
+        };
+        self.check_changeable(id)?;
+        self.facts.values.hold_all(&key[..arity]);
+        changes.additions.push((id, changes.keys.len() as u32));
+        key[..arity].iter().for_each(|key| changes.keys.push(*key));
+        self.afford(changes, 1)
+    }
+
+    #[inline(always)]
+    fn afford(&mut self, changes: &Changes, work: u64) -> Result<(), Fault> {
+        let count = changes.removals.len() + changes.keys.len() + changes.additions.len();
+        if count as u64 * (SUBTERM_BYTES / 8) > self.limits.memory_bytes {
+            return Err(Fault::limit(Limit::MemoryBytes));
+        }
+        self.charge(work)
+    }
+
+    pub(super) fn gather_matches(
+        &mut self,
+        pattern: Cell,
+        changes: &mut Changes,
+    ) -> Result<(), Fault> {
+        let sight = self.sight();
+        let is_fact = |row: &Row| row.is_seen(sight) && !row.is_rule();
+        let id = self.find_matches(pattern, true, is_fact, &mut changes.removals)?;
+        self.check_changeable(id)?;
+        self.afford(changes, 1)
+    }
+
+    pub(super) fn gather_fact(&mut self, fact: Cell, changes: &mut Changes) -> Result<(), Fault> {
+        let id = self.predicate_of(fact)?.0;
+        self.check_changeable(id)?;
+        changes.additions.push((id, changes.keys.len() as u32));
+        if !self.hold_arguments(fact, &mut changes.keys)? {
+            return Err(self.not_ground(fact));
+        }
+        self.afford(changes, 1)
+    }
+
+    /// The changes that these terms on the heap stand for.
+    pub(super) fn gather_terms(
+        &mut self,
+        removals: &[Cell],
+        additions: &[Cell],
+    ) -> Result<Changes, Fault> {
+        let mut changes = Changes::default();
+        let gathered = additions
+            .iter()
+            .try_for_each(|fact| self.gather_fact(*fact, &mut changes))
+            .and_then(|()| {
+                removals.iter().try_for_each(|pattern| self.gather_matches(*pattern, &mut changes))
+            });
+        if gathered.is_err() {
+            self.discard(&mut changes);
+        }
+        gathered.map(|()| changes)
+    }
+
+    /// Empties `changes` without making them.
+    pub fn discard(&mut self, changes: &mut Changes) {
+        self.facts.values.release(&changes.keys);
+        changes.clear();
+    }
+
+    /// Removes every fact that matches one of `removals`, and then adds each of `additions` that
+    /// is not there. On a fault, nothing has changed.
+    pub fn change(&mut self, removals: &[Cell], additions: &[Cell]) -> Result<(), Fault> {
+        let mut changes = self.gather_terms(removals, additions)?;
+        self.commit(&mut changes)
+    }
+
+    /// Makes the removals and then the additions, and empties `changes`. On a fault it makes none.
+    #[inline]
+    pub fn commit(&mut self, changes: &mut Changes) -> Result<(), Fault> {
+        let gained = changes.additions.len().saturating_sub(changes.removals.len());
+        if gained > 0 {
+            self.check_room(gained).inspect_err(|_| self.discard(changes))?;
+        }
+        // Most changes give a fact a new value. The row that goes then waits for the one that
+        // comes, which can take its place.
+        let Changes { removals, additions, keys } = &mut *changes;
+        let may_wait =
+            removals.len() <= WIDEST && additions.len() <= WIDEST && !self.is_keeping_record();
+        let mut waiting = 0;
+        for index in 0..removals.len() {
+            let (id, row) = removals[index];
+            let earlier = removals[..waiting].iter().find(|(own, _)| *own == id);
+            if may_wait && earlier.is_none() && additions.iter().any(|(own, _)| *own == id) {
+                removals[waiting] = (id, row);
+                waiting += 1;
+            } else if earlier != Some(&(id, row)) {
+                // A row may match twice, and its number is not used again before the additions.
+                let horizon = self.horizon(id);
+                self.remove_row(id, row, horizon);
+            }
+        }
+        removals.truncate(waiting);
+        for &(id, start) in additions.iter() {
+            let fact = &keys[start as usize..][..self.predicates[id].arity];
+            match removals.iter().position(|(own, _)| *own == id) {
+                Some(index) => self.replace_fact(id, removals.swap_remove(index).1, fact),
+                None => self.add_fact(id, fact),
+            }
+        }
+        changes.clear();
+        Ok(())
+    }
+
+    /// Appends the ground facts that match the pattern and that the viewer has, imagined ones aside.
+    pub fn stored(
+        &mut self,
+        cx: &mut dyn Context,
+        pattern: &Term,
+        out: &mut Vec<Term>,
+    ) -> Result<(), Fault> {
+        let (mark, mut rows) = (self.mark(), Vec::new());
+        let sight = Sight { generation: self.generation_read(), imagining: false };
+        let is_ground = |row: &Row| row.is_seen(sight) && row.clause.is_none();
+        let id = self
+            .put_fresh(pattern)
+            .and_then(|pattern| self.find_matches(pattern, true, is_ground, &mut rows));
+        self.release(mark);
+        let is_filtered = self.is_filtered(id?, self.viewpoint.lens());
+        for (id, row) in rows {
+            if !(is_filtered && self.is_hidden_row(cx, id, row)?) {
+                out.push(self.row_fact(id, row)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The fact that a ground row is.
+    pub(super) fn row_fact(&mut self, id: PredId, row: u32) -> Result<Term, Fault> {
+        let keys = smallvec::SmallVec::<[Cell; 8]>::from_slice(self.table(id).cells(row));
+        self.fact_of(id, &keys)
+    }
+
+    pub(super) fn fact_of(&mut self, id: PredId, keys: &[Cell]) -> Result<Term, Fault> {
+        let args = keys.iter().map(|key| Ok(self.key_slot(*key)?.into_term()));
+        let args = args.collect::<Result<smallvec::SmallVec<[Term; 4]>, Fault>>()?;
+        self.charge(1 + keys.len() as u64 / 2)?;
+        Ok(Term::compound(self.text(self.predicates[id].name), args))
+    }
+
+    /// `retractall/1`.
+    pub(super) fn remove_matches(&mut self, head: Cell) -> Result<(), Fault> {
+        let id = self.predicate_of(head)?.0;
+        self.check_changeable(id)?;
+        if self.kind(id) == Kind::Undefined {
+            self.declare(id, true)?;
+        }
+        let mut rows = Vec::new();
+        self.find_matches(head, false, Row::is_live, &mut rows)?;
+        let horizon = self.horizon(id);
+        rows.into_iter().rev().for_each(|(id, row)| self.remove_row(id, row, horizon));
+        Ok(())
+    }
+
+    /// Appends to `rows` the accepted rows whose heads unify with the pattern.
+    #[inline]
+    pub(super) fn find_matches(
+        &mut self,
+        pattern: Cell,
+        noting: bool,
+        accept: impl Fn(&Row) -> bool,
+        rows: &mut Vec<(PredId, u32)>,
+    ) -> Result<PredId, Fault> {
+        let (id, first) = self.predicate_of(pattern)?;
+        let arity = self.predicates[id].arity;
+        copy_few(&mut self.key[..arity], &self.heap[first..]);
+        let known = self.make_key(id, noting.then_some(Source::Heap(first)));
+        let key_decides =
+            known.count_ones() as usize == arity || self.rest_is_free(first, arity, known);
+        let (mut cursor, mut passed) = (self.open_cursor(id, known), 0);
+        while let Some(row) =
+            self.table(id).seek(&mut cursor, (&self.key, known), &accept, &mut passed)
+        {
+            self.table(id).pass(&mut cursor, row);
+            passed += 4;
+            if (key_decides && self.table(id).row(row).clause.is_none())
+                || self.head_unifies(id, row, pattern)?
+            {
+                rows.push((id, row));
+            }
+        }
+        self.charge(passed / 4)?;
+        Ok(id)
+    }
+
+    /// Adds a ground fact unless it is there. It takes over the hold on the fact's stored values.
+    fn add_fact(&mut self, id: PredId, fact: &[Cell]) {
+        if self.find_fact(id, fact, Row::is_live).is_some() {
+            self.facts.values.release(fact);
+        } else {
+            self.begin_change(id);
+            self.add_row(id, fact, None, false);
+        }
+    }
+
+    /// Removes a live row, and then does as [`Machine::add_fact`], in place where it can.
+    #[inline(always)]
+    fn replace_fact(&mut self, id: PredId, row: u32, fact: &[Cell]) {
+        let horizon = self.horizon(id);
+        self.begin_change(id);
+        let is_simple = horizon.is_none()
+            && !self.is_keeping_record()
+            && self.table(id).row(row).clause.is_none()
+            && (self.table(id).is_only_candidate(row, fact)
+                || self.find_fact(id, fact, Row::is_live).is_none());
+        if !(is_simple && self.facts.rewrite(self.predicates[id].table, row, fact)) {
+            self.remove_row(id, row, horizon);
+            self.add_fact(id, fact);
+        }
+    }
+
+    #[cold]
+    fn not_ground(&mut self, fact: Cell) -> Fault {
+        let fact = self.get_fresh(fact).map(|fact| fact.brief()).unwrap_or_default();
+        Fault::script(
+            "unbound-effect",
+            format!("cannot add {fact}, which has an argument with no value"),
+            "bind each variable of an added fact, in the action's head or in its needs".into(),
+        )
+    }
+
+    /// The first accepted row that is exactly this ground fact.
+    #[inline]
+    pub(super) fn find_fact(
+        &mut self,
+        id: PredId,
+        fact: &[Cell],
+        accept: impl Fn(&Row) -> bool,
+    ) -> Option<u32> {
+        let known = first_columns(fact.len());
+        let table = self.facts.table_mut(self.predicates[id].table);
+        let mut cursor = table.open(fact, known);
+        let accept = |row: &Row| row.clause.is_none() && accept(row);
+        loop {
+            let row = table.seek(&mut cursor, (fact, known), accept, &mut 0)?;
+            if fact.len() <= 32 || table.cells(row) == fact {
+                return Some(row);
+            }
+            table.pass(&mut cursor, row);
+        }
+    }
+
+    /// Whether the arguments outside the `known` columns are variables, all different.
+    fn rest_is_free(&self, first: usize, arity: usize, known: Columns) -> bool {
+        let argument = |column: usize| self.deref(self.heap[first + column]);
+        let is_lone = |column| {
+            argument(column).is_ref()
+                && (0..column).all(|other| argument(other) != argument(column))
+        };
+        arity <= 32 && (0..arity).all(|column| known >> column & 1 != 0 || is_lone(column))
+    }
+
+    fn head_unifies(&mut self, id: PredId, row: u32, pattern: Cell) -> Result<bool, Fault> {
+        let mark = self.mark();
+        let clause = self.row_clause(id, row);
+        let unifies = self.unify(self.child(clause, 0), pattern);
+        self.release(mark);
+        unifies
+    }
+}
+
+impl Changes {
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.removals.clear();
+        self.additions.clear();
+        self.keys.clear();
+    }
+}

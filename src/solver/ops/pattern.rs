@@ -1,0 +1,228 @@
+//! Terms of a declaration that are filled in many times: arguments, calls and sums.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::code::Formula;
+use super::symbols::{Fit, formula};
+use crate::facts::{AtomId, Cell};
+use crate::solver::bindings::{Bindings, Slot};
+use crate::solver::{Access, Fault, Looks, Machine, Number, Vars};
+use crate::term::{Node, Term};
+
+/// An argument of a call or of an effect.
+#[derive(Clone)]
+pub(crate) struct Pattern {
+    pub(in crate::solver) term: Term,
+    form: Form,
+}
+
+#[derive(Clone)]
+enum Form {
+    Variable(u32),
+    Constant(Slot),
+    /// A name whose arguments are variables and constants, as `guard(N)` is.
+    Flat(AtomId, Box<[Form]>),
+    Other,
+}
+
+impl Pattern {
+    /// Only a declaration's pattern may hold on to atoms, which it does for good.
+    pub fn new(m: &mut Machine, term: &Term, is_declared: bool) -> Pattern {
+        let mut simple = |term: &Term| match term {
+            Term::Var(variable) => Some(Form::Variable(*variable)),
+            _ if is_declared && term.is_ground() => {
+                m.lasting_key(term).and_then(|key| m.key_slot(key).ok()).map(Form::Constant)
+            }
+            _ => None,
+        };
+        let form = match (simple(term), term.functor().filter(|_| is_declared)) {
+            (Some(form), _) => form,
+            (None, Some((name, _))) => match term.args().iter().map(simple).collect() {
+                Some(parts) => Form::Flat(m.facts.atoms.pinned(name), parts),
+                None => Form::Other,
+            },
+            (None, None) => Form::Other,
+        };
+        Pattern { term: term.clone(), form }
+    }
+
+    /// Its key, or [`Cell::ANY`] if it is an unbound variable. `None` if it is large, or is a term
+    /// that holds such a variable.
+    #[inline(always)]
+    pub(in crate::solver) fn key(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<Cell> {
+        match &self.form {
+            Form::Flat(name, parts) => flat_key(m, *name, parts, bindings),
+            Form::Other => self.resolved_key(m, bindings),
+            simple => simple_key(m, simple, bindings),
+        }
+    }
+
+    #[inline(never)]
+    fn resolved_key(&self, m: &mut Machine, bindings: &Bindings) -> Option<Cell> {
+        let mut slot = bindings.resolve(m, &self.term).ok()?.into();
+        m.slot_key(&mut slot)
+    }
+
+    /// The term with its variables filled in.
+    #[inline(always)]
+    pub fn value(&self, m: &mut Machine, bindings: &mut Bindings) -> Result<Slot, Fault> {
+        match &self.form {
+            Form::Constant(slot) => Ok(slot.clone()),
+            Form::Variable(variable)
+                if let Some(slot) = bindings.slot_mut(*variable)
+                    && slot.term.is_ground() =>
+            {
+                m.refresh(slot);
+                Ok(slot.clone())
+            }
+            _ => self.built_value(m, bindings),
+        }
+    }
+
+    #[inline(never)]
+    fn built_value(&self, m: &mut Machine, bindings: &mut Bindings) -> Result<Slot, Fault> {
+        m.recall_loans();
+        // A list that grows by one link on each call must share its tail, and not be stored whole.
+        let is_atomic = |part: &Form| match part {
+            Form::Variable(variable) => {
+                bindings.value(*variable).is_some_and(|own| own.size() == 1)
+            }
+            _ => true,
+        };
+        if let Form::Flat(name, parts) = &self.form
+            && parts.iter().all(is_atomic)
+            && let Some(key) = flat_key(m, *name, parts, bindings)
+        {
+            return m.key_slot(key);
+        }
+        bindings.resolve(m, &self.term).map(Slot::from)
+    }
+}
+
+#[inline(always)]
+fn simple_key(m: &mut Machine, form: &Form, bindings: &mut Bindings) -> Option<Cell> {
+    match form {
+        Form::Variable(variable) => match bindings.slot_mut(*variable) {
+            Some(slot) => m.slot_key(slot),
+            None => Some(Cell::ANY),
+        },
+        Form::Constant(slot) => Some(slot.key),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn flat_key(
+    m: &mut Machine,
+    name: AtomId,
+    parts: &[Form],
+    bindings: &mut Bindings,
+) -> Option<Cell> {
+    let mut keys = SmallVec::<[Cell; 8]>::new();
+    for part in parts {
+        keys.push(simple_key(m, part, bindings).filter(|key| *key != Cell::ANY)?);
+    }
+    m.compound_key(name, &keys)
+}
+
+/// The arguments with which a step calls a script or an action.
+#[derive(Clone)]
+pub(crate) struct Call(Box<[Pattern]>);
+
+impl Call {
+    pub fn new(m: &mut Machine, call: &Term, is_declared: bool) -> Call {
+        Call(call.args().iter().map(|arg| Pattern::new(m, arg, is_declared)).collect())
+    }
+
+    /// Matches the arguments with those of `head`, whose variables are the callee's. Each unbound
+    /// variable of the caller's gets one of the callee's to stand for it, which `shared` lists.
+    #[inline(always)]
+    pub fn pass(
+        &self,
+        m: &mut Machine,
+        caller: &mut Bindings,
+        head: &Term,
+        callee: &mut Bindings,
+        shared: &mut FxHashMap<u32, u32>,
+    ) -> Result<bool, Fault> {
+        if !shared.is_empty() {
+            shared.clear();
+        }
+        for (argument, parameter) in self.0.iter().zip(head.args()) {
+            let value = argument.value(m, caller)?;
+            let matches = match parameter {
+                Term::Var(own) if value.term.is_ground() && callee.value(*own).is_none() => {
+                    callee.set(*own, value);
+                    true
+                }
+                _ => callee.receive(m, parameter, &value.term, shared)?,
+            };
+            if !matches {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// An arithmetic expression of a declaration.
+#[derive(Clone)]
+pub(crate) struct Expression {
+    pub node: Node,
+    formula: Option<std::sync::Arc<Formula>>,
+}
+
+impl Expression {
+    pub fn new(node: &Node) -> Expression {
+        fn compile(term: &Term) -> Fit<Formula> {
+            match term {
+                Term::Var(variable) => Ok(Formula::Key(*variable)),
+                _ => formula(term, &mut compile),
+            }
+        }
+        let is_small = node.term.size() <= super::keys::LARGEST_TERM;
+        let formula = is_small.then(|| compile(&node.term).ok()).flatten();
+        Expression { node: node.clone(), formula: formula.map(Into::into) }
+    }
+
+    #[inline]
+    pub fn value(
+        &self,
+        m: &mut Machine,
+        bindings: &Bindings,
+        access: Access,
+    ) -> Result<Number, Fault> {
+        match self.formula.as_deref().and_then(|formula| work_out(formula, bindings)) {
+            Some(number) => Ok(number),
+            None => m.allowing(access, |m| self.solver_value(m, bindings)),
+        }
+    }
+
+    #[inline(never)]
+    fn solver_value(&self, m: &mut Machine, bindings: &Bindings) -> Result<Number, Fault> {
+        let (mark, term, mut vars) = (m.mark(), &self.node.term, Vars::new());
+        let cell =
+            bindings.load(m, &term.variables(), &mut vars).and_then(|_| m.put(term, &mut vars));
+        let value = cell.and_then(|cell| m.evaluate(cell));
+        m.release(mark);
+        value.map_err(|fault| fault.at(self.node.span()))
+    }
+}
+
+/// The value, unless a variable is no number or the sum is an error.
+fn work_out(formula: &Formula, bindings: &Bindings) -> Option<Number> {
+    match formula {
+        Formula::Constant(number) => Some(*number),
+        Formula::Key(variable) => match bindings.value(*variable)? {
+            Term::Int(value) => Some(Number::Int(*value)),
+            Term::Float(value) => Some(Number::Float(*value)),
+            _ => None,
+        },
+        Formula::Number(_) => None,
+        Formula::Unary(op, a) => op.apply(work_out(a, bindings)?).ok(),
+        Formula::Binary(op, parts) => {
+            op.apply(work_out(&parts[0], bindings)?, work_out(&parts[1], bindings)?).ok()
+        }
+    }
+}
