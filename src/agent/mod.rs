@@ -26,5 +26,6 @@ pub use event::{Detail, Event, EventKind};
 pub(crate) use explain::Explainer;
 pub use explain::Queue;
 pub use game::{Game, Ticket};
+pub(crate) use persist::{ActionTable, Edited, records};
 pub(crate) use session::Session;
 pub(crate) use state::Scheduler;

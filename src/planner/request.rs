@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::bindings::{self, Bindings};
+use super::bindings::{self, Bindings, Values};
 use crate::diagnostic::Span;
 use crate::program::Program;
 use crate::solver::meaning;
@@ -98,10 +98,28 @@ impl Step {
     pub fn way(&self, variables: impl IntoIterator<Item = u32>) -> Term {
         let value = |number: u32| {
             let value = self.bindings.get(number as usize).filter(|value| value.is_ground())?;
-            Some(Term::compound("=", [number.into(), value.clone()]))
+            Some((number, value.clone()))
         };
-        let values = Term::list(variables.into_iter().filter_map(value));
-        Term::compound(WAY, [self.action.clone(), self.declaration.into(), values])
+        Step::way_from(&self.action, self.declaration, variables.into_iter().filter_map(value))
+    }
+
+    /// The [`Step::way`] that has these parts.
+    pub fn way_from(
+        action: &Term,
+        declaration: u32,
+        values: impl Iterator<Item = (u32, Term)>,
+    ) -> Term {
+        let values = values.map(|(number, value)| Term::compound("=", [number.into(), value]));
+        Term::compound(WAY, [action.clone(), declaration.into(), Term::list(values)])
+    }
+
+    /// The action, the declaration and the values of a [`Step::way`].
+    pub fn way_parts(way: &Term) -> Option<(&Term, u32, Values)> {
+        let (WAY, [action, declaration, values]) = way.parts()? else { return None };
+        let number = |term: &Term| u32::try_from(term.as_int()?).ok();
+        let pair = |pair: &Term| Some((number(pair.args().first()?)?, pair.args().get(1)?.clone()));
+        let values = values.as_list()?.into_iter().map(pair).collect::<Option<_>>()?;
+        Some((action, number(declaration)?, values))
     }
 
     /// The resources that it claims.

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use action::Action;
 
 pub(crate) use effect::{Effect, Message};
-pub(crate) use load::{Input, Mode, Outcome};
+pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{Body, END, Order, Repertoire, Routine, Step, StepKind};
 pub(crate) use uses::classic_steps;
@@ -49,6 +49,7 @@ pub(crate) struct Program {
     pub host_predicates: Vec<PredId>,
     /// The status that a directive gave to `halt`, which ended the load.
     pub halted: Option<i32>,
+    pub digests: Digests,
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,

@@ -21,7 +21,8 @@ struct Text {
 
 /// Folds `value` into the hash `state`.
 ///
-/// A save holds fingerprints of actions, so a change to how terms hash needs a new save format.
+/// A save holds fingerprints of the scripts, so after a change to how terms hash, the scripts of
+/// every earlier save would count as edited.
 #[inline]
 pub(crate) fn mix(state: u64, value: u64) -> u64 {
     let wide =

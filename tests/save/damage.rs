@@ -9,6 +9,12 @@ use crate::common::{load, render};
 use crate::{restored, ticks};
 
 const MARKET: &str = include_str!("samples/market.npc");
+const FORMAT_1: [&str; 4] = [
+    include_str!("samples/format-1-tick-1.json"),
+    include_str!("samples/format-1-tick-4.json"),
+    include_str!("samples/format-1-tick-6.json"),
+    include_str!("samples/format-1-tick-15.json"),
+];
 
 fn market_at(tick: i64) -> (World, String) {
     let mut world = load(MARKET);
@@ -41,14 +47,24 @@ fn each_refusal_says_what_is_wrong_and_leaves_the_world_running() {
         MARKET.to_owned(),
         "{\"name\": \"package\", \"version\": \"1.0\"}".to_owned(),
         save[..save.len() / 2].to_owned(),
-        save.replacen("\"version\":1", "\"version\":2,\"weather\":[]", 1),
+        save.replacen("\"version\":2", "\"version\":3,\"weather\":[]", 1),
         save.replacen("\"tick\":2", "\"tick\":3", 1),
         edited(&save, |world| world["tick"] = json!(i64::MAX)),
         edited(&save, |world| world["terms"][0] = json!(["loop", [0]])),
         edited(&save, |world| world["operators"] = json!([[5000, "xfx", "far"]])),
-        edited(&save, |world| world["characters"] = json!(["nobody"])),
+        edited(&save, |world| world["characters"]["weather"] = json!([])),
+        edited(&save, |world| world["characters"]["npcs"][0] = json!("nobody")),
+        edited(&save, |world| world["characters"]["npcs"][0] = json!({})),
         edited(&save, |world| {
-            (world["terms"], world["characters"]) = (doubling.collect(), json!([[59]]))
+            world["characters"]["npcs"] =
+                json!([{"name": "ann", "queues": [{"name": "steps", "strand": {}}]}])
+        }),
+        edited(FORMAT_1[0], |world| world["tick"] = json!(0.5)),
+        FORMAT_1[0].replacen("\"tick\":1", "\"tick\":2", 1),
+        edited(FORMAT_1[0], |world| world["characters"] = json!(["nobody"])),
+        edited(&save, |world| {
+            (world["terms"], world["characters"]) = (doubling.collect(), json!({"missed": [[59]]}));
+            world["predicates"] = json!([]);
         }),
         predicate("atom", json!([["thing"]])),
         predicate("rule", json!([["thing", 42]])),
@@ -70,11 +86,13 @@ fn white_space_and_the_order_of_keys_are_no_damage() {
 #[test]
 fn no_prefix_and_no_changed_byte_gets_through() {
     let (mut world, save) = market_at(5);
-    for at in (0..save.len()).step_by(7) {
-        assert!(world.restore(&save[..at]).is_err());
-        let mut bytes = save.clone().into_bytes();
-        bytes[at] ^= 1;
-        assert!(world.restore(&String::from_utf8_lossy(&bytes)).is_err(), "byte {at}");
+    for save in [&save, FORMAT_1[1]] {
+        for at in (0..save.len()).step_by(7) {
+            assert!(world.restore(&save[..at]).is_err());
+            let mut bytes = save.as_bytes().to_vec();
+            bytes[at] ^= 1;
+            assert!(world.restore(&String::from_utf8_lossy(&bytes)).is_err(), "byte {at}");
+        }
     }
 }
 
@@ -109,9 +127,17 @@ fn a_save_must_fit_the_limits_of_the_world_that_loads_it() {
 
 /// A value somewhere inside `value`, by a random walk down.
 fn somewhere<'a>(mut value: &'a mut Value, random: &mut impl RngExt) -> &'a mut Value {
-    while value.as_array().is_some_and(|items| !items.is_empty()) && random.random_ratio(9, 10) {
-        let index = random.random_range(0..value.as_array().unwrap().len());
-        value = &mut value[index];
+    let length = |value: &Value| match value {
+        Value::Array(items) => items.len(),
+        Value::Object(fields) => fields.len(),
+        _ => 0,
+    };
+    while length(value) > 0 && random.random_ratio(19, 20) {
+        let index = random.random_range(0..length(value));
+        value = match value {
+            Value::Object(fields) => fields.values_mut().nth(index).unwrap(),
+            list => &mut list[index],
+        };
     }
     value
 }
@@ -122,7 +148,8 @@ fn a_save_that_is_well_formed_but_wrong_never_panics() {
     let mut limits = Limits::default();
     limits.turn_work = 20_000;
     let mut world = World::builder().source("market.npc", MARKET).limits(limits).build().unwrap();
-    let saves: Vec<String> = (1..16).map(|tick| market_at(tick).1).collect();
+    let saves = (1..16).map(|tick| market_at(tick).1);
+    let saves: Vec<String> = saves.chain(FORMAT_1.map(String::from)).collect();
     let odd = [
         json!(0),
         json!(-1),
@@ -130,20 +157,23 @@ fn a_save_that_is_well_formed_but_wrong_never_panics() {
         json!(99),
         json!(i64::MAX),
         json!(i64::MIN),
+        json!(u32::MAX),
+        json!(null),
+        json!([]),
         json!("[]"),
         json!({"var": 9}),
         json!({"float": "NaN"}),
     ];
-    for round in 0..1_000 {
+    for round in 0..2_000 {
         let save = edited(&saves[round % saves.len()], |world| {
             let new = match random.random_bool(0.5) {
                 true => odd[random.random_range(0..odd.len())].clone(),
                 false => somewhere(&mut world["terms"], &mut random).clone(),
             };
-            let part = if random.random_ratio(1, 10) { "characters" } else { "terms" };
+            let part = if random.random_bool(0.5) { "characters" } else { "terms" };
             *somewhere(&mut world[part], &mut random) = new;
             if random.random_ratio(1, 4) {
-                world["scripts"] = json!("edited");
+                world["scripts"] = json!(null);
             }
         });
         if world.restore(&save).is_ok() {
@@ -157,12 +187,36 @@ fn a_save_that_is_well_formed_but_wrong_never_panics() {
 #[test]
 fn a_short_save_cannot_stand_for_huge_plans() {
     let (mut world, save) = market_at(1);
-    let save = edited(&save, |world| {
-        let terms = world["terms"].as_array_mut().unwrap();
-        terms.push(json!(["sleep", 1]));
-        (0..18).for_each(|_| terms.push(json!([",", [terms.len() - 1], [terms.len() - 1]])));
-        terms.push(json!(["plan", [terms.len() - 1], 1 << 18]));
-        world["characters"] = json!(vec![[terms.len() - 1]; 100]);
-    });
-    assert_eq!(world.restore(&save).unwrap_err().code(), "limit");
+    for (version, save) in [(1, FORMAT_1[0]), (2, &save)] {
+        let save = edited(save, |world| {
+            let terms = world["terms"].as_array_mut().unwrap();
+            terms.push(json!(["sleep", 1]));
+            (0..18).for_each(|_| terms.push(json!([",", [terms.len() - 1], [terms.len() - 1]])));
+            let steps = terms.len() - 1;
+            terms.push(json!(["plan", [steps], 1 << 18]));
+            world["characters"] = match version {
+                1 => json!(vec![[steps + 1]; 100]),
+                _ => json!({"plans": vec![json!({"steps": [steps]}); 100]}),
+            };
+        });
+        assert_eq!(world.restore(&save).unwrap_err().code(), "limit");
+    }
+}
+
+#[test]
+fn values_that_refer_to_one_another_in_a_circle_are_not_followed() {
+    let script = "pair(a, b).  action take(_) needs pair(X, Y) causes got(X, Y) takes 3.
+                  npc ann steps X = Y, do(take(ann)), print(X - Y).";
+    let mut world = load(script);
+    ticks(&mut world, 1);
+    let save = world.save().unwrap();
+    let with_values = |path: &str, values: Value| {
+        let path = format!("/characters/npcs/0/queues/0/strand/{path}/values");
+        edited(&save, |world| *world.pointer_mut(&path).unwrap() = values)
+    };
+    let in_scope = with_values("scopes/0", json!([{"var": 1}, {"var": 0}]));
+    assert_eq!(world.restore(&in_scope).unwrap_err().code(), "damaged-save");
+    world.restore(&with_values("running/choice", json!(["ann", {"var": 2}, {"var": 1}]))).unwrap();
+    ticks(&mut world, 3);
+    assert_eq!(crate::facts(&mut world), "pair(a,b). got(a,b).");
 }

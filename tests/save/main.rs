@@ -6,7 +6,11 @@ mod common;
 mod continuation;
 mod corpus;
 mod damage;
+mod doubles;
+mod format2;
+mod non_edits;
 mod playback;
+mod progress;
 mod reload;
 mod samples;
 

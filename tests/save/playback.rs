@@ -42,6 +42,19 @@ impl Script {
         Script { name, text: std::fs::read_to_string(path).unwrap() }
     }
 
+    /// The same script, with its text changed.
+    pub fn changed(&self, change: impl FnOnce(&str) -> String) -> Script {
+        Script { name: self.name.clone(), text: change(&self.text) }
+    }
+
+    /// The lines of an unbroken run under `seed`, for each tick and then for the ending.
+    pub fn unbroken(&self, seed: u64) -> Vec<Vec<String>> {
+        let mut world = self.load(seed);
+        let mut run: Vec<_> = (0..self.last_tick()).map(|_| self.tick(&mut world)).collect();
+        run.push(ending(&mut world));
+        run
+    }
+
     /// The numbers on the header line `% KEY: ...`.
     fn numbers(&self, key: &str) -> Vec<i64> {
         let words = headers(&self.text, key).into_iter().flat_map(str::split_whitespace);

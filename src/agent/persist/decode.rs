@@ -1,268 +1,250 @@
-//! Reading a queue back from the terms that `export` wrote, which may have been tampered with.
+//! Making a queue from its record, which may have been tampered with.
 
 use std::sync::Arc;
 
-use super::export::signature;
+use super::actions::ActionFinder;
+use super::records::{self as record, Binding, Characters, Position};
 use crate::agent::Ticket;
 use crate::agent::session::Session;
 use crate::agent::state::{
     Cause, Doing, Exit, Frame, Guard, Inside, Origin, Pursuit, Queue, Running, Scope, Seeking,
+    Strand,
 };
 use crate::diagnostic::Span;
-use crate::planner::{self, Explanation};
+use crate::limits::Limit;
+use crate::planner::Explanation;
 use crate::program::{Body, END, StepKind};
 use crate::solver::{Bindings, Machine, Moment};
 use crate::syntax::Keyword;
-use crate::term::Term;
+use crate::term::{Node, Term};
 
-/// Reads queues. Each method gives `None` for a term that is not what it should be.
+/// Makes queues. Each method gives `None` for a record that makes no sense in the present scripts.
 pub(super) struct Decoder<'a, 's> {
-    pub session: &'a Session<'s>,
     pub m: &'a mut Machine,
-    /// The saved plans, but for those that the scripts now give another shape.
-    pub plans: Vec<Option<Arc<Body>>>,
+    session: &'a Session<'s>,
+    actions: ActionFinder<'s>,
+    plans: Vec<CompiledPlan>,
 }
 
-/// A saved running action.
-pub(super) struct SavedAction {
-    pub action: Term,
-    pub ticket: Option<(Ticket, Option<bool>)>,
-    /// The action as it can go on, if it is still declared.
-    pub running: Option<Running>,
+struct CompiledPlan {
+    body: Arc<Body>,
+    /// The step at each saved position. There is none inside what is no longer a construct.
+    steps: Vec<Option<u32>>,
 }
 
-pub(super) fn each<T>(list: &Term, read: impl FnMut(&Term) -> Option<T>) -> Option<Vec<T>> {
-    list.as_list()?.into_iter().map(read).collect()
-}
-
-pub(super) fn optional<T>(list: &Term, read: impl FnMut(&Term) -> Option<T>) -> Option<Option<T>> {
-    let mut items = each(list, read)?;
-    (items.len() <= 1).then(|| items.pop())
+pub(super) fn all_ground(terms: &[Term]) -> Option<Vec<Term>> {
+    terms.iter().all(Term::is_ground).then(|| terms.to_vec())
 }
 
 pub(super) fn ground(term: &Term) -> Option<Term> {
     term.is_ground().then(|| term.clone())
 }
 
-pub(super) fn any(term: &Term) -> Option<Term> {
-    Some(term.clone())
-}
-
-pub(super) fn flag(term: &Term) -> Option<bool> {
-    term.as_text()?.parse().ok()
-}
-
-pub(super) fn reason(text: &Term) -> Option<Explanation> {
-    text.as_text().map(Explanation::new)
-}
-
-fn count(term: &Term) -> Option<u32> {
-    u32::try_from(term.as_int()?).ok().filter(|count| *count < END)
-}
-
-fn finite(term: &Term) -> Option<f64> {
-    term.as_float().filter(|value| value.is_finite())
-}
-
-fn position(term: &Term, scope: &Scope) -> Option<u32> {
-    if term.as_int()? == -1 {
-        Some(END)
-    } else {
-        count(term).filter(|at| scope.step(*at).is_some())
-    }
-}
-
-fn values(list: &Term) -> Option<Vec<(u32, Term)>> {
-    each(list, |pair| match pair.parts()? {
-        ("=", [slot, value]) => Some((count(slot)?, value.clone())),
-        _ => None,
-    })
-}
-
-impl Decoder<'_, '_> {
-    /// A queue with no running action, from the parts of its record.
-    pub fn queue(&mut self, npc: &Term, parts: &[Term]) -> Option<Queue> {
-        let [name, priority, origin, is_suspended, _, progress] = parts else { return None };
-        let ("at", [at, doing, scopes, frames]) = progress.parts()? else { return None };
-        let mut callers = each(scopes, |scope| self.scope(scope))?;
-        let origin = self.origin(name, origin)?;
-        let mut queue = Queue::new(name.clone(), finite(priority)?, origin, callers.pop()?);
-        (queue.strand.callers, queue.is_suspended) = (callers, flag(is_suspended)?);
-        let mut depth = 0;
-        for frame in frames.as_list()? {
-            self.frame(&mut queue, frame, &mut depth)?;
+impl CompiledPlan {
+    fn new(session: &Session, m: &mut Machine, plan: &record::Plan) -> Option<CompiledPlan> {
+        let body = session.repertoire().declared_body(&plan.steps).cloned().or_else(|| {
+            m.allow(m.limits.directive_work, Limit::DirectiveWork);
+            Some(session.scope_of(m, &Node::at(plan.steps.clone(), Span::NOWHERE)).ok()?.body)
+        })?;
+        let mut own = CompiledPlan { body, steps: Vec::with_capacity(plan.positions.len()) };
+        for Position { within, argument, member } in plan.positions.iter().copied() {
+            own.steps.push(match within {
+                Some(within) => {
+                    own.step(within).and_then(|at| own.body.find(Some((at, argument)), member))
+                }
+                None => own.body.find(None, member),
+            });
         }
-        queue.strand.at = position(at, &queue.strand.scope)?;
-        queue.strand.doing = self.doing(npc, &queue, doing)?;
-        (depth as usize == queue.strand.callers.len()).then_some(queue)
+        Some(own)
     }
 
-    fn origin(&self, name: &Term, origin: &Term) -> Option<Origin> {
-        let repertoire = self.session.repertoire();
-        let cause = |routines, trigger: &Term, tick: &Term, retry| {
-            let mut routines = repertoire.of_kind(routines);
-            let declared = routines.find(|routine| routine.head.term.functor() == name.functor());
-            let span = declared.map_or(Span::NOWHERE, |routine| routine.span);
-            Some(Box::new(Cause { trigger: trigger.clone(), tick: tick.as_int()?, retry, span }))
-        };
-        Some(match origin.parts()? {
-            ("steps", []) => Origin::Steps,
-            ("order", []) => Origin::Order,
-            ("goal", [when, tick, retry]) => {
-                Origin::Goal(cause(Keyword::Goal, when, tick, retry.as_int()?)?)
-            }
-            ("reaction", [event, tick]) => {
-                Origin::Reaction(cause(Keyword::Reaction, event, tick, 0)?)
-            }
-            _ => return None,
+    fn step(&self, position: u32) -> Option<u32> {
+        *self.steps.get(position as usize)?
+    }
+}
+
+impl<'a, 's> Decoder<'a, 's> {
+    pub fn new(session: &'a Session<'s>, m: &'a mut Machine, saved: &Characters) -> Option<Self> {
+        let plans = saved.plans.iter().map(|plan| CompiledPlan::new(session, m, plan));
+        let plans = plans.collect::<Option<_>>()?;
+        let actions = ActionFinder::new(session.program, &saved.declarations);
+        Some(Decoder { m, session, actions, plans })
+    }
+
+    /// The queue, without its running action and its place in line.
+    pub fn queue(&mut self, npc: &Term, saved: &record::Queue) -> Option<Queue> {
+        Some(Queue {
+            name: saved.name.clone(),
+            priority: Some(saved.priority).filter(|priority| !priority.is_nan())?,
+            origin: self.origin(&saved.name, &saved.origin),
+            is_suspended: saved.is_suspended,
+            strand: self.strand(npc, &saved.strand)?,
         })
     }
 
-    fn scope(&self, scope: &Term) -> Option<Scope> {
-        let ("scope", [plan, slots, trail, results, call]) = scope.parts()? else { return None };
-        let body = self.plans.get(count(plan)? as usize)?.clone()?;
-        let slots = each(slots, |slot| optional(slot, any))?;
-        let is_sound = (0..).zip(&slots).all(|(own, value)| match value {
-            Some(Term::Var(other)) => *other < own,
-            _ => true,
-        });
-        let bound = scope.variable_bound().max(body.source.variable_bound());
-        if !is_sound || bound as usize > slots.len() {
-            return None;
+    fn origin(&self, name: &Term, origin: &record::Origin) -> Origin {
+        let cause = |kind, trigger: &Term, tick, retry| {
+            let mut routines = self.session.repertoire().of_kind(kind);
+            let declared = routines.find(|routine| routine.head.term.functor() == name.functor());
+            let span = declared.map_or(Span::NOWHERE, |routine| routine.span);
+            Box::new(Cause { trigger: trigger.clone(), tick, retry, span })
+        };
+        match origin {
+            record::Origin::Steps => Origin::Steps,
+            record::Origin::Order => Origin::Order,
+            record::Origin::Goal { trigger, tick, retry } => {
+                Origin::Goal(cause(Keyword::Goal, trigger, *tick, *retry))
+            }
+            record::Origin::Reaction { trigger, tick } => {
+                Origin::Reaction(cause(Keyword::Reaction, trigger, *tick, 0))
+            }
         }
-        let bindings = Bindings::with(slots, each(trail, count)?);
-        let call = optional(call, any)?.map(|call| (call, Span::NOWHERE));
-        Some(Scope { body, bindings, results: values(results)?, call })
     }
 
-    /// Adds a frame, whose scope has `depth` callers, if its step is of the kind that it says.
-    fn frame(&self, queue: &mut Queue, frame: &Term, depth: &mut u32) -> Option<()> {
-        let ("frame", [step, trail, slots, inside]) = frame.parts()? else { return None };
-        let scope = queue.strand.scope_at(*depth);
-        let (step, moment) =
-            (position(step, scope)?, Moment { trail: count(trail)?, slots: count(slots)? });
-        let (index, own_depth, mut guard) = (queue.strand.frames.len() as u32, *depth, None);
+    fn strand(&mut self, npc: &Term, saved: &record::Strand) -> Option<Strand> {
+        let (own, callers) = saved.scopes.split_last()?;
+        let mut strand = Strand::new(self.scope(own)?);
+        strand.callers = self.scopes(callers)?;
+        let mut depth = 0;
+        for frame in &saved.frames {
+            let plan = &self.plans[saved.scopes.get(depth)?.plan as usize];
+            self.add_frame(&mut strand, frame, plan.step(frame.at)?, depth as u32)?;
+            depth += usize::from(matches!(frame.inside, record::Inside::Call));
+        }
+        strand.at = saved.at.map_or(Some(END), |at| self.plans[own.plan as usize].step(at))?;
+        strand.doing = self.doing(npc, &strand, &saved.doing)?;
+        (depth == callers.len()).then_some(strand)
+    }
+
+    fn scopes(&self, saved: &[record::Scope]) -> Option<Vec<Scope>> {
+        saved.iter().map(|scope| self.scope(scope)).collect()
+    }
+
+    fn scope(&self, saved: &record::Scope) -> Option<Scope> {
+        let record::Scope { plan, values, trail, results, call } = saved;
+        let body = &self.plans.get(*plan as usize)?.body;
+        let may_loop = (0..)
+            .zip(values)
+            .any(|(own, value)| matches!(value, Some(Term::Var(other)) if *other >= own));
+        let terms = values.iter().flatten().chain(results.iter().map(|result| &result.value));
+        let mut terms = terms.chain(call).chain([&body.source]);
+        if may_loop || terms.any(|term| term.variable_bound() as usize > values.len()) {
+            return None;
+        }
+        Some(Scope {
+            body: body.clone(),
+            bindings: Bindings::with(values.iter().cloned(), trail.clone()),
+            results: Binding::pairs(results),
+            call: call.clone().map(|call| (call, Span::NOWHERE)),
+        })
+    }
+
+    /// Adds a frame, whose scope has `depth` callers, if `step` is of the kind that it says.
+    fn add_frame(
+        &self,
+        strand: &mut Strand,
+        saved: &record::Frame,
+        step: u32,
+        depth: u32,
+    ) -> Option<()> {
+        use record::Inside as Saved;
+        let (frame, mut guard) = (strand.frames.len() as u32, None);
         let mut guarded = |deadline, has_fired| {
-            guard =
-                Some(Guard { frame: index, depth: own_depth, deadline, watch: None, has_fired });
+            guard = Some(Guard { frame, depth, deadline, watch: None, has_fired });
             Inside::Guard
         };
-        let inside = match (inside.parts()?, &scope.step(step)?.kind) {
-            (("while", [has_used_turn]), StepKind::While(..)) => {
-                Inside::Pass(queue.strand.turns.wrapping_sub(flag(has_used_turn)?.into()))
+        let inside = match (&saved.inside, &strand.scope_at(depth).step(step)?.kind) {
+            (Saved::While { has_used_turn }, StepKind::While(..)) => {
+                Inside::Pass(strand.turns.wrapping_sub((*has_used_turn).into()))
             }
-            (("each", [row, solutions]), StepKind::Each(..)) => {
-                Inside::Each(Box::new((row.clone(), each(solutions, any)?)))
+            (Saved::Each { variables, solutions }, StepKind::Each(..)) => {
+                Inside::Each(Box::new((variables.clone(), solutions.clone())))
             }
-            (("either", []), StepKind::Either(..)) => Inside::Either,
-            (("until", [has_fired]), StepKind::Until(..)) => guarded(None, flag(has_fired)?),
-            (("within", [deadline, has_fired]), StepKind::Within(..)) => {
-                guarded(Some(deadline.as_int()?), flag(has_fired)?)
+            (Saved::Either, StepKind::Either(..)) => Inside::Either,
+            (Saved::Until { has_fired }, StepKind::Until(..)) => guarded(None, *has_fired),
+            (Saved::Within { deadline, has_fired }, StepKind::Within(..)) => {
+                guarded(Some(*deadline), *has_fired)
             }
-            (("finally", []), StepKind::Finally(..)) => Inside::Finally,
-            (("cleanup", [exit]), StepKind::Finally(..)) => Inside::Cleanup(self.exit(exit)?),
-            (("claim", [resource]), StepKind::Claim(..)) => Inside::Claim(ground(resource)?),
-            (("find_out", [scopes]), StepKind::FindOut(_)) => {
-                Inside::Inquiries(each(scopes, |scope| self.scope(scope))?)
+            (Saved::Finally, StepKind::Finally(..)) => Inside::Finally,
+            (Saved::Cleanup { exit: own }, StepKind::Finally(..)) => Inside::Cleanup(exit(own)?),
+            (Saved::Claim { resource }, StepKind::Claim(..)) => Inside::Claim(ground(resource)?),
+            (Saved::FindOut { inquiries }, StepKind::FindOut(_)) => {
+                Inside::Inquiries(self.scopes(inquiries)?)
             }
             // An edit may have taken the script away, and left its name to be read as a goal.
-            (("call", []), _) => {
-                *depth += 1;
-                Inside::Call
-            }
+            (Saved::Call, _) => Inside::Call,
             _ => return None,
         };
-        queue.strand.guards.extend(guard);
-        queue.strand.frames.push(Frame { step, moment, inside });
+        strand.guards.extend(guard);
+        let moment = Moment { trail: saved.trail, slots: saved.values };
+        strand.frames.push(Frame { step, moment, inside });
         Some(())
     }
 
-    fn exit(&self, exit: &Term) -> Option<Exit> {
-        Some(match exit.parts()? {
-            ("success", []) => Exit::Success,
-            ("failure", [text]) => Exit::Failure(Some(Box::new(reason(text)?))),
-            ("error", [text]) => Exit::Error(Some(Box::new(reason(text)?))),
-            ("abandon", [frame, found]) => {
-                Exit::Abandon(count(frame)?, values(ground(found).as_ref()?)?.into())
-            }
-            _ => return None,
-        })
-    }
-
-    fn doing(&mut self, npc: &Term, queue: &Queue, doing: &Term) -> Option<Doing> {
-        let step = queue.strand.scope.step(queue.strand.at);
-        Some(match (doing.parts()?, step.map(|step| &step.kind)) {
-            (("nothing", []), _) => Doing::Nothing,
-            (("acting", []), Some(StepKind::Do(..))) => Doing::Acting,
-            (("sleeping", [tick]), Some(StepKind::Sleep(_))) => {
-                Doing::SleepingUntil(tick.as_int()?)
-            }
-            (("waiting", []), Some(StepKind::Wait(_))) => Doing::Waiting(None),
-            (("seeking", [actions, excluded]), Some(StepKind::Seek(_))) => {
-                let actions = count(actions)?.min(u32::from(u16::MAX));
-                Doing::Seeking(Box::new(Seeking {
-                    actions,
-                    excluded: each(excluded, any)?,
-                    ..Seeking::default()
-                }))
-            }
-            (("pursuing", [plan, excluded, lowest, replans]), Some(_)) => {
-                self.m.allow(self.m.limits.turn_work, crate::limits::Limit::TurnWork);
-                let mut pursuit =
-                    Pursuit::new(queue.strand.scope.request(self.m, npc, step?).ok()?);
-                let steps = each(plan, |choice| self.choice(choice))?.into_iter();
-                let steps =
-                    steps.map(|step| step.filter(|(_, is_same)| *is_same).map(|(step, _)| step));
+    fn doing(&mut self, npc: &Term, strand: &Strand, saved: &record::Doing) -> Option<Doing> {
+        use record::Doing as Saved;
+        let step = strand.scope.step(strand.at);
+        Some(match (saved, step.map(|step| &step.kind)) {
+            (Saved::Nothing, _) => Doing::Nothing,
+            (Saved::Acting, Some(StepKind::Do(..))) => Doing::Acting,
+            (Saved::Sleeping { until }, Some(StepKind::Sleep(_))) => Doing::SleepingUntil(*until),
+            (Saved::Waiting, Some(StepKind::Wait(_))) => Doing::Waiting(None),
+            (
+                Saved::Seeking { actions, excluded, state, earlier, repeats },
+                Some(StepKind::Seek(_)),
+            ) => Doing::Seeking(Box::new(Seeking {
+                actions: *actions,
+                excluded: self.actions.excluded(excluded),
+                state: *state,
+                earlier: earlier.clone().into(),
+                repeats: *repeats,
+            })),
+            (Saved::Pursuing { choices, excluded, avoided, lowest, replans }, Some(_)) => {
+                self.m.allow(self.m.limits.turn_work, Limit::TurnWork);
+                let mut pursuit = Pursuit::new(strand.scope.request(self.m, npc, step?).ok()?);
+                let steps = choices.iter().map(|choice| {
+                    self.actions
+                        .step(choice)
+                        .and_then(|(step, has_values)| has_values.then_some(step))
+                });
                 pursuit.plan = steps.collect::<Option<_>>().unwrap_or_default();
-                pursuit.request.excluded = each(excluded, any)?;
-                pursuit.lowest = optional(lowest, finite)?;
-                pursuit.replans = count(replans)?.min(u32::from(u16::MAX));
+                pursuit.request.excluded = self.actions.excluded(excluded);
+                (pursuit.avoided, pursuit.lowest) = (avoided.clone(), *lowest);
+                pursuit.replans = (*replans).min(u16::MAX.into());
                 Doing::Pursuing(Box::new(pursuit))
             }
             _ => return None,
         })
     }
 
-    pub fn running(&self, running: &Term) -> Option<SavedAction> {
-        let ("running", [choice, turns_left, ticket, resources]) = running.parts()? else {
-            return None;
-        };
-        let ticket = optional(ticket, |ticket| match ticket.parts()? {
-            ("ticket", [number, report]) => {
-                Some((Ticket(number.as_int()? as u64), optional(report, flag)?))
-            }
-            _ => None,
-        })?;
-        let (turns_left, resources) = (turns_left.as_int()?.max(0), each(resources, ground)?);
-        let running = self.choice(choice)?.map(
-            |(planner::Step { declaration, action, bindings: values, .. }, has_values)| {
-                let mut bindings = Bindings::default();
-                bindings.reset_to(
-                    &values,
-                    self.session.program.actions[declaration as usize].variables.len(),
-                );
-                let ticket = ticket.map(|(ticket, _)| ticket);
-                Running { declaration, action, bindings, has_values, turns_left, ticket, resources }
-            },
-        );
-        Some(SavedAction { action: choice.args().first()?.clone(), ticket, running })
+    /// The action as it can go on, if it is still declared.
+    pub fn running(&self, saved: &record::Running) -> Option<Running> {
+        let (step, has_values) = self.actions.step(&saved.choice)?;
+        let declared = &self.session.program.actions[step.declaration as usize];
+        let mut bindings = Bindings::default();
+        bindings.reset_to(&step.bindings, declared.variables.len());
+        Some(Running {
+            declaration: step.declaration,
+            action: step.action,
+            bindings,
+            has_values,
+            turns_left: saved.turns_left.max(0),
+            ticket: saved.ticket.map(Ticket),
+            resources: all_ground(&saved.resources)?,
+        })
     }
+}
 
-    /// The action, if it is still declared, and whether it has kept its values.
-    fn choice(&self, choice: &Term) -> Option<Option<(planner::Step, bool)>> {
-        let ("action", [action, nth, saved, values, cost]) = choice.parts()? else { return None };
-        let (program, (name, arity)) = (self.session.program, action.functor()?);
-        let (values, saved, cost) = (each(values, any)?, saved.as_int()?, finite(cost)?);
-        let named = program.actions_named(name, arity);
-        let candidates =
-            || named.get(count(nth).unwrap_or(0) as usize).into_iter().chain(named).copied();
-        let same = candidates().find(|number| {
-            let declared = &program.actions[*number as usize];
-            signature(declared) == saved && values.len() >= declared.variables.len()
-        });
-        let bindings = if same.is_some() { values.into() } else { Arc::default() };
-        let step =
-            |declaration| planner::Step { declaration, action: action.clone(), bindings, cost };
-        Some(same.or_else(|| candidates().next()).map(|number| (step(number), same.is_some())))
-    }
+fn exit(saved: &record::Exit) -> Option<Exit> {
+    let explained =
+        |text: &Option<String>| text.as_ref().map(|text| Box::new(Explanation::new(text)));
+    Some(match saved {
+        record::Exit::Success => Exit::Success,
+        record::Exit::Failure { reason } => Exit::Failure(explained(reason)),
+        record::Exit::Error { reason } => Exit::Error(explained(reason)),
+        record::Exit::Abandon { frame, found } => {
+            let is_ground = found.iter().all(|binding| binding.value.is_ground());
+            is_ground.then(|| Exit::Abandon(*frame, Binding::pairs(found).into()))?
+        }
+    })
 }

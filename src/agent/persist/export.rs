@@ -1,268 +1,259 @@
-//! The scheduler's state as terms, for saves and reloads. `import` reads them back.
-//!
-//! | Record | Holds |
-//! |---|---|
-//! | `plan(Steps, Count)` | a plan that some queue is inside; scopes refer to these by position |
-//! | `declared(Name, Signature)` | an NPC that the scripts declared, despawned or not |
-//! | `npc(Name, Events, Mind)`, `player(Name, Mind)` | in turn order |
-//! | `missed(Name)` | an NPC that goes first on the next tick |
-//! | `lapsed(Name, Resources)` | claims that ended in the last tick |
-//! | `tickets(Last, Cancelled)` | the state of host actions |
-//! | `test(Name, Result)` | the test that is running |
-//!
-//! Nothing refers to a position in the program, so the records can be read into edited scripts.
+//! From the scheduler's state to its records.
 
 use rustc_hash::FxHashMap;
 
-use crate::agent::Ticket;
-use crate::agent::session::Session;
-use crate::agent::state::{Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scope};
-use crate::planner::{self, Explanation};
-use crate::program::{Action, END};
-use crate::solver::Machine;
-use crate::term::{Atom, Term, mix};
+use super::actions::ActionTable;
+use super::records::{self as record, Binding, Characters, Position, Role};
+use crate::agent::state::{
+    Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
+};
+use crate::planner::Explanation;
+use crate::program::{Body, END, Program};
+use crate::term::Term;
 
-/// A number that changes when the values of one declaration would not serve another.
-pub(super) fn signature(action: &Action) -> i64 {
-    let parts = [action.head.term.fingerprint(), action.needs.node.term.fingerprint()];
-    let names = action.variables.iter().map(|variable| variable.name.fingerprint());
-    parts.into_iter().chain(names).fold(0, mix) as i64
-}
+impl Scheduler {
+    pub fn export(&self, program: &Program) -> Characters {
+        let seated =
+            || self.roster.seats().filter_map(|(_, seat)| Some((seat, seat.mind.as_deref()?)));
+        let minds = seated().map(|(_, mind)| mind).chain(self.players.iter().map(|(_, mind)| mind));
+        let queues = minds.flat_map(|mind| &mind.queues);
+        let mut places: Vec<u64> = queues.filter_map(|queue| queue.strand.place).collect();
+        places.sort_unstable();
+        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
+        let mut out = Exporter { s: self, actions, plans, places };
 
-struct Writer<'a, 's> {
-    session: &'a Session<'s>,
-    records: Vec<Term>,
-    plans: FxHashMap<Term, i64>,
-    /// The names of the records and their parts, so that each is made once.
-    words: FxHashMap<&'static str, Atom>,
-}
-
-impl Session<'_> {
-    pub fn export(&self, _: &Machine) -> Vec<Term> {
-        let (s, records) = (&*self.s, Vec::new());
-        let mut w = Writer { session: self, records, plans: <_>::default(), words: <_>::default() };
-        let mut rest = Vec::new();
-        for (name, signature) in s.cast.signatures() {
-            rest.push(w.term("declared", [name, Term::Int(signature)]));
-        }
-        for (_, seat) in s.roster.seats() {
-            let Some(mind) = &seat.mind else { continue };
-            let (events, mind) = (Term::list(seat.events.iter().cloned()), w.mind(mind));
-            rest.push(w.term("npc", [seat.name().clone(), events, mind]));
-        }
-        for (name, mind) in &s.players {
-            let mind = w.mind(mind);
-            rest.push(w.term("player", [name.clone(), mind]));
-        }
-        for seat in s.roster.missed.iter().filter_map(|id| s.roster.seat(*id)) {
-            rest.push(w.term("missed", [seat.name().clone()]));
-        }
-        for (name, resources) in &s.claims.lapsed {
-            rest.push(w.term("lapsed", [name.clone(), Term::list(resources.iter().cloned())]));
-        }
-        let cancelled =
-            Term::list(s.tickets.cancelled.iter().map(|Ticket(n)| Term::Int(*n as i64)));
-        rest.push(w.term("tickets", [Term::Int(s.tickets.last as i64), cancelled]));
-        if let Some((name, result)) = &s.test {
-            let result = match result {
-                None => w.term("running", []),
-                Some(Ok(())) => w.term("passed", []),
-                Some(Err(reason)) => w.term("failed", [text(Some(reason))]),
-            };
-            rest.push(w.term("test", [name.clone(), result]));
-        }
-        w.records.append(&mut rest);
-        w.records
-    }
-}
-
-fn text(reason: Option<&Explanation>) -> Term {
-    Term::string(reason.map(Explanation::to_string).unwrap_or_default())
-}
-
-fn position(at: u32) -> Term {
-    Term::Int(if at == END { -1 } else { at.into() })
-}
-
-/// A list with no item or one.
-fn optional(term: Option<Term>) -> Term {
-    Term::list(term)
-}
-
-impl Writer<'_, '_> {
-    fn term<const N: usize>(&mut self, name: &'static str, args: [Term; N]) -> Term {
-        Term::compound(&*self.words.entry(name).or_insert_with(|| name.into()), args)
-    }
-
-    fn flag(&mut self, is_set: bool) -> Term {
-        self.term(if is_set { "true" } else { "false" }, [])
-    }
-
-    fn values(&mut self, values: &[(u32, Term)]) -> Term {
-        Term::list(
-            values.iter().map(|(slot, value)| self.term("=", [(*slot).into(), value.clone()])),
-        )
-    }
-
-    fn mind(&mut self, mind: &Mind) -> Term {
-        let queues = Term::list(mind.queues.iter().map(|queue| self.queue(queue)));
-        let resting = mind.resting.iter();
-        let resting = Term::list(
-            resting.map(|(goal, tick)| self.term("rests", [goal.clone(), (*tick).into()])),
-        );
-        let place = mind.queues.last().and_then(|queue| queue.strand.place);
-        let awaited = Term::list(self.session.s.claims.awaited(place).iter().cloned());
-        let place =
-            optional(place.map(|place| self.term("waits", [Term::Int(place as i64), awaited])));
-        let setbacks = Term::list(mind.setbacks.iter().map(|(goal, tick, reason)| {
-            self.term("failed", [goal.clone(), (*tick).into(), text(Some(reason))])
-        }));
-        let has_begun = self.flag(mind.has_begun);
-        self.term("mind", [queues, resting, place, setbacks, has_begun])
-    }
-
-    fn queue(&mut self, queue: &Queue) -> Term {
-        let origin = match &queue.origin {
-            Origin::Steps => self.term("steps", []),
-            Origin::Order => self.term("order", []),
-            Origin::Goal(cause) => {
-                self.term("goal", [cause.trigger.clone(), cause.tick.into(), cause.retry.into()])
-            }
-            Origin::Reaction(cause) => {
-                self.term("reaction", [cause.trigger.clone(), cause.tick.into()])
-            }
-        };
-        let scopes = Term::list(
-            queue.strand.callers.iter().chain([&queue.strand.scope]).map(|scope| self.scope(scope)),
-        );
-        let mut guards = queue.strand.guards.iter();
-        let frames = Term::list(
-            queue.strand.frames.iter().map(|frame| self.frame(queue, frame, &mut guards)),
-        );
-        let running =
-            optional(queue.strand.running.as_deref().map(|running| self.running(running)));
-        let (is_suspended, doing) =
-            (self.flag(queue.is_suspended), self.doing(&queue.strand.doing));
-        let progress = self.term("at", [position(queue.strand.at), doing, scopes, frames]);
-        self.term(
-            "queue",
-            [queue.name.clone(), queue.priority.into(), origin, is_suspended, running, progress],
-        )
-    }
-
-    fn scope(&mut self, scope: &Scope) -> Term {
-        let (source, fresh) = (&scope.body.source, self.plans.len() as i64);
-        let plan = *self.plans.entry(source.clone()).or_insert(fresh);
-        if plan == fresh {
-            let record =
-                self.term("plan", [source.clone(), Term::Int(scope.body.steps.len() as i64)]);
-            self.records.push(record);
-        }
-        let slots = Term::list(scope.bindings.values().map(|slot| optional(slot.cloned())));
-        let trail = Term::list(scope.bindings.trail().iter().map(|slot| Term::from(*slot)));
-        let call = optional(scope.call.as_ref().map(|(call, _)| call.clone()));
-        let results = self.values(&scope.results);
-        self.term("scope", [Term::Int(plan), slots, trail, results, call])
-    }
-
-    fn frame<'q>(
-        &mut self,
-        queue: &Queue,
-        frame: &Frame,
-        guards: &mut impl Iterator<Item = &'q Guard>,
-    ) -> Term {
-        let inside = match &frame.inside {
-            Inside::Pass(turns) => {
-                let has_used_turn = self.flag(*turns != queue.strand.turns);
-                self.term("while", [has_used_turn])
-            }
-            Inside::Each(each) => {
-                self.term("each", [each.0.clone(), Term::list(each.1.iter().cloned())])
-            }
-            Inside::Either => self.term("either", []),
-            Inside::Guard => {
-                let guard = guards.next();
-                let has_fired = self.flag(guard.is_some_and(|guard| guard.has_fired));
-                match guard.and_then(|guard| guard.deadline) {
-                    Some(deadline) => self.term("within", [deadline.into(), has_fired]),
-                    None => self.term("until", [has_fired]),
-                }
-            }
-            Inside::Finally => self.term("finally", []),
-            Inside::Cleanup(exit) => {
-                let exit = self.exit(exit);
-                self.term("cleanup", [exit])
-            }
-            Inside::Claim(resource) => self.term("claim", [resource.clone()]),
-            Inside::Call => self.term("call", []),
-            Inside::Inquiries(scopes) => {
-                let scopes = Term::list(scopes.iter().map(|scope| self.scope(scope)));
-                self.term("find_out", [scopes])
-            }
-        };
-        self.term(
-            "frame",
-            [position(frame.step), frame.moment.trail.into(), frame.moment.slots.into(), inside],
-        )
-    }
-
-    fn exit(&mut self, exit: &Exit) -> Term {
-        match exit {
-            Exit::Success => self.term("success", []),
-            Exit::Failure(reason) => self.term("failure", [text(reason.as_deref())]),
-            Exit::Error(reason) => self.term("error", [text(reason.as_deref())]),
-            Exit::Abandon(frame, found) => {
-                let found = self.values(found);
-                self.term("abandon", [(*frame).into(), found])
-            }
-        }
-    }
-
-    fn doing(&mut self, doing: &Doing) -> Term {
-        match doing {
-            Doing::Nothing => self.term("nothing", []),
-            Doing::Acting => self.term("acting", []),
-            Doing::SleepingUntil(tick) => self.term("sleeping", [(*tick).into()]),
-            Doing::Waiting(_) => self.term("waiting", []),
-            Doing::Seeking(quest) => self.term(
-                "seeking",
-                [quest.actions.into(), Term::list(quest.excluded.iter().cloned())],
-            ),
-            Doing::Pursuing(pursuit) => {
-                let plan = Term::list(pursuit.rest().iter().map(|step| self.choice(step)));
-                let excluded = Term::list(pursuit.request.excluded.iter().cloned());
-                let lowest = optional(pursuit.lowest.map(Term::Float));
-                self.term("pursuing", [plan, excluded, lowest, pursuit.replans.into()])
-            }
-        }
-    }
-
-    fn running(&mut self, running: &Running) -> Term {
-        let ticket = running.ticket.map(|ticket| {
-            let report = self.session.s.tickets.open.get(&ticket).and_then(|(_, report)| *report);
-            let report = optional(report.map(|is_success| self.flag(is_success)));
-            self.term("ticket", [Term::Int(ticket.0 as i64), report])
+        let npcs =
+            seated().map(|(seat, mind)| out.character(seat.name(), &seat.events, mind)).collect();
+        let players =
+            self.players.iter().map(|(name, mind)| out.character(name, &[], mind)).collect();
+        let missed = self.roster.missed.iter().filter_map(|id| self.roster.seat(*id));
+        let lapsed = self.claims.lapsed.iter().map(|(holder, resources)| record::Lapsed {
+            holder: holder.clone(),
+            resources: resources.clone(),
         });
-        let (choice, resources) = (self.choice(&running.step()), running.resources.iter().cloned());
-        self.term(
-            "running",
-            [choice, running.turns_left.into(), optional(ticket), Term::list(resources)],
-        )
+        let test = self.test.as_ref().map(|(npc, result)| record::Test {
+            npc: npc.clone(),
+            result: match result {
+                None => record::Verdict::Running,
+                Some(Ok(())) => record::Verdict::Passed,
+                Some(Err(reason)) => record::Verdict::Failed { reason: reason.to_string() },
+            },
+        });
+        Characters {
+            plans: out.plans.plans,
+            declarations: out.actions.declarations,
+            cast: self.cast.inherited.clone().unwrap_or_else(|| self.declared_roles()),
+            npcs,
+            players,
+            missed: missed.map(|seat| seat.name().clone()).collect(),
+            lapsed: lapsed.collect(),
+            last_ticket: self.tickets.last,
+            cancelled: self.tickets.cancelled.iter().map(|ticket| ticket.0).collect(),
+            test,
+        }
     }
 
-    /// An action with its values, and which of the declarations of that name it is.
-    fn choice(&mut self, step: &planner::Step) -> Term {
-        let program = self.session.program;
-        let named = step
-            .action
-            .functor()
-            .map_or(&[][..], |(name, arity)| program.actions_named(name, arity));
-        let nth = named.iter().position(|number| *number == step.declaration).unwrap_or(0) as i64;
-        let signature = signature(&program.actions[step.declaration as usize]);
-        let values = Term::list(step.bindings.iter().cloned());
-        self.term(
-            "action",
-            [step.action.clone(), nth.into(), signature.into(), values, step.cost.into()],
-        )
+    /// The cast that loading the present scripts gave, whatever a save has brought since.
+    pub fn declared_roles(&self) -> Vec<Role> {
+        Role::of(&self.cast.members)
+    }
+}
+
+/// The plans that scopes are inside, each once, with the positions that are wanted in them.
+#[derive(Default)]
+struct PlanTable {
+    plans: Vec<record::Plan>,
+    rows: FxHashMap<Term, u32>,
+    /// The number of each position, by the row of its plan.
+    positions: FxHashMap<(u32, Position), u32>,
+    /// The same by compiled step, so that no path is walked twice.
+    steps: FxHashMap<(*const Body, u32), u32>,
+}
+
+impl PlanTable {
+    fn row(&mut self, body: &Body) -> u32 {
+        *self.rows.entry(body.source.clone()).or_insert_with(|| {
+            self.plans.push(record::Plan { steps: body.source.clone(), positions: Vec::new() });
+            self.plans.len() as u32 - 1
+        })
+    }
+
+    fn position(&mut self, body: &Body, at: u32) -> u32 {
+        let (mut unknown, mut step, mut within) = (Vec::new(), Some(at), None);
+        while let Some(at) = step {
+            within = self.steps.get(&(body, at)).copied();
+            if within.is_some() {
+                break;
+            }
+            unknown.push(at);
+            step = body.place(at).0.map(|(construct, _)| construct);
+        }
+        for at in unknown.into_iter().rev() {
+            let (row, (holder, member)) = (self.row(body), body.place(at));
+            let position = Position { within, argument: holder.map_or(0, |own| own.1), member };
+            let number = *self.positions.entry((row, position)).or_insert_with(|| {
+                let positions = &mut self.plans[row as usize].positions;
+                positions.push(position);
+                positions.len() as u32 - 1
+            });
+            self.steps.insert((body, at), number);
+            within = Some(number);
+        }
+        within.expect("the step itself was known or has been added")
+    }
+}
+
+struct Exporter<'a> {
+    s: &'a Scheduler,
+    actions: ActionTable<'a>,
+    plans: PlanTable,
+    /// Every place in line, in order. Only that order is saved.
+    places: Vec<u64>,
+}
+
+impl Exporter<'_> {
+    fn character(&mut self, name: &Term, events: &[Term], mind: &Mind) -> record::Character {
+        let rest = |(goal, until): &(Term, i64)| record::Rest { goal: goal.clone(), until: *until };
+        let setback = |(goal, tick, reason): &(Term, i64, Explanation)| record::Setback {
+            goal: goal.clone(),
+            tick: *tick,
+            reason: reason.to_string(),
+        };
+        record::Character {
+            name: name.clone(),
+            events: events.to_vec(),
+            queues: mind.queues.iter().map(|queue| self.queue(queue)).collect(),
+            resting: mind.resting.iter().map(rest).collect(),
+            setbacks: mind.setbacks.iter().map(setback).collect(),
+            is_new: !mind.has_begun,
+        }
+    }
+
+    fn queue(&mut self, queue: &Queue) -> record::Queue {
+        let origin = match &queue.origin {
+            Origin::Steps => record::Origin::Steps,
+            Origin::Order => record::Origin::Order,
+            Origin::Goal(cause) => record::Origin::Goal {
+                trigger: cause.trigger.clone(),
+                tick: cause.tick,
+                retry: cause.retry,
+            },
+            Origin::Reaction(cause) => {
+                record::Origin::Reaction { trigger: cause.trigger.clone(), tick: cause.tick }
+            }
+        };
+        record::Queue {
+            name: queue.name.clone(),
+            priority: queue.priority,
+            origin,
+            is_suspended: queue.is_suspended,
+            strand: self.strand(&queue.strand),
+        }
+    }
+
+    fn strand(&mut self, strand: &Strand) -> record::Strand {
+        let scopes = strand.callers.iter().chain([&strand.scope]);
+        let scopes = scopes.map(|scope| self.scope(scope)).collect();
+        let mut guards = strand.guards.iter();
+        let frames = strand.scoped_frames().map(|(frame, scope)| {
+            let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
+            record::Frame {
+                at: self.plans.position(&scope.body, frame.step),
+                trail: frame.moment.trail,
+                values: frame.moment.slots,
+                inside: self.inside(strand, frame, guard),
+            }
+        });
+        record::Strand {
+            scopes,
+            frames: frames.collect(),
+            at: (strand.at != END).then(|| self.plans.position(&strand.scope.body, strand.at)),
+            doing: self.doing(&strand.doing),
+            running: strand.running.as_deref().map(|running| self.running(running)),
+            line: strand.place.map(|place| record::Line {
+                place: self.places.partition_point(|other| *other < place) as u64,
+                resources: self.s.claims.awaited(strand.place).to_vec(),
+                is_away: self.s.claims.is_away(place),
+            }),
+        }
+    }
+
+    fn scope(&mut self, scope: &Scope) -> record::Scope {
+        record::Scope {
+            plan: self.plans.row(&scope.body),
+            values: scope.bindings.values().map(Option::<&Term>::cloned).collect(),
+            trail: scope.bindings.trail().to_vec(),
+            results: Binding::list(&scope.results),
+            call: scope.call.as_ref().map(|(call, _)| call.clone()),
+        }
+    }
+
+    fn inside(&mut self, strand: &Strand, frame: &Frame, guard: Option<&Guard>) -> record::Inside {
+        let has_fired = guard.is_some_and(|guard| guard.has_fired);
+        match &frame.inside {
+            Inside::Pass(turns) => record::Inside::While { has_used_turn: *turns != strand.turns },
+            Inside::Each(each) => {
+                record::Inside::Each { variables: each.0.clone(), solutions: each.1.clone() }
+            }
+            Inside::Either => record::Inside::Either,
+            Inside::Guard => match guard.and_then(|guard| guard.deadline) {
+                Some(deadline) => record::Inside::Within { deadline, has_fired },
+                None => record::Inside::Until { has_fired },
+            },
+            Inside::Finally => record::Inside::Finally,
+            Inside::Cleanup(own) => record::Inside::Cleanup { exit: exit(own) },
+            Inside::Claim(resource) => record::Inside::Claim { resource: resource.clone() },
+            Inside::Call => record::Inside::Call,
+            Inside::Inquiries(scopes) => record::Inside::FindOut {
+                inquiries: scopes.iter().map(|scope| self.scope(scope)).collect(),
+            },
+        }
+    }
+
+    fn doing(&mut self, doing: &Doing) -> record::Doing {
+        match doing {
+            Doing::Nothing => record::Doing::Nothing,
+            Doing::Acting => record::Doing::Acting,
+            Doing::SleepingUntil(until) => record::Doing::Sleeping { until: *until },
+            Doing::Waiting(_) => record::Doing::Waiting,
+            Doing::Seeking(seeking) => record::Doing::Seeking {
+                actions: seeking.actions,
+                excluded: self.actions.exclusions(&seeking.excluded),
+                state: seeking.state,
+                earlier: seeking.earlier.iter().copied().collect(),
+                repeats: seeking.repeats,
+            },
+            Doing::Pursuing(pursuit) => record::Doing::Pursuing {
+                choices: pursuit.rest().iter().map(|step| self.actions.choice(step)).collect(),
+                excluded: self.actions.exclusions(&pursuit.request.excluded),
+                avoided: pursuit.avoided.clone(),
+                lowest: pursuit.lowest,
+                replans: pursuit.replans,
+            },
+        }
+    }
+
+    fn running(&mut self, running: &Running) -> record::Running {
+        let mut choice = self.actions.choice(&running.step());
+        choice.values.take_if(|_| !running.has_values);
+        record::Running {
+            choice,
+            turns_left: running.turns_left,
+            ticket: running.ticket.map(|ticket| ticket.0),
+            report: self.s.tickets.report(running),
+            resources: running.resources.clone(),
+        }
+    }
+}
+
+fn exit(exit: &Exit) -> record::Exit {
+    let text = |reason: &Option<Box<Explanation>>| reason.as_deref().map(Explanation::to_string);
+    match exit {
+        Exit::Success => record::Exit::Success,
+        Exit::Failure(reason) => record::Exit::Failure { reason: text(reason) },
+        Exit::Error(reason) => record::Exit::Error { reason: text(reason) },
+        Exit::Abandon(frame, found) => {
+            record::Exit::Abandon { frame: *frame, found: Binding::list(found) }
+        }
     }
 }

@@ -1,29 +1,39 @@
-//! Replacing the scheduler's state with what `export` wrote, in the same scripts or edited ones.
+//! Replacing the scheduler's state with what records hold, in the same scripts or edited ones.
 
-use rustc_hash::FxHashMap;
-
-use super::decode::{Decoder, SavedAction, any, each, flag, ground, optional, reason};
+use super::decode::{Decoder, all_ground, ground};
+use super::records::{self as record, Characters, Verdict};
 use crate::agent::session::Session;
 use crate::agent::state::{By, Claims, Doing, Mind, Queue, Roster, Tickets};
 use crate::agent::{Detail, EventKind, Ticket};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::planner::Explanation;
 use crate::solver::Machine;
-use crate::term::{Node, Term};
+use crate::term::Term;
 
 /// At most this many notes say what could not be kept.
 const NOTES: usize = 20;
 
+/// How the scripts differ from those that records were made with.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Edited {
+    #[default]
+    Nothing,
+    /// Steps and actions may mean something else, but the declared NPCs are as they were.
+    Meanings,
+    /// The declared NPCs may differ too.
+    Cast,
+}
+
 /// A state that has been read, and is not yet in use.
 #[derive(Default)]
-struct Saved {
-    declared: Vec<(Term, i64)>,
+struct Saved<'a> {
+    edited: Edited,
     roster: Roster,
     players: Vec<(Term, Mind)>,
     claims: Claims,
-    /// Who waits for claims: the saved place, the name and the resources.
-    waiters: Vec<(i64, Term, Vec<Term>)>,
+    /// Who waits for claims, and in which of its queues.
+    waiters: Vec<(&'a record::Line, &'a Term, usize)>,
     tickets: Tickets,
     test: Option<(Term, Option<Result<(), Explanation>>)>,
     /// The actions and queues that cannot go on, with their NPCs.
@@ -32,42 +42,44 @@ struct Saved {
 }
 
 impl Session<'_> {
-    /// Takes over a saved state, and says what could not be kept. `is_edited` is whether the
-    /// scripts differ from those that it was saved with. After an error nothing has changed.
+    /// Takes over a saved state, and says what could not be kept. After an error nothing has changed.
     pub fn import(
         &mut self,
         m: &mut Machine,
-        records: &[Term],
-        is_edited: bool,
+        records: Characters,
+        edited: Edited,
     ) -> Result<Vec<Diagnostic>, String> {
-        let mut saved = self.read(m, records, is_edited)?;
+        let mut saved = self.read(m, &records, edited)?;
         self.install(m, &mut saved);
-        for (npc, loss) in std::mem::take(&mut saved.losses) {
+        let Saved { losses, mut notes, .. } = saved;
+        for (npc, loss) in losses {
             self.emit_for(m, &npc, Detail::Actions, || loss);
         }
-        if is_edited {
-            self.recast(m, &saved.declared, &mut saved.notes);
+        if edited == Edited::Cast {
+            self.recast(m, &records.cast, &mut notes);
         }
-        self.s.cast.inherited = (!is_edited).then_some(saved.declared);
+        self.s.cast.inherited = (edited != Edited::Cast).then_some(records.cast);
         self.s.generation = m.generation();
-        if let Some(more) = saved.notes.len().checked_sub(NOTES).filter(|more| *more > 0) {
-            saved.notes.truncate(NOTES);
-            saved.notes.push(format!("and {more} more changes to NPCs"));
-        }
-        Ok(saved.notes.into_iter().map(|note| Diagnostic::note("not-kept", note)).collect())
+        Ok(not_kept(notes))
     }
 
-    fn read(&self, m: &mut Machine, records: &[Term], is_edited: bool) -> Result<Saved, String> {
-        // The number of a variable sizes the tables that hold it, so it must be in proportion.
-        let size: u64 = records.iter().map(|record| u64::from(record.size())).sum();
-        let mut decoder = Decoder { session: self, m, plans: Vec::new() };
-        let mut saved = Saved::default();
-        for record in records {
-            let is_sound = u64::from(record.variable_bound()) <= size + u64::from(u16::MAX);
-            if !is_sound || saved.record(&mut decoder, record, is_edited).is_none() {
-                return Err(format!("the state of its NPCs cannot be read at {}", record.brief()));
-            }
+    fn read<'a>(
+        &self,
+        m: &mut Machine,
+        records: &'a Characters,
+        edited: Edited,
+    ) -> Result<Saved<'a>, String> {
+        let mut decoder = Decoder::new(self, m, records).ok_or("one of its plans is too large")?;
+        let mut saved = Saved { edited, ..Saved::default() };
+        let unreadable = |name: &Term| format!("the state of {} cannot be read", name.brief());
+        for npc in &records.npcs {
+            saved.add_npc(&mut decoder, npc).ok_or_else(|| unreadable(&npc.name))?;
         }
+        for player in &records.players {
+            let mind = saved.mind(&mut decoder, player).ok_or_else(|| unreadable(&player.name))?;
+            saved.players.push((player.name.clone(), mind));
+        }
+        saved.add_rest(records).ok_or("the state of its NPCs cannot be read")?;
         let seats = || saved.roster.seats().map(|(_, seat)| seat);
         let queues = seats().flat_map(|seat| &seat.mind).map(|mind| mind.queues.len()).sum();
         let events = seats().map(|seat| seat.events.len()).sum();
@@ -79,17 +91,7 @@ impl Session<'_> {
         if let Some((limit, ..)) = totals.iter().find(|(_, total, most)| *total as u64 > *most) {
             return Err(format!("it passes {}; {}", limit.describe(&m.limits), limit.help()));
         }
-        saved.waiters.sort_by_key(|(place, ..)| *place);
-        for (_, name, resources) in std::mem::take(&mut saved.waiters) {
-            let player = saved.players.iter_mut().find(|(player, _)| *player == name);
-            let seat = saved.roster.find(&name).and_then(|id| saved.roster.seat_mut(id));
-            if let Some(mind) =
-                player.map(|(_, mind)| mind).or(seat.and_then(|seat| seat.mind.as_deref_mut()))
-            {
-                let Some(top) = mind.queues.last_mut() else { continue };
-                saved.claims.wait(m, &name, resources, &mut top.strand.place);
-            }
-        }
+        saved.form_lines(m);
         Ok(saved)
     }
 
@@ -121,158 +123,128 @@ impl Session<'_> {
         s.totals.events = s.roster.seats().map(|(_, seat)| seat.events.len() as u64).sum();
         s.totals.memory = Default::default();
     }
-
-    /// Follows the edits to the declared NPCs, which were `before` when the state was saved.
-    fn recast(&mut self, m: &mut Machine, before: &[(Term, i64)], notes: &mut Vec<String>) {
-        let mut gone: FxHashMap<&Term, i64> =
-            before.iter().map(|(name, own)| (name, *own)).collect();
-        let repertoire = self.repertoire();
-        for member in self.s.cast.members.clone() {
-            let signature = gone.remove(&member.name);
-            if signature == Some(member.signature()) {
-                continue;
-            }
-            let body = repertoire.declared_body(&member.body.source).unwrap_or(&member.body);
-            let (fresh, name) = (member.mind(body.clone()), &member.name);
-            if self.s.roster.find(name).is_some() {
-                self.visit(m, name, |session, m, mind| {
-                    session.abandon_queues(m, name, mind);
-                    session.s.totals.queues += fresh.queues.len() as u64;
-                    *mind = *fresh;
-                });
-                notes.push(format!("{} starts over, as its own steps have changed", name.brief()));
-            } else if signature.is_none() {
-                match self.admit(m, name.clone(), fresh, Span::NOWHERE) {
-                    Ok(()) => self.emit_for(m, name, Detail::Actions, || EventKind::Spawned),
-                    Err(fault) => {
-                        notes.push(format!("{} is left out: {}", name.brief(), m.explain(&fault)))
-                    }
-                }
-            }
-        }
-        for (name, _) in before.iter().filter(|(name, _)| gone.contains_key(name)) {
-            if self.despawn(m, name) {
-                notes.push(format!("{} is removed, as it is no longer declared", name.brief()));
-            }
-        }
-    }
 }
 
-impl Saved {
-    fn record(&mut self, decoder: &mut Decoder, record: &Term, is_edited: bool) -> Option<()> {
-        match record.parts()? {
-            ("plan", [steps, count]) => {
-                let (session, plan) = (decoder.session, Node::at(steps.clone(), Span::NOWHERE));
-                let body = session.repertoire().declared_body(steps).cloned().or_else(|| {
-                    decoder.m.allow(decoder.m.limits.directive_work, Limit::DirectiveWork);
-                    session.scope_of(decoder.m, &plan).ok().map(|scope| scope.body)
-                })?;
-                decoder.plans.push((body.steps.len() as i64 == count.as_int()?).then_some(body));
-            }
-            ("declared", [name, signature]) => {
-                self.declared.push((ground(name)?, signature.as_int()?))
-            }
-            ("npc", [name, events, mind]) if self.roster.find(name).is_none() => {
-                let mind = Box::new(self.mind(decoder, name, mind, is_edited)?);
-                let id = self.roster.add(ground(name)?, mind, decoder.m.now);
-                self.roster.seat_mut(id)?.events = each(events, |event| Some(event.renumbered()))?;
-            }
-            ("player", [name, mind]) => {
-                let mind = self.mind(decoder, name, mind, is_edited)?;
-                self.players.push((ground(name)?, mind));
-            }
-            ("missed", [name]) => self.roster.put_off(self.roster.find(name)?),
-            ("lapsed", [name, resources]) => {
-                self.claims.lapsed.insert(ground(name)?, each(resources, ground)?);
-            }
-            ("tickets", [last, cancelled]) => {
-                self.tickets.last = last.as_int()? as u64;
-                self.tickets
-                    .cancelled
-                    .extend(each(cancelled, |n| Some(Ticket(n.as_int()? as u64)))?);
-            }
-            ("test", [name, result]) => {
-                let result = match result.parts()? {
-                    ("running", []) => None,
-                    ("passed", []) => Some(Ok(())),
-                    ("failed", [text]) => Some(Err(reason(text)?)),
-                    _ => return None,
-                };
-                self.test = Some((ground(name)?, result));
-            }
-            _ => return None,
+pub(super) fn not_kept(mut notes: Vec<String>) -> Vec<Diagnostic> {
+    if let Some(more) = notes.len().checked_sub(NOTES).filter(|more| *more > 0) {
+        notes.truncate(NOTES);
+        notes.push(format!("and {more} more changes to NPCs"));
+    }
+    notes.into_iter().map(|note| Diagnostic::note("not-kept", note)).collect()
+}
+
+impl<'a> Saved<'a> {
+    fn add_npc(&mut self, decoder: &mut Decoder, npc: &'a record::Character) -> Option<()> {
+        if self.roster.find(&npc.name).is_some() {
+            return None;
         }
+        let mind = Box::new(self.mind(decoder, npc)?);
+        let id = self.roster.add(npc.name.clone(), mind, decoder.m.now);
+        self.roster.seat_mut(id)?.events = npc.events.iter().map(Term::renumbered).collect();
         Some(())
     }
 
-    fn mind(
-        &mut self,
-        decoder: &mut Decoder,
-        npc: &Term,
-        mind: &Term,
-        is_edited: bool,
-    ) -> Option<Mind> {
-        let ("mind", [queues, resting, place, setbacks, has_begun]) = mind.parts()? else {
-            return None;
-        };
-        let mut mind = Mind { has_begun: flag(has_begun)?, ..Mind::default() };
-        for queue in queues.as_list()? {
-            let ("queue", parts @ [name, _, _, _, running, _]) = queue.parts()? else {
-                return None;
+    /// Adds all that belongs to no one character.
+    fn add_rest(&mut self, records: &Characters) -> Option<()> {
+        for name in &records.missed {
+            self.roster.put_off(self.roster.find(name)?);
+        }
+        for record::Lapsed { holder, resources } in &records.lapsed {
+            self.claims.lapsed.insert(ground(holder)?, all_ground(resources)?);
+        }
+        self.tickets.last = records.last_ticket;
+        self.tickets.cancelled.extend(records.cancelled.iter().copied().map(Ticket));
+        if let Some(record::Test { npc, result }) = &records.test {
+            let result = match result {
+                Verdict::Running => None,
+                Verdict::Passed => Some(Ok(())),
+                Verdict::Failed { reason } => Some(Err(Explanation::new(reason))),
             };
-            let action = optional(running, |running| decoder.running(running))?;
-            let mut queue = decoder.queue(npc, parts);
-            if let Some(action) = action {
-                self.resume(npc, queue.as_mut(), action);
+            self.test = Some((ground(npc)?, result));
+        }
+        records
+            .cast
+            .iter()
+            .flat_map(|role| &role.npcs)
+            .all(|npc| npc.name.is_ground())
+            .then_some(())
+    }
+
+    fn mind(&mut self, decoder: &mut Decoder, character: &'a record::Character) -> Option<Mind> {
+        let npc = Some(&character.name).filter(|name| name.is_ground())?;
+        let mut mind = Mind { has_begun: !character.is_new, ..Mind::default() };
+        for saved in &character.queues {
+            let mut queue = decoder.queue(npc, saved);
+            if let Some(running) = &saved.strand.running {
+                self.resume(decoder, npc, queue.as_mut(), running);
             }
             match queue {
-                Some(queue) => mind.queues.push(self.holding_claims(decoder.m, npc, queue)?),
-                None if is_edited => {
-                    let (npc_name, goal) = (npc.brief(), name.brief());
+                Some(queue) => {
+                    if let Some(line) = &saved.strand.line {
+                        all_ground(&line.resources)?;
+                        self.waiters.push((line, npc, mind.queues.len()));
+                    }
+                    mind.queues.push(self.holding_claims(decoder.m, npc, queue)?);
+                }
+                None if self.edited == Edited::Nothing => return None,
+                None => {
+                    let (name, goal) = (npc.brief(), saved.name.brief());
                     self.notes.push(format!(
-                        "{npc_name} gives up {goal}, as an edit changes what its steps mean"
+                        "{name} gives up {goal}, as an edit changes what its steps mean"
                     ));
                     self.losses
-                        .push((npc.clone(), EventKind::GoalCancelled { goal: name.clone() }));
+                        .push((npc.clone(), EventKind::GoalCancelled { goal: saved.name.clone() }));
                 }
-                None => return None,
             }
         }
-        mind.resting = each(resting, |rest| match rest.parts()? {
-            ("rests", [goal, tick]) => Some((any(goal)?, tick.as_int()?)),
-            _ => None,
-        })?;
-        mind.setbacks = each(setbacks, |setback| match setback.parts()? {
-            ("failed", [goal, tick, text]) => Some((any(goal)?, tick.as_int()?, reason(text)?)),
-            _ => None,
-        })?;
-        self.waiters.extend(optional(place, |place| match place.parts()? {
-            ("waits", [place, resources]) => {
-                Some((place.as_int()?, npc.clone(), each(resources, ground)?))
-            }
-            _ => None,
-        })?);
+        mind.resting =
+            character.resting.iter().map(|rest| (rest.goal.clone(), rest.until)).collect();
+        let setback =
+            |own: &record::Setback| (own.goal.clone(), own.tick, Explanation::new(&own.reason));
+        mind.setbacks = character.setbacks.iter().map(setback).collect();
         mind.queues.is_sorted_by(|lower, higher| lower.priority <= higher.priority).then_some(mind)
     }
 
     /// Gives a queue its running action back, or cancels the action if it cannot go on.
-    fn resume(&mut self, npc: &Term, queue: Option<&mut Queue>, saved: SavedAction) {
+    fn resume(
+        &mut self,
+        decoder: &Decoder,
+        npc: &Term,
+        queue: Option<&mut Queue>,
+        saved: &record::Running,
+    ) {
         let queue = queue.filter(|queue| match &queue.strand.doing {
             Doing::Pursuing(pursuit) => !pursuit.rest().is_empty(),
             doing => matches!(doing, Doing::Acting | Doing::Seeking(_)),
         });
-        if let (Some(queue), Some(running)) = (queue, saved.running) {
+        let ticket = saved.ticket.map(Ticket);
+        if let (Some(queue), Some(running)) = (queue, decoder.running(saved)) {
             queue.strand.running = Some(Box::new(running));
-            self.tickets
-                .open
-                .extend(saved.ticket.map(|(ticket, report)| (ticket, (npc.clone(), report))));
+            self.tickets.open.extend(ticket.map(|ticket| (ticket, (npc.clone(), saved.report))));
             return;
         }
-        let (name, action) = (npc.brief(), saved.action.brief());
+        let action = saved.choice.action.clone();
+        let (name, shown) = (npc.brief(), action.brief());
         self.notes
-            .push(format!("{name} stops {action}, as an edit has changed that action or its plan"));
-        self.tickets.cancelled.extend(saved.ticket.map(|(ticket, _)| ticket));
-        self.losses.push((npc.clone(), EventKind::ActionCancelled { action: saved.action }));
+            .push(format!("{name} stops {shown}, as an edit has changed that action or its plan"));
+        self.tickets.cancelled.extend(ticket);
+        self.losses.push((npc.clone(), EventKind::ActionCancelled { action }));
+    }
+
+    /// Puts those who wait for claims back in line, in their old order.
+    fn form_lines(&mut self, m: &mut Machine) {
+        self.waiters.sort_by_key(|(line, ..)| line.place);
+        for (line, name, index) in self.waiters.drain(..) {
+            let player = self.players.iter_mut().find(|(player, _)| player == name);
+            let seat = self.roster.find(name).and_then(|id| self.roster.seat_mut(id));
+            let mind =
+                player.map(|(_, mind)| mind).or(seat.and_then(|seat| seat.mind.as_deref_mut()));
+            let Some(queue) = mind.and_then(|mind| mind.queues.get_mut(index)) else { continue };
+            self.claims.wait(m, name, line.resources.clone(), &mut queue.strand.place);
+            if line.is_away {
+                self.claims.step_aside(m, queue.strand.place);
+            }
+        }
     }
 
     /// The queue, once it has its claims again, unless another holds one.

@@ -1,5 +1,11 @@
-//! The scheduler's state as records, for saves and reloads.
+//! The scheduler's state as records, for saves, reloads and further loads.
 
+mod actions;
 mod decode;
 mod export;
 mod import;
+mod recast;
+pub(crate) mod records;
+
+pub(crate) use actions::ActionTable;
+pub(crate) use import::Edited;

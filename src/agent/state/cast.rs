@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::mind::Mind;
 use super::queue::{Origin, Queue};
 use super::strand::Scope;
@@ -12,9 +14,9 @@ use crate::term::Term;
 #[derive(Default)]
 pub(in crate::agent) struct Cast {
     pub members: Vec<Member>,
-    /// The names and signatures that a save brought, which stand in place of the members': a
-    /// `when` that draws random numbers need not give the same NPCs twice.
-    pub inherited: Option<Vec<(Term, i64)>>,
+    /// The roles that a save brought, which stand in place of the members': a `when` that draws
+    /// random numbers need not give the same NPCs twice.
+    pub inherited: Option<Vec<Role>>,
     /// How many of the program's declarations have been read, if any load has ended.
     pub read: Option<usize>,
 }
@@ -27,11 +29,62 @@ pub(in crate::agent) struct Member {
     pub values: Box<[Option<Term>]>,
 }
 
-impl Cast {
-    /// The name of each declared NPC, with its [`Member::signature`].
-    pub fn signatures(&self) -> Vec<(Term, i64)> {
-        let own = || self.members.iter().map(|member| (member.name.clone(), member.signature()));
-        self.inherited.clone().unwrap_or_else(|| own().collect())
+/// Steps, and the declared NPCs that have them as their own.
+#[derive(Clone)]
+pub(crate) struct Role {
+    /// With its variables numbered from the left. A save of format 1 may leave it unknown.
+    pub steps: Option<Term>,
+    pub npcs: Vec<Part>,
+}
+
+/// One NPC's share in a role.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub name: Term,
+    /// What its declaration gave each variable of the role's steps.
+    pub values: Vec<Option<Term>>,
+}
+
+impl Role {
+    /// The roles of `members`, whose order the parts keep.
+    pub(in crate::agent) fn of(members: &[Member]) -> Vec<Role> {
+        let role = |members: &[Member]| {
+            let source = &members[0].body.source;
+            let variables = source.variables();
+            let npcs = members.iter().map(|member| member.part(&variables)).collect();
+            Role { steps: Some(source.renumbered()), npcs }
+        };
+        members.chunk_by(|one, next| one.body.source == next.body.source).map(role).collect()
+    }
+
+    /// Each part of `roles`, with its role.
+    pub fn parts(roles: &[Role]) -> impl Iterator<Item = (&Role, &Part)> {
+        roles.iter().flat_map(|role| role.npcs.iter().map(move |part| (role, part)))
+    }
+
+    /// The steps with the values of `part` filled in.
+    pub fn filled(&self, part: &Part) -> Option<Term> {
+        let value = |n: u32| part.values.get(n as usize).cloned().flatten().unwrap_or(Term::Var(n));
+        Some(self.steps.as_ref()?.substitute(value).renumbered())
+    }
+
+    /// Whether `part` has the same steps as an NPC of a save, once their values are filled in.
+    pub(in crate::agent) fn agrees(&self, part: &Part, (role, saved): (&Role, &Part)) -> bool {
+        if self.steps == role.steps && part.values == saved.values {
+            return true;
+        }
+        // Sizes come first, as a short save could stand for steps that are huge once filled in.
+        let size = self.size(part);
+        role.steps.as_ref().map(|steps| steps.size().into()) <= size
+            && role.size(saved) == size
+            && role.filled(saved) == self.filled(part)
+    }
+
+    /// The size of [`Role::filled`].
+    fn size(&self, part: &Part) -> Option<u64> {
+        let steps = self.steps.as_ref()?;
+        let values = steps.occurrences().filter_map(|n| part.values.get(n as usize)?.as_ref());
+        Some(values.map(|value| u64::from(value.size()) - 1).sum::<u64>() + u64::from(steps.size()))
     }
 }
 
@@ -47,9 +100,19 @@ impl Member {
         mind
     }
 
-    /// A number that changes when the NPC's own steps do, and not when variables are renamed.
-    pub fn signature(&self) -> i64 {
-        let value = |n: u32| self.values.get(n as usize).cloned().flatten().unwrap_or(Term::Var(n));
-        self.body.source.substitute(value).renumbered().fingerprint() as i64
+    /// Its part in a role whose steps have these variables, from the left.
+    fn part(&self, variables: &[u32]) -> Part {
+        let mut numbers = FxHashMap::default();
+        let mut renumbered = |old: u32| {
+            if numbers.is_empty() {
+                numbers.extend(variables.iter().copied().zip(0..));
+            }
+            let next = numbers.len() as u32;
+            Term::Var(*numbers.entry(old).or_insert(next))
+        };
+        let values = variables.iter().map(|variable| {
+            Some(self.values.get(*variable as usize)?.as_ref()?.substitute(&mut renumbered))
+        });
+        Part { name: self.name.clone(), values: values.collect() }
     }
 }

@@ -190,6 +190,11 @@ impl Claims {
         place.and_then(|place| self.waiters.get(&place)).map_or(&[], |waiter| &waiter.resources)
     }
 
+    /// Whether others may pass the waiter at `place`, because it has stepped aside.
+    pub fn is_away(&self, place: u64) -> bool {
+        self.waiters.get(&place).is_some_and(|waiter| waiter.is_away)
+    }
+
     /// Lets others pass the waiter at `place` until it waits again.
     pub fn step_aside(&mut self, m: &mut Machine, place: Option<u64>) {
         if let Some(waiter) = place.and_then(|place| self.waiters.get_mut(&place)) {

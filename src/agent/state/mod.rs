@@ -14,6 +14,7 @@ mod strand;
 mod tickets;
 
 pub(super) use cast::Member;
+pub(crate) use cast::{Part, Role};
 pub(super) use claims::{By, Claims};
 pub(super) use intention::Intention;
 pub(super) use memory::{Memory, weight};

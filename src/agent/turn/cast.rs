@@ -33,27 +33,6 @@ impl Session<'_> {
         errors
     }
 
-    /// Takes in what a further load has added to the program. Queues go on.
-    pub fn extend(&mut self, m: &mut Machine) -> Vec<Diagnostic> {
-        let state = self.export(m);
-
-        self.renew_planner();
-        self.s.reactions.clear();
-        let (entrants, mut diagnostics) = self.read_cast(m);
-        for (member, ..) in entrants {
-            match self.s.cast.members.iter_mut().find(|known| known.name == member.name) {
-                Some(known) => *known = member,
-                None => self.s.cast.members.push(member),
-            }
-        }
-        match self.import(m, &state, true) {
-            Ok(notes) => diagnostics.extend(notes),
-            Err(reason) => diagnostics.push(Diagnostic::error("not-kept", reason)),
-        }
-        diagnostics.extend(self.catch_up(m).err().map(|fault| self.diagnose(m, &fault)));
-        diagnostics
-    }
-
     /// Adds the NPC that runs the test at `index` among the declarations.
     pub fn start_test(&mut self, m: &mut Machine, index: usize) -> Result<(), Fault> {
         let missing = || Fault::existence_error("test", Term::Int(index as i64));
@@ -68,7 +47,10 @@ impl Session<'_> {
     }
 
     /// The NPCs that have been declared since the last call, in order.
-    fn read_cast(&mut self, m: &mut Machine) -> (Vec<Entrant>, Vec<Diagnostic>) {
+    pub(in crate::agent) fn read_cast(
+        &mut self,
+        m: &mut Machine,
+    ) -> (Vec<Entrant>, Vec<Diagnostic>) {
         let (repertoire, program) = (self.repertoire(), self.program);
         let first = self.s.cast.read.replace(program.declarations.len()).unwrap_or(0);
         let (mut entrants, mut errors) = (Vec::new(), Vec::new());

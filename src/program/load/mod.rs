@@ -2,6 +2,7 @@
 //! declarations are compiled once everything has been read.
 
 mod conditional;
+mod digests;
 mod directive;
 mod files;
 mod finish;
@@ -11,6 +12,7 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use digests::Digests;
 pub(super) use directive::DECLARATIVE;
 pub(crate) use directive::Outcome;
 pub(super) use library::part_defining;
@@ -199,6 +201,7 @@ impl Loading<'_> {
     }
 
     fn clause(&mut self, clause: Clause) {
+        self.program.digests.add_clause(&clause);
         let is_flat = clause.node.term.size() as usize == 1 + clause.node.term.args().len();
         if clause.is_directive || !is_flat {
             self.note_stored(&clause.node.term);
@@ -234,6 +237,7 @@ impl Loading<'_> {
     }
 
     fn declaration(&mut self, declared: Declared) {
+        self.program.digests.add_declaration(&declared);
         self.previous = None;
         declared.nodes().for_each(|node| self.note_stored(&node.term));
         let text = &mut self.program.text;

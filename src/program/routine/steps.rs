@@ -76,30 +76,17 @@ pub(crate) struct Order {
 }
 
 impl Body {
-    /// Where a step stands in the source: its position in the plan, and then for each construct
-    /// that it is inside, the argument that holds it and its position there. All count from 0.
-    pub fn path(&self, at: u32) -> Vec<u32> {
-        let (mut path, mut step) = (Vec::new(), self.steps.get(at as usize));
-        while let Some(Step { place, .. }) = step {
-            path.push(place.member);
-            path.extend(place.within.map(|(_, argument)| argument));
-            step = place.within.map(|(construct, _)| &self.steps[construct as usize]);
-        }
-        path.reverse();
-        path
+    /// Where a step stands in the source: the construct and the argument that hold it, unless the
+    /// body itself does, and how many steps come before it there.
+    pub fn place(&self, at: u32) -> (Option<(u32, u32)>, u32) {
+        let Place { within, member } = self.steps[at as usize].place;
+        (within, member)
     }
 
-    /// The step at a [`Body::path`].
-    pub fn find(&self, path: &[u32]) -> Option<u32> {
+    /// The step at a [`Body::place`].
+    pub fn find(&self, within: Option<(u32, u32)>, member: u32) -> Option<u32> {
         // Steps are numbered breadth first, so they are in the order of their places.
-        let find = |within: Option<(u32, u32)>, member: u32| {
-            let place = |step: &Step| (step.place.within, step.place.member);
-            self.steps.binary_search_by_key(&(within, member), place).ok().map(|at| at as u32)
-        };
-        let (first, rest) = path.split_first()?;
-        rest.chunks(2).try_fold(find(None, *first)?, |construct, pair| match *pair {
-            [argument, member] => find(Some((construct, argument)), member),
-            _ => None,
-        })
+        let place = |step: &Step| (step.place.within, step.place.member);
+        self.steps.binary_search_by_key(&(within, member), place).ok().map(|at| at as u32)
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusal::Refusal;
 use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
+use crate::agent::Edited;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::clause_term;
@@ -18,14 +19,27 @@ const MOST_NOTES: usize = 20;
 impl World {
     /// Returns a note for each thing that the scripts, if edited since, leave no place for.
     pub(in crate::world) fn adopt(&mut self, state: State) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let is_edited = state.scripts != self.digest();
+        let (saved, own) = (state.scripts, self.program.digests);
+        let is_merged = saved.is_none_or(|saved| saved.clauses != own.clauses);
+        // A declaration's `when` reads the clauses, so they bear on the cast too.
+        let edited = match saved {
+            Some(saved) if saved == own => Edited::Nothing,
+            Some(saved) if !is_merged && saved.npcs == own.npcs => Edited::Meanings,
+            _ => Edited::Cast,
+        };
         let loaded = Scripted::of(self.loaded.as_deref().expect("a world is built"));
         // All work is on a copy, so that a refusal leaves no trace.
         let mut machine = self.machine.clone();
 
         machine.allow(u64::MAX, Limit::TurnWork);
-        let mut adoption =
-            Adoption { machine: &mut machine, loaded, is_edited, notes: Vec::new(), left_out: 0 };
+        let mut adoption = Adoption {
+            machine: &mut machine,
+            loaded,
+            edited,
+            is_merged,
+            notes: Vec::new(),
+            left_out: 0,
+        };
         let adopted = adoption.facts(&state.predicates).and_then(|()| adoption.settings(&state));
         let mut notes = adoption.into_notes();
         let refusal = |fault: Fault| match fault.kind {
@@ -38,9 +52,8 @@ impl World {
 
         machine.clear_subscriptions();
 
-        let mut no_game = ();
-        let mut session = self.scheduler.with(&mut machine, &self.program, &mut no_game);
-        let imported = session.import(&mut machine, &state.characters, is_edited);
+        let mut session = self.scheduler.without_game(&self.program);
+        let imported = session.import(&mut machine, state.characters, edited);
         notes.extend(
             imported.map_err(|reason| Refusal::Damaged(reason).diagnostic(&machine.limits))?,
         );
@@ -53,7 +66,9 @@ struct Adoption<'a> {
     machine: &'a mut Machine,
     /// What the present scripts say.
     loaded: Scripted<'a>,
-    is_edited: bool,
+    edited: Edited,
+    /// Whether the clauses or the directives have been edited, which calls for a merge of facts.
+    is_merged: bool,
     notes: Vec<Diagnostic>,
     left_out: usize,
 }
@@ -102,7 +117,13 @@ impl Adoption<'_> {
             }
             return Ok(None);
         };
-        if !self.is_edited {
+        // Such a predicate may have existed only because a declaration, now gone, named it.
+        let is_gone = self.edited != Edited::Nothing
+            && matches!(self.machine.kind(id), Kind::Undefined | Kind::Library { .. });
+        if !self.is_merged {
+            if saved.clauses.is_empty() && is_gone && !saved.is_dynamic {
+                return Ok(None);
+            }
             self.machine.declare(id, saved.is_dynamic)?;
             return Ok(Some((
                 id,
@@ -121,9 +142,7 @@ impl Adoption<'_> {
                     .help("start the game afresh to see it"),
             );
         }
-        if merged.clauses.is_empty()
-            && matches!(self.machine.kind(id), Kind::Undefined | Kind::Library { .. })
-        {
+        if merged.clauses.is_empty() && is_gone {
             return Ok(None);
         }
         let has_rule = merged.clauses.iter().any(|clause| clause.is(":-", 2));

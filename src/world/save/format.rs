@@ -2,188 +2,199 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
-use rustc_hash::FxHashSet;
 use serde_json::error::Category;
 
-use super::refusal::Refusal;
-use super::state::{Predicate, State, head_and_body};
-use super::terms::{Decoder, Encoder};
-use super::wire::{self, FORMAT, VERSION, Value};
+use super::fields::{Field, Fields, Writer};
+use super::json::{Checksum, Json, write_exact, write_text};
+use super::refusal::{Refusal, VERSION};
+use super::state::State;
+use super::terms::Decoder;
+use super::{format1, predicates};
+use crate::agent::Scheduler;
+use crate::agent::records::Characters;
 use crate::limits::{Limit, Limits};
-use crate::program::clause_term;
+use crate::program::Program;
+use crate::term::Atom;
 use crate::term::operators::OperatorKind;
-use crate::term::{Atom, Term};
 
+const FORMAT: &str = "npc-save";
 /// The latest tick that a save may have, which leaves room for any run to count on.
 const LAST_TICK: i64 = i64::MAX / 4;
-/// The least that a predicate takes, even with no clauses.
-const BYTES_PER_PREDICATE: u64 = 1024;
-/// The most arguments that a predicate with no clause to show for them may have.
-const MOST_UNUSED_ARGUMENTS: usize = 1024;
 
 pub(super) fn write(state: &State) -> String {
-    let mut encoder = Encoder::default();
-    let predicates =
-        state.predicates.iter().map(|predicate| write_predicate(predicate, &mut encoder)).collect();
-    let characters = state.characters.iter().map(|record| encoder.value(record)).collect();
-    let operator = |(priority, kind, name): &(u16, OperatorKind, Atom)| {
-        (*priority, kind.name().to_owned(), name.to_string())
-    };
-    let world = wire::Body {
-        scripts: state.scripts.clone(),
-        tick: state.tick,
-        generator: state.generator.state().iter().map(|byte| format!("{byte:02x}")).collect(),
-        operators: state.operators.iter().map(operator).collect(),
-        flags: state.flags.clone(),
-        terms: encoder.table,
-        predicates,
-        characters,
-    };
-    let file = wire::File {
-        format: FORMAT.into(),
-        version: VERSION,
-        checksum: Some(world.checksum()),
-        world,
-    };
-    serde_json::to_string(&file).expect("the wire types have only text for keys")
+    let world = write_world(state);
+    let mut checksum = Checksum::default();
+    checksum.add(&world);
+    let (checksum, world) = (checksum.text(), str::from_utf8(&world).expect("JSON is text"));
+    let header =
+        format!(r#"{{"format":"{FORMAT}","version":{VERSION},"checksum":"{checksum}","world":"#);
+    [&header, world, "}"].concat()
 }
 
-fn write_predicate(predicate: &Predicate, encoder: &mut Encoder) -> wire::Predicate {
-    let mut row = |clause: &Term| {
-        let (head, body) = head_and_body(clause);
-        head.args().iter().chain(body).map(|term| encoder.value(term)).collect()
-    };
-    wire::Predicate {
-        name: predicate.name.to_string(),
-        arity: predicate.arity as u32,
-        dynamic: predicate.is_dynamic,
-        clauses: predicate.clauses.iter().map(|(clause, _)| row(clause)).collect(),
-        added: (0..)
-            .zip(&predicate.clauses)
-            .filter(|(_, (_, added))| *added)
-            .map(|(index, _)| index)
-            .collect(),
-        removed: predicate.removed.iter().map(row).collect(),
+fn write_world(state: &State) -> Vec<u8> {
+    let mut out = Writer::default();
+    out.put("{");
+    out.field("characters", &state.characters);
+    let flags = state.flags.iter().map(|(name, value)| vec![name.clone(), value.clone()]);
+    out.field("flags", &flags.collect::<Vec<_>>());
+    let generator: String =
+        state.generator.state().iter().map(|byte| format!("{byte:02x}")).collect();
+    out.field("generator", &generator);
+    write_list("operators", &state.operators, write_operator, &mut out);
+    write_list("predicates", &state.predicates, predicates::write, &mut out);
+    out.field("scripts", &state.scripts);
+    if !out.terms.table.is_empty() {
+        out.key("terms");
+        out.put("[");
+        out.text.append(&mut out.terms.table);
+        out.put("]");
+    }
+    out.field("tick", &state.tick);
+    out.put("}");
+    out.text
+}
+
+fn write_list<T>(key: &str, items: &[T], write: fn(&T, &mut Writer), out: &mut Writer) {
+    if !items.is_empty() {
+        out.key(key);
+        out.put("[");
+        for item in items {
+            out.item();
+            write(item, out);
+        }
+        out.put("]");
     }
 }
 
-pub(super) fn read(text: &str, limits: &Limits) -> Result<State, Refusal> {
+fn write_operator((priority, kind, name): &(u16, OperatorKind, Atom), out: &mut Writer) {
+    out.put("[");
+    write_exact(&mut out.text, (*priority).into());
+    for text in [kind.name(), name] {
+        out.item();
+        write_text(&mut out.text, text);
+    }
+    out.put("]");
+}
+
+/// Only a save of format 1 needs `program` and `scheduler`, as it refers to the scripts by hashes.
+pub(super) fn read(
+    text: &str,
+    limits: &Limits,
+    program: &Program,
+    scheduler: &Scheduler,
+) -> Result<State, Refusal> {
     if text.len() as u64 > limits.world_bytes {
         return Err(Refusal::Limit(Limit::WorldBytes));
     }
-    let world = parse(text.strip_prefix('\u{feff}').unwrap_or(text))?;
-    if !(0..=LAST_TICK).contains(&world.tick) {
-        return Err(Refusal::damaged("its tick is out of range"));
-    }
-    if world.predicates.len() as u64 * BYTES_PER_PREDICATE > limits.world_bytes {
-        return Err(Refusal::Limit(Limit::WorldBytes));
-    }
-    let mut decoder = Decoder::new(world.terms, limits)?;
-    let (mut predicates, mut names) = (Vec::new(), FxHashSet::default());
-    for predicate in world.predicates {
-        let predicate = read_predicate(predicate, &mut decoder)?;
-        if !names.insert((predicate.name.clone(), predicate.arity)) {
-            return Err(Refusal::damaged("a predicate is listed twice"));
+    let file = parse(text.strip_prefix('\u{feff}').unwrap_or(text))?;
+    let (version, world) = open(&file)?;
+    match read_world(version, world, limits, program, scheduler) {
+        // No later version adds to format 1.
+        Err(Refusal::Unknown(name)) if version == 1 => {
+            Err(Refusal::damaged(format!("it has the unknown field {name}")))
         }
-        predicates.push(predicate);
+        state => state,
     }
-    let operator = |(priority, kind, name): (u16, String, String)| {
-        let kind = OperatorKind::named(&kind);
-        Ok((
-            priority,
-            kind.ok_or_else(|| Refusal::damaged("an operator is not valid"))?,
-            name.into(),
-        ))
-    };
-    Ok(State {
-        scripts: world.scripts,
-        tick: world.tick,
-        generator: generator(&world.generator)
-            .ok_or_else(|| Refusal::damaged("its generator is not valid"))?,
-        operators: world.operators.into_iter().map(operator).collect::<Result<_, _>>()?,
-        flags: world.flags,
-        predicates,
-        characters: world
-            .characters
-            .into_iter()
-            .map(|record| decoder.record(record))
-            .collect::<Result<_, _>>()?,
+}
+
+fn parse(text: &str) -> Result<Json<'_>, Refusal> {
+    if text.trim_start().starts_with(|first| first != '{') {
+        return Err(Refusal::NotASave);
+    }
+    serde_json::from_str(text).map_err(|error| match error.classify() {
+        Category::Eof => Refusal::CutOff,
+        _ => Refusal::damaged(error.to_string()),
     })
 }
 
-fn parse(text: &str) -> Result<wire::Body, Refusal> {
-    let known = |format: Option<&str>, version| match (format, version) {
-        (Some(FORMAT), Some(VERSION)) => Ok(()),
-        (Some(FORMAT), Some(version)) if version > VERSION => Err(Refusal::Newer(version)),
-        (Some(FORMAT), _) => Err(Refusal::damaged("it has no valid format version")),
-        _ => Err(Refusal::NotASave),
-    };
-    let file: wire::File = match serde_json::from_str(text) {
-        Ok(file) => file,
-        Err(_) if text.trim_start().starts_with(|first| first != '{') => {
-            return Err(Refusal::NotASave);
-        }
-        Err(error) => {
-            match serde_json::from_str::<wire::Header>(text) {
-                Ok(header) => known(header.format.as_str(), header.version.as_u64())?,
-                Err(error) if error.classify() == Category::Eof => return Err(Refusal::CutOff),
-                Err(_) => {}
-            }
-            return Err(Refusal::damaged(error.to_string()));
-        }
-    };
-    known(Some(&file.format), Some(file.version))?;
-    if file.checksum.is_some_and(|checksum| checksum != file.world.checksum()) {
-        return Err(Refusal::damaged("its contents do not match its checksum"));
+/// The version and the `world` of a file, once its header and its checksum are found to be right.
+fn open<'a>(file: &'a Json) -> Result<(i64, &'a Json<'a>), Refusal> {
+    if !matches!(file.get("format"), Some(Json::Text(format)) if format == FORMAT) {
+        return Err(Refusal::NotASave);
     }
-    Ok(file.world)
+    let version = match file.get("version") {
+        Some(Json::Int(version @ 1..=VERSION)) => *version,
+        Some(Json::Int(version @ 1..)) => return Err(Refusal::Newer(*version)),
+        _ => return Err(Refusal::damaged("it has no valid format version")),
+    };
+    let world = file.get("world").ok_or_else(|| Refusal::missing("world"))?;
+    let checksum = file.get("checksum");
+    if !matches!(file, Json::Object(entries) if entries.len() == 3 + usize::from(checksum.is_some()))
+    {
+        return Err(Refusal::damaged("its header has an unknown field"));
+    }
+    if let Some(expected) = checksum.filter(|json| !matches!(json, Json::Null)) {
+        let mut found = Checksum::default();
+        match version {
+            1 => format1::add_world(&mut found, world),
+            _ => found.add_json(world),
+        }
+        if found.text() != expected.text()? {
+            return Err(Refusal::damaged("its contents do not match its checksum"));
+        }
+    }
+    Ok((version, world))
 }
 
-fn generator(digits: &str) -> Option<Xoshiro256PlusPlus> {
+fn read_world(
+    version: i64,
+    world: &Json,
+    limits: &Limits,
+    program: &Program,
+    scheduler: &Scheduler,
+) -> Result<State, Refusal> {
+    let terms = &mut Decoder::new(world.get("terms").map_or(Ok(&[][..]), Json::list)?, limits)?;
+    let mut fields = Fields::of(world)?;
+    let characters = fields.json("characters")?;
+    let flags = fields.list("flags")?.iter().map(read_flag).collect::<Result<_, _>>()?;
+    let generator = read_generator(&fields.take::<String>("generator", terms)?)
+        .ok_or_else(|| Refusal::damaged("its generator is not valid"))?;
+    let operators = fields.list("operators")?.iter().map(read_operator).collect::<Option<_>>();
+    let operators = operators.ok_or_else(|| Refusal::damaged("an operator is not valid"))?;
+    let predicates = predicates::read(fields.list("predicates")?, terms, limits)?;
+    let scripts = fields.json("scripts")?;
+    fields.json("terms")?;
+    let tick = fields.take("tick", terms)?;
+    fields.finish()?;
+    if !(0..=LAST_TICK).contains(&tick) {
+        return Err(Refusal::damaged("its tick is out of range"));
+    }
+    // The formats differ only in these two fields.
+    let (scripts, characters) = match version {
+        1 => (
+            format1::scripts(scripts, program),
+            format1::characters(characters, terms, program, scheduler)?,
+        ),
+        _ => (
+            scripts.map_or(Ok(None), |json| Field::read(json, terms))?,
+            read_characters(characters, terms)?,
+        ),
+    };
+    Ok(State { scripts, tick, generator, operators, flags, predicates, characters })
+}
+
+fn read_characters(json: Option<&Json>, terms: &mut Decoder) -> Result<Characters, Refusal> {
+    let characters = json.map_or(Ok(Characters::default()), |json| Field::read(json, terms))?;
+    characters.plans.iter().try_for_each(|plan| terms.spell_out(plan.steps.size().into()))?;
+    Ok(characters)
+}
+
+fn read_flag(json: &Json) -> Result<(String, String), Refusal> {
+    match json.list()? {
+        [name, value] => Ok((name.text()?.into(), value.text()?.into())),
+        _ => Err(Refusal::damaged("a flag is not valid")),
+    }
+}
+
+fn read_operator(json: &Json) -> Option<(u16, OperatorKind, Atom)> {
+    let [Json::Int(priority), Json::Text(kind), Json::Text(name)] = json.list().ok()? else {
+        return None;
+    };
+    Some((u16::try_from(*priority).ok()?, OperatorKind::named(kind)?, Atom::from(&**name)))
+}
+
+fn read_generator(digits: &str) -> Option<Xoshiro256PlusPlus> {
     let byte = |at: usize| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
     let bytes: Vec<u8> = (0..digits.len()).step_by(2).map(byte).collect::<Option<_>>()?;
     Some(Xoshiro256PlusPlus::from_seed(bytes.try_into().ok()?))
-}
-
-fn read_predicate(predicate: wire::Predicate, decoder: &mut Decoder) -> Result<Predicate, Refusal> {
-    let (name, arity) = (decoder.atom(predicate.name.into())?, predicate.arity as usize);
-    let wrong = |what: &str| {
-        Refusal::damaged(format!("{}/{arity} {what}", crate::diagnostic::clip(&name, 60)))
-    };
-    if arity > MOST_UNUSED_ARGUMENTS && predicate.clauses.is_empty() && predicate.removed.is_empty()
-    {
-        return Err(wrong("has too many arguments"));
-    }
-    if (name.as_str(), arity) == (":-", 2) {
-        return Err(wrong("is not a predicate"));
-    }
-    let truth = Term::atom("true");
-    let mut clause = |row: Vec<Value>| {
-        if !(arity..=arity + 1).contains(&row.len()) {
-            return Err(wrong("has a clause of another length"));
-        }
-        let mut args: Vec<Term> =
-            row.into_iter().map(|value| decoder.term(value)).collect::<Result<_, _>>()?;
-        let body = args.split_off(arity).pop().unwrap_or_else(|| truth.clone());
-        let clause = clause_term(Term::compound(&name, args), body);
-        // Numbering them here instead would spell out the parts that the clause shares.
-        let in_order = |count: u32, number: u32| (number <= count).then(|| count.max(number + 1));
-        let is_in_order = clause.occurrences().try_fold(0, in_order).is_some();
-        if is_in_order {
-            Ok(clause)
-        } else {
-            Err(wrong("has variables that are not numbered from the left"))
-        }
-    };
-    let clauses = predicate.clauses.into_iter().map(|row| Ok((clause(row)?, false)));
-    let mut clauses: Vec<(Term, bool)> = clauses.collect::<Result<_, Refusal>>()?;
-    let removed = predicate.removed.into_iter().map(clause).collect::<Result<_, _>>()?;
-    for index in predicate.added {
-        clauses.get_mut(index as usize).ok_or_else(|| wrong("marks a clause that it lacks"))?.1 =
-            true;
-    }
-    if !predicate.dynamic && clauses.iter().any(|(clause, _)| head_and_body(clause).1.is_some()) {
-        return Err(wrong("has rules, and is not dynamic"));
-    }
-    Ok(Predicate { name, arity, is_dynamic: predicate.dynamic, clauses, removed })
 }

@@ -1,11 +1,15 @@
 //! Saving a world at any tick, and going on from there.
 
 mod adopt;
+mod fields;
 mod format;
+mod format1;
+mod json;
+mod predicates;
 mod refusal;
+mod schema;
 mod state;
 mod terms;
-mod wire;
 
 pub(super) use state::{Bag, Predicate};
 
@@ -44,7 +48,8 @@ impl World {
     /// or past the world's limits is an error, and changes nothing.
     pub fn restore(&mut self, save: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
         let limits = &self.machine.limits;
-        let state = format::read(save, limits).map_err(|refusal| refusal.diagnostic(limits))?;
+        let state = format::read(save, limits, &self.program, &self.scheduler)
+            .map_err(|refusal| refusal.diagnostic(limits))?;
         let earlier = self.take_events();
         let notes = self.adopt(state).inspect_err(|_| self.held_events = earlier)?;
         self.halted = None;

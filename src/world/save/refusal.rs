@@ -3,10 +3,15 @@
 use crate::diagnostic::{Diagnostic, clip};
 use crate::limits::{Limit, Limits};
 
+/// The format that this version writes, and the latest that it reads.
+pub(super) const VERSION: i64 = 2;
+
 pub(in crate::world) enum Refusal {
     NotASave,
     CutOff,
-    Newer(u64),
+    Newer(i64),
+    /// It has a field or a kind of record that a later version added.
+    Unknown(String),
     Damaged(String),
     Limit(Limit),
     Interrupted,
@@ -15,6 +20,14 @@ pub(in crate::world) enum Refusal {
 impl Refusal {
     pub fn damaged(reason: impl Into<String>) -> Refusal {
         Refusal::Damaged(reason.into())
+    }
+
+    pub fn expected(what: &str) -> Refusal {
+        Refusal::Damaged(format!("it has something else where {what} belongs"))
+    }
+
+    pub fn missing(key: &str) -> Refusal {
+        Refusal::Damaged(format!("it lacks the field {key}"))
     }
 
     pub fn diagnostic(&self, limits: &Limits) -> Diagnostic {
@@ -36,9 +49,13 @@ impl Refusal {
             Refusal::Newer(version) => (
                 "newer-save",
                 format!(
-                    "the save has format version {version}, which is newer than the {} that this npc reads",
-                    super::wire::VERSION
+                    "the save has format version {version}, which is newer than the {VERSION} that this npc reads"
                 ),
+                "load it with a newer version of npc".into(),
+            ),
+            Refusal::Unknown(name) => (
+                "newer-save",
+                format!("the save holds `{}`, which this npc does not know", clip(name, 60)),
                 "load it with a newer version of npc".into(),
             ),
             Refusal::Limit(limit) => {

@@ -3,10 +3,10 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use super::wire::Digest;
+use crate::agent::records::Characters;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
-use crate::program::clause_term;
+use crate::program::{Digests, clause_term};
 use crate::solver::{Fault, Kind, Machine, NoHooks, PredId};
 use crate::term::operators::OperatorKind;
 use crate::term::{Atom, Term};
@@ -16,8 +16,8 @@ use crate::world::World;
 const FLAGS: [&str; 3] = ["double_quotes", "occurs_check", "unknown"];
 
 pub(in crate::world) struct State {
-    /// A digest of the scripts' text, to tell whether they have been edited since.
-    pub scripts: String,
+    /// To tell what in the scripts has been edited since. Without them, everything has.
+    pub scripts: Option<Digests>,
     pub tick: i64,
     pub generator: Xoshiro256PlusPlus,
     /// The calls of `op/3` that lead from the table after loading to the present one.
@@ -26,7 +26,7 @@ pub(in crate::world) struct State {
     pub flags: Vec<(String, String)>,
     pub predicates: Vec<Predicate>,
     /// The scheduler's records: NPCs, queues, running actions, claims, buffers and timers.
-    pub characters: Vec<Term>,
+    pub characters: Characters,
 }
 
 /// A predicate that can change at run time. Each clause has its variables numbered from the left.
@@ -81,15 +81,11 @@ impl<'a> Scripted<'a> {
 
 impl World {
     pub(in crate::world) fn capture(&mut self) -> Result<State, Diagnostic> {
-        let mut no_game = ();
-        self.machine.allow(u64::MAX, Limit::TurnWork);
-        let session = self.scheduler.with(&mut self.machine, &self.program, &mut no_game);
-        let characters = session.export(&self.machine);
-        self.capture_machine(characters).map_err(|fault| self.diagnose(&fault, None))
+        self.capture_state().map_err(|fault| self.diagnose(&fault, None))
     }
 
-    fn capture_machine(&mut self, characters: Vec<Term>) -> Result<State, Fault> {
-        let scripts = self.digest();
+    fn capture_state(&mut self) -> Result<State, Fault> {
+        self.machine.allow(u64::MAX, Limit::TurnWork);
         let (machine, loaded) =
             (&mut *self.machine, self.loaded.as_deref_mut().expect("a world is built"));
         let (settings, mut predicates) = (flags(loaded)?, Vec::new());
@@ -111,24 +107,14 @@ impl World {
         }
 
         Ok(State {
-            scripts,
+            scripts: Some(self.program.digests),
             tick: machine.now,
             generator: machine.random.clone(),
             operators: changed_operators(machine, loaded),
             flags: flags(machine)?.into_iter().filter(|flag| !settings.contains(flag)).collect(),
             predicates,
-            characters,
+            characters: self.scheduler.export(&self.program),
         })
-    }
-
-    /// Names are left out, as the same file has another path from another folder.
-    pub(super) fn digest(&self) -> String {
-        let (sources, mut digest) = (&self.program.sources, Digest::default());
-        for source in 0..sources.count() {
-            digest.add(sources.text(source).as_bytes());
-            digest.add(&[0xff]);
-        }
-        digest.text()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::json::{Json, MOST_EXACT, write_exact, write_text};
 use super::refusal::Refusal;
-use super::wire::Value;
 use crate::limits::{Limit, Limits};
 use crate::term::{Atom, Term};
 
@@ -18,40 +18,58 @@ const SPARE_VARIABLES: u64 = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Encoder {
-    pub table: Vec<Vec<Value>>,
-    positions: FxHashMap<Term, u32>,
+    /// The rows of the table as JSON, with commas between them.
+    pub table: Vec<u8>,
+    rows: FxHashMap<Term, u32>,
 }
 
 impl Encoder {
-    pub fn value(&mut self, root: &Term) -> Value {
-        let mut pending = Vec::new();
-        pending.extend(matches!(root, Term::Compound(_)).then_some((root, false)));
+    /// Appends the JSON of `root` to `out`, and its compound parts to the table.
+    pub fn write(&mut self, root: &Term, out: &mut Vec<u8>) {
+        let mut pending = smallvec::SmallVec::<[_; 8]>::new();
+        pending.push((root, false));
         while let Some((term, has_parts)) = pending.pop() {
             let Term::Compound(compound) = term else { continue };
             if has_parts {
-                let name = Value::Atom(compound.name().as_str().into());
-                let entry = std::iter::once(name)
-                    .chain(compound.args().iter().map(|arg| self.known(arg)))
-                    .collect();
-                self.positions.insert(term.clone(), self.table.len() as u32);
-                self.table.push(entry);
-            } else if !self.positions.contains_key(term) {
+                self.table.extend_from_slice(if self.rows.is_empty() { b"[" } else { b",[" });
+                write_text(&mut self.table, compound.name());
+                for arg in compound.args() {
+                    self.table.push(b',');
+                    write_known(&self.rows, arg, &mut self.table);
+                }
+                self.table.push(b']');
+                self.rows.insert(term.clone(), self.rows.len() as u32);
+            } else if !self.rows.contains_key(term) {
                 pending.push((term, true));
                 pending.extend(compound.args().iter().rev().map(|arg| (arg, false)));
             }
         }
-        self.known(root)
+        write_known(&self.rows, root, out);
     }
+}
 
-    /// The value of a term that, if it is compound, is in the table already.
-    fn known(&self, term: &Term) -> Value {
-        match term {
-            Term::Var(number) => Value::Var(*number),
-            Term::Int(value) => Value::Int(*value),
-            Term::Float(value) => Value::Float(*value),
-            Term::Atom(name) => Value::Atom(name.as_str().into()),
-            Term::Str(text) => Value::Str(text.as_str().into()),
-            Term::Compound(_) => Value::Compound(self.positions[term]),
+/// Writes a term that, if it is compound, is among `rows`.
+fn write_known(rows: &FxHashMap<Term, u32>, term: &Term, out: &mut Vec<u8>) {
+    let mut tagged = |opening: &str, text: &str| {
+        out.extend_from_slice(opening.as_bytes());
+        write_text(out, text);
+        out.push(b'}');
+    };
+    match term {
+        Term::Int(value) if value.unsigned_abs() <= MOST_EXACT => write_exact(out, *value),
+        Term::Int(value) => tagged(r#"{"int":"#, &value.to_string()),
+        Term::Float(value) => tagged(r#"{"float":"#, &format!("{value:?}")),
+        Term::Str(text) => tagged(r#"{"string":"#, text),
+        Term::Atom(name) => write_text(out, name),
+        Term::Var(number) => {
+            out.extend_from_slice(br#"{"var":"#);
+            write_exact(out, (*number).into());
+            out.push(b'}');
+        }
+        Term::Compound(_) => {
+            out.push(b'[');
+            write_exact(out, rows[term].into());
+            out.push(b']');
         }
     }
 }
@@ -64,42 +82,42 @@ pub(super) struct Decoder<'a> {
     variables: u64,
     /// Of all the terms handed out, with shared parts counted each time.
     subterms: u64,
-    /// The values in the table.
+    /// The values in the table and in the NPCs' records.
     written: u64,
-    /// The subterms of records that will not stay shared.
+    /// The subterms of those records that will not stay shared.
     spelt_out: u64,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(table: Vec<Vec<Value>>, limits: &'a Limits) -> Result<Self, Refusal> {
-        let variables =
-            table.iter().flatten().filter(|value| matches!(value, Value::Var(_))).count() as u64;
-        let written = table.iter().map(|entry| entry.len() as u64).sum();
+    pub fn new(table: &[Json], limits: &'a Limits) -> Result<Self, Refusal> {
+        let values = || table.iter().flat_map(|row| row.list().unwrap_or_default());
         let mut decoder = Decoder {
             limits,
-            table: Vec::new(),
+            table: Vec::with_capacity(table.len()),
             atoms: FxHashMap::default(),
-            variables,
-            written,
+            variables: values().filter(|value| value.get("var").is_some()).count() as u64,
+            written: values().count() as u64,
             subterms: 0,
             spelt_out: 0,
         };
-        for entry in table {
-            let mut values = entry.into_iter();
-            let (Some(Value::Atom(name)), 1..) = (values.next(), values.len()) else {
-                return Err(Refusal::damaged("a compound term lacks its name or its arguments"));
+        for row in table {
+            let [Json::Text(name), args @ ..] = row.list()? else {
+                return Err(Refusal::damaged("a compound term lacks its name"));
             };
+            if args.is_empty() {
+                return Err(Refusal::damaged("a compound term lacks its arguments"));
+            }
             let name = decoder.atom(name)?;
             let args: Vec<Term> =
-                values.map(|value| decoder.part(value)).collect::<Result<_, _>>()?;
+                args.iter().map(|arg| decoder.part(arg)).collect::<Result<_, _>>()?;
             decoder.table.push(Term::compound(name, args));
         }
         Ok(decoder)
     }
 
-    pub fn term(&mut self, value: Value) -> Result<Term, Refusal> {
-        self.variables += u64::from(matches!(value, Value::Var(_)));
-        let term = self.part(value)?;
+    pub fn term(&mut self, json: &Json) -> Result<Term, Refusal> {
+        self.variables += u64::from(json.get("var").is_some());
+        let term = self.part(json)?;
         self.subterms += u64::from(term.size());
         if u64::from(term.size()) * BYTES_PER_SUBTERM > self.limits.memory_bytes
             || term.size() == u32::MAX
@@ -112,44 +130,59 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// A record of the scheduler's. A plan will be compiled and the parts with variables may be
-    /// copied, which undoes their sharing, so the file or the limit must account for their size.
-    pub fn record(&mut self, value: Value) -> Result<Term, Refusal> {
-        let record = self.term(value)?;
-        self.spelt_out += match record.is("plan", 2) {
-            true => u64::from(record.size()),
-            false => record.subterms(|part| !part.is_ground()).count() as u64,
-        };
+    /// A term that an NPC holds. Its parts with variables may be copied, which undoes their sharing.
+    pub fn held(&mut self, json: &Json) -> Result<Term, Refusal> {
+        let term = self.term(json)?;
+        self.written += 1;
+        self.spell_out(term.subterms(|part| !part.is_ground()).count() as u64)?;
+        Ok(term)
+    }
+
+    /// Counts subterms that will not stay shared, such as those of a plan, which is compiled. The
+    /// size of the file or the limit must account for them.
+    pub fn spell_out(&mut self, subterms: u64) -> Result<(), Refusal> {
+        self.spelt_out += subterms;
         let unwritten = self.spelt_out.saturating_sub(SHARING * self.written);
         if unwritten * BYTES_PER_HELD_SUBTERM > self.limits.world_bytes {
             return Err(Refusal::Limit(Limit::WorldBytes));
         }
-        Ok(record)
+        Ok(())
     }
 
-    fn part(&mut self, value: Value) -> Result<Term, Refusal> {
-        Ok(match value {
-            Value::Atom(name) => Term::Atom(self.atom(name)?),
-            Value::Int(value) => Term::Int(value),
-            Value::Float(value) => Term::Float(value),
-            Value::Str(text) => Term::Str(self.atom(text)?),
-            Value::Var(number) if u64::from(number) < self.variables + SPARE_VARIABLES => {
-                Term::Var(number)
-            }
-            Value::Var(_) => return Err(Refusal::damaged("a variable's number is out of range")),
-            Value::Compound(position) => {
-                let term = self.table.get(position as usize).cloned();
+    fn part(&mut self, json: &Json) -> Result<Term, Refusal> {
+        let wrong = || Refusal::expected("a term");
+        match json {
+            Json::Text(name) => self.atom(name).map(Term::Atom),
+            Json::Int(value) => Ok(Term::Int(*value)),
+            Json::List(items) => {
+                let [Json::Int(row)] = **items else { return Err(wrong()) };
+                let term = usize::try_from(row).ok().and_then(|row| self.table.get(row)).cloned();
                 term.ok_or_else(|| {
                     Refusal::damaged("a term refers to one that does not come before it")
-                })?
+                })
             }
-        })
+            Json::Object(one) if one.len() == 1 => match (&*one[0].0, &one[0].1) {
+                ("int", Json::Text(text)) => text.parse().map(Term::Int).map_err(|_| wrong()),
+                ("float", Json::Text(text)) => text.parse().map(Term::Float).map_err(|_| wrong()),
+                ("string", Json::Text(text)) => self.atom(text).map(Term::Str),
+                ("var", Json::Int(number)) => u32::try_from(*number)
+                    .ok()
+                    .filter(|number| u64::from(*number) < self.variables + SPARE_VARIABLES)
+                    .map(Term::Var)
+                    .ok_or_else(|| Refusal::damaged("a variable's number is out of range")),
+                _ => Err(wrong()),
+            },
+            _ => Err(wrong()),
+        }
     }
 
-    pub fn atom(&mut self, text: Box<str>) -> Result<Atom, Refusal> {
+    pub fn atom(&mut self, text: &str) -> Result<Atom, Refusal> {
         if text.len() as u64 > self.limits.text_bytes {
             return Err(Refusal::Limit(Limit::TextBytes));
         }
-        Ok(self.atoms.entry(text).or_insert_with_key(|text| Atom::from(&**text)).clone())
+        if let Some(atom) = self.atoms.get(text) {
+            return Ok(atom.clone());
+        }
+        Ok(self.atoms.entry(text.into()).or_insert(text.into()).clone())
     }
 }

@@ -1,0 +1,229 @@
+//! The scheduler's state as plain records. `docs/saving.md` describes every field.
+//!
+//! No record holds an index into the program, the number of a compiled step or the name of a
+//! variable, so the records can be read into edited scripts and by later versions.
+//!
+//! The name of a field is its key in a save, and can never change. A field may be added if its
+//! default value means what older saves meant without it.
+
+pub(crate) use crate::agent::state::{Part, Role};
+use crate::term::Term;
+
+#[derive(Default)]
+pub(crate) struct Characters {
+    pub plans: Vec<Plan>,
+    pub declarations: Vec<Declaration>,
+    pub cast: Vec<Role>,
+    /// In turn order.
+    pub npcs: Vec<Character>,
+    pub players: Vec<Character>,
+    /// The NPCs that go first on the next tick.
+    pub missed: Vec<Term>,
+    pub lapsed: Vec<Lapsed>,
+    pub last_ticket: u64,
+    pub cancelled: Vec<u64>,
+    pub test: Option<Test>,
+}
+
+/// Steps that some strand is inside.
+pub(crate) struct Plan {
+    pub steps: Term,
+    /// The places in `steps` that other records refer to, each after the one that it is within.
+    pub positions: Vec<Position>,
+}
+
+/// The last link of the path to a step. Paths share their earlier links, so that deep nesting
+/// does not make a save quadratic.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Position {
+    /// The position of the construct that holds the step, unless the plan itself does.
+    pub within: Option<u32>,
+    /// Which argument of that construct holds it.
+    pub argument: u32,
+    /// How many steps come before it there.
+    pub member: u32,
+}
+
+/// The declaration of an action, with its variables numbered from the left.
+pub(crate) struct Declaration {
+    pub head: Term,
+    pub needs: Term,
+    /// How many declarations before it have the same head and needs.
+    pub among_alike: u32,
+    /// How many declarations before it have the same name and arity.
+    pub among_named: u32,
+}
+
+/// An NPC, or a player whose command is under way.
+pub(crate) struct Character {
+    pub name: Term,
+    pub events: Vec<Term>,
+    pub queues: Vec<Queue>,
+    pub resting: Vec<Rest>,
+    pub setbacks: Vec<Setback>,
+    /// The start of its own steps has yet to be reported.
+    pub is_new: bool,
+}
+
+pub(crate) struct Rest {
+    pub goal: Term,
+    pub until: i64,
+}
+
+pub(crate) struct Setback {
+    pub goal: Term,
+    pub tick: i64,
+    pub reason: String,
+}
+
+pub(crate) struct Queue {
+    pub name: Term,
+    pub priority: f64,
+    pub origin: Origin,
+    pub is_suspended: bool,
+    pub strand: Strand,
+}
+
+pub(crate) enum Origin {
+    Steps,
+    Order,
+    Goal { trigger: Term, tick: i64, retry: i64 },
+    Reaction { trigger: Term, tick: i64 },
+}
+
+pub(crate) struct Strand {
+    /// The callers, outermost first, and then the scope that is running.
+    pub scopes: Vec<Scope>,
+    pub frames: Vec<Frame>,
+    /// A position in the last scope's plan, unless the innermost steps are complete.
+    pub at: Option<u32>,
+    pub doing: Doing,
+    pub running: Option<Running>,
+    pub line: Option<Line>,
+}
+
+pub(crate) struct Scope {
+    pub plan: u32,
+    /// The value of each variable of the plan, by its number.
+    pub values: Vec<Option<Term>>,
+    pub trail: Vec<u32>,
+    pub results: Vec<Binding>,
+    pub call: Option<Term>,
+}
+
+pub(crate) struct Binding {
+    pub variable: u32,
+    pub value: Term,
+}
+
+pub(crate) struct Frame {
+    pub at: u32,
+    /// The lengths of its scope's `trail` and `values` on entry.
+    pub trail: u32,
+    pub values: u32,
+    pub inside: Inside,
+}
+
+pub(crate) enum Inside {
+    While { has_used_turn: bool },
+    Each { variables: Term, solutions: Vec<Term> },
+    Either,
+    Until { has_fired: bool },
+    Within { deadline: i64, has_fired: bool },
+    Finally,
+    Cleanup { exit: Exit },
+    Claim { resource: Term },
+    Call,
+    FindOut { inquiries: Vec<Scope> },
+}
+
+pub(crate) enum Exit {
+    Success,
+    Failure { reason: Option<String> },
+    Error { reason: Option<String> },
+    Abandon { frame: u32, found: Vec<Binding> },
+}
+
+pub(crate) enum Doing {
+    Nothing,
+    Acting,
+    Sleeping {
+        until: i64,
+    },
+    Waiting,
+    Seeking {
+        actions: u32,
+        excluded: Vec<Exclusion>,
+        state: u64,
+        earlier: Vec<u64>,
+        repeats: u32,
+    },
+    Pursuing {
+        choices: Vec<Choice>,
+        excluded: Vec<Exclusion>,
+        avoided: Option<Term>,
+        lowest: Option<f64>,
+        replans: u32,
+    },
+}
+
+/// An action, with the declaration and the values that were chosen for it.
+pub(crate) struct Choice {
+    pub action: Term,
+    pub declaration: u32,
+    /// The value of each variable of the saved declaration, unless an edit has lost them.
+    pub values: Option<Vec<Option<Term>>>,
+    pub cost: f64,
+}
+
+/// An action that is known to fail: always, or by one declaration with certain values.
+pub(crate) struct Exclusion {
+    pub action: Term,
+    pub declaration: Option<u32>,
+    pub values: Vec<Binding>,
+}
+
+pub(crate) struct Running {
+    pub choice: Choice,
+    pub turns_left: i64,
+    pub ticket: Option<u64>,
+    /// Whether it succeeded, once the game has said.
+    pub report: Option<bool>,
+    pub resources: Vec<Term>,
+}
+
+/// A place in line for claims.
+pub(crate) struct Line {
+    pub place: u64,
+    pub resources: Vec<Term>,
+    pub is_away: bool,
+}
+
+/// The claims of the actions that one character ended in the last tick.
+pub(crate) struct Lapsed {
+    pub holder: Term,
+    pub resources: Vec<Term>,
+}
+
+pub(crate) struct Test {
+    pub npc: Term,
+    pub result: Verdict,
+}
+
+pub(crate) enum Verdict {
+    Running,
+    Passed,
+    Failed { reason: String },
+}
+
+impl Binding {
+    pub fn list(pairs: &[(u32, Term)]) -> Vec<Binding> {
+        let binding =
+            |(variable, value): &(u32, Term)| Binding { variable: *variable, value: value.clone() };
+        pairs.iter().map(binding).collect()
+    }
+
+    pub fn pairs(list: &[Binding]) -> Vec<(u32, Term)> {
+        list.iter().map(|binding| (binding.variable, binding.value.clone())).collect()
+    }
+}
