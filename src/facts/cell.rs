@@ -143,7 +143,7 @@ impl Cell {
     #[inline]
     pub(super) fn value_id(self) -> Option<usize> {
         let id = self.name().0;
-        (self.tag() == Tag::Functor && id < u32::MAX - 1).then_some(id as usize)
+        (self.0 & 7 == Tag::Functor as u64 && id < u32::MAX - 1).then_some(id as usize)
     }
 
     #[inline(always)]

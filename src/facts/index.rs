@@ -63,6 +63,19 @@ impl Chain {
         self.len -= 1;
     }
 
+    /// As [`Chain::remove`] and then [`Chain::add`] at the end.
+    #[inline(always)]
+    pub fn move_to_end(&mut self, links: &mut [Link], row: u32) {
+        let Link { previous, next } = links[row as usize];
+        // The last row has no next, and the first no previous.
+        let Some(after) = links.get_mut(next as usize) else { return };
+        after.previous = previous;
+        *links.get_mut(previous as usize).map_or(&mut self.first, |link| &mut link.next) = next;
+        links[self.last as usize].next = row;
+        links[row as usize] = Link { previous: self.last, next: END };
+        self.last = row;
+    }
+
     /// Gives one row a new successor and another a new predecessor.
     #[inline(always)]
     fn join(&mut self, links: &mut [Link], forward: (u32, u32), backward: (u32, u32)) {
@@ -89,6 +102,20 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+/// Things are mostly looked up in the order in which they were numbered or named, so each four
+/// neighbours in that order get buckets side by side, in one line of the cache. The hash leaves out
+/// the bits of the first key that tell those four apart, and [`end_hash`] puts them back.
+#[inline(always)]
+fn begin_hash(first: Cell) -> u64 {
+    (first.bits() & !(3 << 3 | 3 << 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+#[inline(always)]
+fn end_hash(first: Cell, hash: u64) -> u32 {
+    let neighbour = (first.bits() >> 3 ^ first.bits() >> 32) as u32 & 3;
+    (hash >> 32) as u32 ^ (hash >> 49) as u32 ^ neighbour ^ neighbour << 30
+}
+
 impl Index {
     pub fn new(columns: Columns) -> Index {
         Index { columns, buckets: HashTable::new(), open: Chain::EMPTY, links: Vec::new() }
@@ -97,22 +124,29 @@ impl Index {
     #[inline(always)]
     fn hash(&self, cells: &[Cell]) -> Option<u32> {
         let part = |column: usize| Some(cells[column]).filter(|cell| *cell != Cell::ANY);
-        // Things are mostly looked up in the order in which they were numbered or named, so each
-        // four neighbours in that order get buckets side by side, in one line of the cache.
-        let first = part(self.columns.trailing_zeros() as usize)?.bits();
-        let neighbour = (first >> 3 ^ first >> 32) as u32 & 3;
-        let mut hash = mix(0, first & !(3 << 3 | 3 << 32));
+        let first = part(self.columns.trailing_zeros() as usize)?;
+        let mut hash = begin_hash(first);
         for column in each_column(self.columns & (self.columns - 1)) {
             hash = mix(hash, part(column)?.bits());
         }
-        Some(hash as u32 ^ neighbour ^ neighbour << 30)
+        Some(end_hash(first, hash))
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u32) -> Chain {
+        self.buckets.find(widen(hash), |own| own.0 == hash).map_or(Chain::EMPTY, |bucket| bucket.1)
+    }
+
+    /// As [`Index::chain`], for an index of one column.
+    #[inline(always)]
+    pub fn chain_of(&self, key: Cell) -> Chain {
+        self.bucket(end_hash(key, begin_hash(key)))
     }
 
     /// The rows that may equal `key` in this index's columns, apart from the open ones.
     #[inline(always)]
     pub fn chain(&self, key: &[Cell]) -> Chain {
-        let find = |hash| self.buckets.find(widen(hash), |bucket| bucket.0 == hash);
-        self.hash(key).and_then(find).map_or(Chain::EMPTY, |bucket| bucket.1)
+        self.hash(key).map_or(Chain::EMPTY, |hash| self.bucket(hash))
     }
 
     /// Whether no other row can agree with this one in the index's columns.
@@ -120,6 +154,13 @@ impl Index {
     pub fn is_alone(&self, row: u32) -> bool {
         let Link { previous, next } = self.links[row as usize];
         previous == END && next == END
+    }
+
+    /// Makes a row whose cells change the last of its new chain.
+    #[inline(never)]
+    pub fn refile(&mut self, row: u32, old: &[Cell], new: &[Cell]) {
+        self.remove(row, old);
+        self.add(row, new, false);
     }
 
     #[inline]

@@ -183,23 +183,29 @@ impl Facts {
         self.retire(id, row, horizon);
     }
 
-    /// Turns a ground row that no running goal can see into another, unless a snapshot may need
-    /// it. The effect is that of [`Facts::remove`] and then [`Facts::add`].
+    /// Turns a ground row that no running goal can see into another, as [`Facts::remove`] and then
+    /// [`Facts::add`] would. It declines if a snapshot may need the row, or if the new one may be
+    /// there already and `is_new` does not say otherwise.
     #[inline(always)]
-    pub fn rewrite(&mut self, id: TableId, row: u32, cells: &[Cell]) -> bool {
+    pub fn rewrite(&mut self, id: TableId, row: u32, cells: &[Cell], is_new: bool) -> bool {
         let table = &mut self.tables[id.index()];
-        let born = table.row(row).born;
-        if self.snapshots.last_key_value().is_some_and(|(newest, _)| born <= *newest) {
+        let changed = table.differences(row, cells);
+        if !(is_new || table.is_unique_without(row, changed))
+            || table.open > 0
+            || (!self.snapshots.is_empty()
+                && self.snapshots.range(table.row(row).born..).next().is_some())
+        {
             return false;
         }
         let old = table.cells(row);
-        self.changes.touch(id, |column| self.values.hash(old[column], &self.atoms));
-        let born = self.changes.touch(id, |column| self.values.hash(cells[column], &self.atoms));
+        let born = self.changes.touch_both(id, changed, |is_new, column| {
+            self.values.hash(if is_new { cells } else { old }[column], &self.atoms)
+        });
         if !self.values.is_empty() {
             self.values.release(old);
             table.make_way_for(cells, &self.values);
         }
-        table.rewrite(row, cells, born);
+        table.rewrite(row, cells, changed, born);
         true
     }
 

@@ -163,6 +163,42 @@ impl Table {
         self.open_best(key, known, whole)
     }
 
+    /// Whether every row is a ground fact that is really there now.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.order.chain.len == self.live && self.open == 0
+    }
+
+    /// As [`Table::open`], [`Table::seek`] and [`Table::pass`], for a plain table and a key that is
+    /// a few columns with their values. It gives `None` if it would need another index.
+    #[inline(always)]
+    pub fn first<const N: usize>(&self, key: [(usize, Cell); N]) -> Option<(Option<u32>, Cursor)> {
+        let (mut row, mut links, mut number) = (self.order.chain.first, &self.order.links, END);
+        if self.order.chain.len > SHORT {
+            let mut indexes = (0..).zip(&self.indexes);
+            let (own, index) = indexes.find(|(_, index)| index.columns == 1 << (key[0].0 % 32))?;
+            let chain = index.chain_of(key[0].1);
+            if N > 1 && chain.len > SHORT {
+                return None;
+            }
+            (row, links, number) = (chain.first, &index.links, own);
+        }
+        while let Some(link) = links.get(row as usize) {
+            let start = row as usize * self.arity;
+            if key.iter().all(|(column, value)| self.cells[start + column] == *value) {
+                return Some((Some(row), Cursor { index: number, keyed: link.next, open: END }));
+            }
+            row = link.next;
+        }
+        Some((None, Cursor { index: number, keyed: END, open: END }))
+    }
+
+    /// Whether an index shows at a glance that no other row equals this one.
+    #[inline(always)]
+    pub fn is_unique(&self, row: u32) -> bool {
+        self.indexes.first().is_some_and(|index| index.is_alone(row))
+    }
+
     /// Finds, or makes, an index with a short chain for the key, if one beats `best`.
     fn open_best(&mut self, key: &[Cell], known: Columns, mut best: Cursor) -> Cursor {
         let (mut shortest, mut number) = (self.order.chain.len, 0);
@@ -286,27 +322,33 @@ impl Table {
         row
     }
 
-    /// Whether an index shows at a glance that no row but this one can be `cells`.
+    /// The columns in which a ground row differs from `cells`, as far as columns can be keys.
     #[inline(always)]
-    pub fn is_only_candidate(&self, row: u32, cells: &[Cell]) -> bool {
-        let old = self.cells(row);
-        let is_kept = |index: &Index| each_column(index.columns).all(|at| old[at] == cells[at]);
-        self.indexes.first().is_some_and(|index| index.is_alone(row) && is_kept(index))
+    pub fn differences(&self, row: u32, cells: &[Cell]) -> Columns {
+        let pairs = self.cells(row).iter().zip(cells).rev();
+        pairs.fold(0, |set, (old, new)| set << 1 | Columns::from(old != new))
     }
 
-    /// Gives a ground row new cells, and makes it the last, as if it were removed and added.
+    /// Whether an index shows at a glance that no other row agrees with this one outside `columns`.
     #[inline(always)]
-    pub(super) fn rewrite(&mut self, row: u32, cells: &[Cell], born: u64) {
+    pub fn is_unique_without(&self, row: u32, columns: Columns) -> bool {
+        self.indexes
+            .first()
+            .is_some_and(|index| index.columns & columns == 0 && index.is_alone(row))
+    }
+
+    /// Gives a ground row new cells, which differ from the old in the columns `changed`, and makes
+    /// it the last, as if it were removed and added.
+    #[inline(always)]
+    pub(super) fn rewrite(&mut self, row: u32, cells: &[Cell], changed: Columns, born: u64) {
         let old = &mut self.cells[row as usize * self.arity..][..self.arity];
         for index in &mut self.indexes {
-            if !index.is_alone(row) || each_column(index.columns).any(|at| old[at] != cells[at]) {
-                index.remove(row, old);
-                index.add(row, cells, false);
+            if index.columns & changed != 0 || !index.is_alone(row) {
+                index.refile(row, old, cells);
             }
         }
         super::copy_few(old, cells);
-        self.order.chain.remove(&mut self.order.links, row);
-        self.order.chain.add(&mut self.order.links, row, false);
+        self.order.chain.move_to_end(&mut self.order.links, row);
         self.order.added += 1;
         let entry = &mut self.rows[row as usize];
         (entry.born, entry.rank) = (born, self.order.added);

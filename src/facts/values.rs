@@ -61,6 +61,15 @@ impl Values {
         Cell::value(id)
     }
 
+    /// Whether this key, which need not be in use, stands for the functor with these atomic arguments.
+    #[inline(always)]
+    pub fn is_compound(&self, key: Cell, functor: Cell, args: &[Cell]) -> bool {
+        match key.value_id().and_then(|id| self.entries.get(id)).map(|entry| &*entry.cells) {
+            Some([_, own, rest @ ..]) => *own == functor && rest.iter().eq(args),
+            _ => false,
+        }
+    }
+
     /// The value's key. If it is new, it is stored until [`Values::recall`].
     #[inline]
     pub fn lend(&mut self, cells: &[Cell], hash: u64) -> Cell {

@@ -134,6 +134,22 @@ impl Changes {
         self.generation
     }
 
+    /// As [`Changes::touch`], for a row that changes in some columns. `hash_of` is told whether to
+    /// look at the new row or the old.
+    #[inline(always)]
+    pub(super) fn touch_both(
+        &mut self,
+        table: TableId,
+        changed: Columns,
+        hash_of: impl Fn(bool, usize) -> u64,
+    ) -> u64 {
+        self.touch(table, |column| hash_of(false, column));
+        if self.tables[table.index()].column_sets.iter().any(|set| set & changed != 0) {
+            self.wake(table, |column| hash_of(true, column));
+        }
+        self.generation
+    }
+
     #[inline(never)]
     fn wake(&mut self, table: TableId, hash_of: impl Fn(usize) -> u64) {
         for columns in &self.tables[table.index()].column_sets {

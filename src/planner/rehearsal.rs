@@ -4,7 +4,7 @@ use super::prover::{Prover, blame};
 use super::request::{Request, Step, Target, as_goal, protected_conditions};
 use super::vetoes::{Subject, forbidding};
 use crate::program::{Program, Veto};
-use crate::solver::{Access, Bindings, Changes, Context, Fault, Machine};
+use crate::solver::{Access, Bindings, Context, Fault, Machine};
 use crate::term::Term;
 
 /// Whether doing `steps` from the present would give what `request` asks for, as its actor sees it.
@@ -57,8 +57,7 @@ pub(super) fn veto_now<'a>(
         return Ok(None);
     }
     let mut rehearsal = Rehearsal::default();
-    rehearsal.gather(prover, step)?;
-    prover.machine.discard(&mut rehearsal.changes);
+    rehearsal.perform(prover, step, false)?;
     veto_of(prover, actor, step, &rehearsal.changed.pop().unwrap_or_default())
 }
 
@@ -82,7 +81,7 @@ fn veto_of<'a>(
 #[derive(Default)]
 struct Rehearsal {
     bindings: Bindings,
-    changes: Changes,
+
     /// If there are vetoes, the facts that each step so far has removed and added.
     changed: Vec<[Vec<Term>; 2]>,
 }
@@ -106,10 +105,10 @@ impl Rehearsal {
             if step.is_among(&request.excluded) {
                 return Ok(Some(Flaw::Excluded(index)));
             }
-            if !self.gather(prover, step)? {
+            if !self.perform(prover, step, true)? {
                 return Ok(Some(Flaw::Fails));
             }
-            prover.machine.imagine_further(&mut self.changes);
+
             for ((held, goal), condition) in protected.iter_mut().zip(&written) {
                 let holds = prover.holds(goal)?;
                 if std::mem::replace(held, holds) && !holds {
@@ -124,22 +123,39 @@ impl Rehearsal {
         Ok((!is_met).then_some(Flaw::Fails))
     }
 
-    /// Gathers what `step` would change, by the operations that really do it, if its needs hold.
-    fn gather(&mut self, prover: &mut Prover, step: &Step) -> Result<bool, Fault> {
-        let Prover { machine, context, program, .. } = prover;
-        let (action, changes) = (&program.actions[step.declaration as usize], &mut self.changes);
-        self.bindings.reset_to(&step.bindings, action.variables.len());
-        if !machine.prove(*context, &action.needs, &mut self.bindings, Access::Read)? {
-            return Ok(false);
-        }
-        action.gather(machine, *context, &mut self.bindings, changes, None)?;
-        let mut sift = || {
-            machine.keep_differences(*context, changes)?;
-            if !program.vetoes.is_empty() {
-                self.changed.push(machine.changed_facts(changes)?);
+    /// Works out what `step` changes, by the operations that really do it, and says whether its
+    /// needs hold. With `goes_there`, the changes are then imagined.
+    fn perform(
+        &mut self,
+        prover: &mut Prover,
+        step: &Step,
+        goes_there: bool,
+    ) -> Result<bool, Fault> {
+        let Prover { machine: m, context, program, .. } = prover;
+        let (action, bindings) = (&program.actions[step.declaration as usize], &mut self.bindings);
+        bindings.reset_to(&step.bindings, action.variables.len());
+        let mut proof = m.begin_proof();
+        let mut perform = || {
+            let holds = m.prove_own(*context, (&action.deed, false), bindings, &mut proof)?;
+            if !holds
+                .map_or_else(|| m.prove(*context, &action.needs, bindings, Access::Read), Ok)?
+            {
+                return Ok(false);
             }
-            Ok(true)
+            m.gather_effects(*context, (&action.deed, false), bindings, &mut proof)?;
+            let changes = proof.gathered().0;
+            m.keep_differences(*context, changes)?;
+            if !program.vetoes.is_empty() {
+                self.changed.push(m.changed_facts(changes)?);
+            }
+            if goes_there {
+                m.imagine_further(changes);
+            }
+            Ok::<_, Fault>(true)
         };
-        sift().inspect_err(|_| machine.discard(changes))
+        let holds = perform();
+        m.discard(proof.gathered().0);
+        m.end_proof(proof);
+        holds.map_err(|fault| fault.at(action.head.span()))
     }
 }

@@ -1,10 +1,13 @@
 //! Actions: what they need, change, cost and say.
 
-use super::Declared;
-use super::effect::{self, Effect, Gathering, Message};
+use std::sync::Arc;
+
 use super::narration::Narration;
+use super::{Declared, effect};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::solver::{Access, Bindings, Changes, Condition, Context, Expression, Fault, Machine};
+use crate::solver::{
+    Access, Bindings, Condition, Context, Deed, Effect, Expression, Fault, Machine,
+};
 use crate::syntax::{Section, Variable};
 use crate::term::{Node, Term};
 
@@ -16,7 +19,9 @@ pub(crate) struct Action {
 
     pub variables: Vec<Variable>,
     pub needs: Condition,
-    pub effects: Vec<Effect>,
+    pub effects: Arc<[Effect]>,
+    /// Its conditions and effects, compiled.
+    pub deed: Deed,
     pub costs: Option<Expression>,
     pub takes: Option<Expression>,
     pub keeps: Option<Condition>,
@@ -30,11 +35,12 @@ pub(crate) struct Action {
 }
 
 impl Action {
-    /// Leaves `free` and `is_host` empty, as they depend on the rest of the program.
+    /// Leaves `is_host` false. `find_free` is given the head and the `needs`.
     pub(super) fn compile(
         machine: &mut Machine,
         declared: &Declared,
         sources: &Sources,
+        find_free: impl FnOnce(&Term, &Term) -> Vec<u32>,
     ) -> Result<Action, Diagnostic> {
         let head = declared.head.clone();
         let section = |section| declared.section(section);
@@ -50,41 +56,32 @@ impl Action {
         let (needs, keeps) = compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
         let effects = section(Section::Causes).map(|causes| effect::compile(machine, causes, 0));
         let says = section(Section::Says).map(|says| Narration::compile(says, declared, sources));
+        let effects = effects.transpose()?.unwrap_or_default().into();
+        let (variables, free) =
+            (declared.variables.len() as u32, find_free(&head.term, &needs.node.term));
+        let tests = [&needs, keeps.as_ref().unwrap_or(&needs)];
         Ok(Action {
+            deed: Deed::new(machine, (&head.term, variables, &free), tests, &effects),
             head,
 
             variables: declared.variables.clone(),
             needs,
-            effects: effects.transpose()?.unwrap_or_default(),
+            effects,
             costs: section(Section::Costs).map(Expression::new),
             takes: section(Section::Takes).map(Expression::new),
             keeps,
             claims: section(Section::Claims).map(Node::sequence).unwrap_or_default(),
             says: says.transpose()?,
-            free: Vec::new(),
+            free,
             is_host: false,
             span: declared.span,
         })
     }
 
-    /// Gathers what it changes under `bindings`, in the world as the machine shows it. With
-    /// `messages` the action is really being done: it may draw random numbers, and those get its
-    /// events. After a fault, `changes` is empty.
+    /// Whether doing it needs nothing of its variables but what its effects do.
     #[inline]
-    pub fn gather(
-        &self,
-        machine: &mut Machine,
-        context: &mut dyn Context,
-        bindings: &mut Bindings,
-        changes: &mut Changes,
-        messages: Option<&mut Vec<Message>>,
-    ) -> Result<(), Fault> {
-        let gathered =
-            Gathering { changes, messages }.add(&self.effects, machine, context, bindings);
-        gathered.map_err(|fault| {
-            machine.discard(changes);
-            fault.at(self.head.span())
-        })
+    pub fn is_bare(&self) -> bool {
+        self.takes.is_none() && self.claims.is_empty() && self.says.is_none() && !self.is_host
     }
 
     /// Its `costs` and its `takes`, as far as it has them.

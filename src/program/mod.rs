@@ -20,7 +20,6 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
 
-pub(crate) use effect::{Effect, Message};
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{Body, END, Order, Repertoire, Routine, Step, StepKind};
@@ -28,6 +27,7 @@ pub(crate) use uses::classic_steps;
 pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
 
 use crate::diagnostic::{Sources, Span};
+pub(crate) use crate::solver::Effect;
 use crate::solver::{Condition, Machine, PredId};
 use crate::syntax::{Keyword, Section, Variable};
 use crate::term::{Atom, Node, Term};

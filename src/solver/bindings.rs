@@ -76,14 +76,23 @@ impl Bindings {
     #[inline]
     pub fn reset(&mut self, variables: u32) {
         self.slots.clear();
-        self.slots.resize_with(variables as usize, || None);
+        self.widen(variables);
         self.trail.clear();
+    }
+
+    /// Makes it have at least this many variables.
+    #[inline]
+    pub fn widen(&mut self, variables: u32) {
+        while self.slots.len() < variables as usize {
+            self.slots.push(None);
+        }
     }
 
     /// Drops every value, and says whether its memory is little enough to keep for another use.
     #[inline]
     pub fn empty(&mut self) -> bool {
         self.slots.clear();
+        self.trail.clear();
         self.slots.capacity() <= 64
     }
 

@@ -3,25 +3,15 @@
 //! All that can go wrong does so while [`Changes`] are gathered, which alters nothing. They are then
 //! made in the real world, or in an imagined one.
 
-use super::bindings::{Bindings, SUBTERM_BYTES};
+use super::bindings::SUBTERM_BYTES;
 use super::rows::Source;
-use super::{Cell, Context, Fault, Kind, Machine, Pattern, PredId, Vars};
+use super::{Cell, Context, Fault, Kind, Machine, PredId};
 use crate::facts::{Columns, Row, Sight, copy_few, first_columns};
 use crate::limits::Limit;
-use crate::term::{Node, Term};
+use crate::term::Term;
 
-/// The most arguments that a fact may have and be looked up by its keys alone.
-const WIDEST: usize = 12;
-
-/// A fact with variables, which an effect adds or removes.
-#[derive(Clone)]
-pub(crate) struct FactPattern {
-    pub node: Node,
-    pub predicate: PredId,
-    args: Box<[Pattern]>,
-    /// Whether no variable is two of its arguments.
-    is_linear: bool,
-}
+/// Changes are paired off only if there are no more than this.
+const MOST_PAIRS: usize = 12;
 
 /// Changes that have yet to be made. They hold stored values, so they must be committed, imagined or
 /// discarded.
@@ -33,102 +23,12 @@ pub(crate) struct Changes {
     pub(super) keys: Vec<Cell>,
 }
 
-impl FactPattern {
-    pub fn new(m: &mut Machine, node: Node, predicate: PredId) -> FactPattern {
-        let args = node.term.args().iter().map(|arg| Pattern::new(m, arg, true)).collect();
-        let is_linear = node.term.variables().len() == node.term.occurrences().count();
-        FactPattern { node, predicate, args, is_linear }
-    }
-
-    /// The key of each argument and which are known, if each is ground or a variable of its own.
-    #[inline(always)]
-    fn keys(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<([Cell; WIDEST], Columns)> {
-        let (mut keys, mut known) = ([Cell::ANY; WIDEST], 0);
-        m.recall_loans();
-        for (column, arg) in self.args.iter().enumerate() {
-            let key = arg.key(m, bindings)?;
-            *keys.get_mut(column)? = key;
-            known |= Columns::from(key != Cell::ANY) << column;
-        }
-        (self.is_linear || known == first_columns(self.args.len())).then_some((keys, known))
-    }
-
-    /// Gives `work` the fact on the heap, for the cases that keys cannot serve.
-    #[inline(never)]
-    fn on_heap(
-        &self,
-        m: &mut Machine,
-        bindings: &Bindings,
-        work: impl FnOnce(&mut Machine, Cell) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let (mark, term, mut vars) = (m.mark(), &self.node.term, Vars::new());
-        let fact =
-            bindings.load(m, &term.variables(), &mut vars).and_then(|_| m.put(term, &mut vars));
-        let result = fact.and_then(|fact| work(m, fact));
-        m.release(mark);
-        result
-    }
-}
-
 impl Machine {
-    /// Notes the removal of every fact that matches, hidden or not.
-    #[inline]
-    pub fn gather_removal(
-        &mut self,
-        pattern: &FactPattern,
-        bindings: &mut Bindings,
-        changes: &mut Changes,
-    ) -> Result<(), Fault> {
-        let id = pattern.predicate;
-        let Some((key, known)) = pattern.keys(self, bindings).filter(|_| self.table(id).open == 0)
-        else {
-            return pattern.on_heap(self, bindings, |m, fact| m.gather_matches(fact, changes));
-        };
-        let (sight, table, mut passed) = (self.sight(), self.predicates[id].table, 4);
-        if self.facts.changes.is_recording() {
-            self.facts.note(table, &key, known);
-        }
-        let table = self.facts.table_mut(table);
-        let mut cursor = table.open(&key, known);
-        while let Some(row) =
-            table.seek(&mut cursor, (&key, known), |row| row.is_seen(sight), &mut passed)
-        {
-            table.pass(&mut cursor, row);
-            changes.removals.push((id, row));
-            passed += 4;
-        }
-        self.check_changeable(id)?;
-        self.afford(changes, passed / 4)
-    }
-
-    /// Notes the addition of a fact, which must be ground.
-    #[inline]
-    pub fn gather_addition(
-        &mut self,
-        pattern: &FactPattern,
-        bindings: &mut Bindings,
-        changes: &mut Changes,
-    ) -> Result<(), Fault> {
-        let (id, arity) = (pattern.predicate, pattern.args.len());
-        let Some((key, _)) =
-            pattern.keys(self, bindings).filter(|(_, known)| *known == first_columns(arity))
-        else {
-            return pattern.on_heap(self, bindings, |m, fact| m.gather_fact(fact, changes));
-        };
-        self.check_changeable(id)?;
-        self.facts.values.hold_all(&key[..arity]);
-        changes.additions.push((id, changes.keys.len() as u32));
-        key[..arity].iter().for_each(|key| changes.keys.push(*key));
-        self.afford(changes, 1)
-    }
-
-    #[inline(always)]
-    fn afford(&mut self, changes: &Changes, work: u64) -> Result<(), Fault> {
-        let count = changes.removals.len() + changes.keys.len() + changes.additions.len();
-        if count as u64 * (SUBTERM_BYTES / 8) > self.limits.memory_bytes {
+    fn afford(&mut self, changes: &Changes) -> Result<(), Fault> {
+        if changes.bytes() > self.limits.memory_bytes {
             return Err(Fault::limit(Limit::MemoryBytes));
         }
-        self.charge(work)
+        self.charge(1)
     }
 
     pub(super) fn gather_matches(
@@ -140,7 +40,7 @@ impl Machine {
         let is_fact = |row: &Row| row.is_seen(sight) && !row.is_rule();
         let id = self.find_matches(pattern, true, is_fact, &mut changes.removals)?;
         self.check_changeable(id)?;
-        self.afford(changes, 1)
+        self.afford(changes)
     }
 
     pub(super) fn gather_fact(&mut self, fact: Cell, changes: &mut Changes) -> Result<(), Fault> {
@@ -150,7 +50,7 @@ impl Machine {
         if !self.hold_arguments(fact, &mut changes.keys)? {
             return Err(self.not_ground(fact));
         }
-        self.afford(changes, 1)
+        self.afford(changes)
     }
 
     /// The changes that these terms on the heap stand for.
@@ -186,37 +86,41 @@ impl Machine {
     }
 
     /// Makes the removals and then the additions, and empties `changes`. On a fault it makes none.
-    #[inline]
+    #[inline(always)]
     pub fn commit(&mut self, changes: &mut Changes) -> Result<(), Fault> {
+        // Most actions give some facts new values: the first row that goes is of the predicate of
+        // the first that comes, and so on. Each new row can then take the place of an old one.
+        let Changes { removals, additions, keys } = &*changes;
+        let is_pair = |(index, (old, new)): (usize, (&(PredId, u32), &(PredId, u32)))| {
+            old.0 == new.0 && removals[..index].iter().all(|earlier| earlier.0 != old.0)
+        };
+        if removals.len() != additions.len()
+            || removals.len() > MOST_PAIRS
+            || self.is_keeping_record()
+            || !removals.iter().zip(additions).enumerate().all(is_pair)
+        {
+            return self.commit_apart(changes);
+        }
+        for (&(id, row), &(_, start)) in removals.iter().zip(additions) {
+            self.replace_fact(id, row, &keys[start as usize..][..self.predicates[id].arity]);
+        }
+        changes.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn commit_apart(&mut self, changes: &mut Changes) -> Result<(), Fault> {
         let gained = changes.additions.len().saturating_sub(changes.removals.len());
         if gained > 0 {
             self.check_room(gained).inspect_err(|_| self.discard(changes))?;
         }
-        // Most changes give a fact a new value. The row that goes then waits for the one that
-        // comes, which can take its place.
-        let Changes { removals, additions, keys } = &mut *changes;
-        let may_wait =
-            removals.len() <= WIDEST && additions.len() <= WIDEST && !self.is_keeping_record();
-        let mut waiting = 0;
-        for index in 0..removals.len() {
-            let (id, row) = removals[index];
-            let earlier = removals[..waiting].iter().find(|(own, _)| *own == id);
-            if may_wait && earlier.is_none() && additions.iter().any(|(own, _)| *own == id) {
-                removals[waiting] = (id, row);
-                waiting += 1;
-            } else if earlier != Some(&(id, row)) {
-                // A row may match twice, and its number is not used again before the additions.
-                let horizon = self.horizon(id);
-                self.remove_row(id, row, horizon);
-            }
+        // A row may match twice, and its number is not used again before the additions.
+        for &(id, row) in &changes.removals {
+            let horizon = self.horizon(id);
+            self.remove_row(id, row, horizon);
         }
-        removals.truncate(waiting);
-        for &(id, start) in additions.iter() {
-            let fact = &keys[start as usize..][..self.predicates[id].arity];
-            match removals.iter().position(|(own, _)| *own == id) {
-                Some(index) => self.replace_fact(id, removals.swap_remove(index).1, fact),
-                None => self.add_fact(id, fact),
-            }
+        for &(id, start) in &changes.additions {
+            self.add_fact(id, &changes.keys[start as usize..][..self.predicates[id].arity]);
         }
         changes.clear();
         Ok(())
@@ -316,14 +220,19 @@ impl Machine {
     /// Removes a live row, and then does as [`Machine::add_fact`], in place where it can.
     #[inline(always)]
     fn replace_fact(&mut self, id: PredId, row: u32, fact: &[Cell]) {
-        let horizon = self.horizon(id);
+        let predicate = &self.predicates[id];
+        let is_free = predicate.changed && predicate.pins.is_empty();
+        if !(is_free && self.facts.rewrite(predicate.table, row, fact, false)) {
+            self.replace_with_care(id, row, fact);
+        }
+    }
+
+    #[inline(never)]
+    fn replace_with_care(&mut self, id: PredId, row: u32, fact: &[Cell]) {
+        let (horizon, table) = (self.horizon(id), self.predicates[id].table);
         self.begin_change(id);
-        let is_simple = horizon.is_none()
-            && !self.is_keeping_record()
-            && self.table(id).row(row).clause.is_none()
-            && (self.table(id).is_only_candidate(row, fact)
-                || self.find_fact(id, fact, Row::is_live).is_none());
-        if !(is_simple && self.facts.rewrite(self.predicates[id].table, row, fact)) {
+        let is_new = horizon.is_none() && self.find_fact(id, fact, Row::is_live).is_none();
+        if !(is_new && self.facts.rewrite(table, row, fact, true)) {
             self.remove_row(id, row, horizon);
             self.add_fact(id, fact);
         }
@@ -380,6 +289,11 @@ impl Machine {
 }
 
 impl Changes {
+    /// About how much memory they take.
+    pub(super) fn bytes(&self) -> u64 {
+        (self.removals.len() + self.keys.len() + self.additions.len()) as u64 * (SUBTERM_BYTES / 8)
+    }
+
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.removals.clear();

@@ -24,6 +24,11 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn is_imagining(&self) -> bool {
+        !self.imagination.flagged.is_empty()
+    }
+
     /// Makes the changes in the imagined world, and empties `changes`.
     pub fn imagine_further(&mut self, changes: &mut Changes) {
         for (id, row) in &changes.removals {

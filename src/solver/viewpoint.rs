@@ -206,8 +206,7 @@ impl Machine {
         let declarations = declarations.map(|(own, viewer)| own.candidates(viewer));
         for number in declarations.unwrap_or_default() {
             let test = self.hides.tests[number as usize];
-            let judge = |m: &mut Machine| m.through(0, |m| m.run_test(cx, test, id, row));
-            match self.allowing(Access::Read, judge)? {
+            match self.through(0, |m| m.run_test(cx, test, id, row))? {
                 Some(false) => {}
                 Some(true) => {
                     self.hides.tally.withheld += 1;

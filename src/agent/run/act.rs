@@ -8,7 +8,7 @@ use crate::agent::state::{By, Running};
 use crate::agent::{Detail, EventKind};
 use crate::planner::{self, Explanation};
 use crate::program::Action;
-use crate::solver::{Access, Condition, Fault, Looks};
+use crate::solver::{Access, Condition, Fault, Looks, Proof};
 use crate::term::{Node, Term};
 
 impl<'s> Runner<'_, 's, '_> {
@@ -16,14 +16,52 @@ impl<'s> Runner<'_, 's, '_> {
         &self.cx.program.actions[running.declaration as usize]
     }
 
+    /// Runs one turn's worth of an action.
+    #[inline(always)]
+    pub(super) fn with_proof<T>(&mut self, work: impl FnOnce(&mut Self, &mut Proof) -> T) -> T {
+        let mut proof = self.m.begin_proof();
+        let result = work(self, &mut proof);
+        self.m.end_proof(proof);
+        result
+    }
+
     /// The term of an action that is about to start, which is made only if something needs it.
-    #[inline]
-    pub(super) fn name_action<'a>(&mut self, running: &'a mut Running) -> Result<&'a Term, Fault> {
-        if running.action.functor().is_none() {
-            let head = &self.declaration(running).head.term;
-            running.action = running.bindings.resolve(self.m, head)?;
+    #[inline(always)]
+    pub(super) fn name_action<'a>(
+        &mut self,
+        running: &'a mut Running,
+        proof: &mut Proof,
+    ) -> Result<&'a Term, Fault> {
+        if !matches!(running.action, Term::Compound(_)) {
+            let (head, last) = (&self.declaration(running).head.term, &mut self.strand.last_action);
+            running.action = match self.m.name_call(proof, head, last)? {
+                true => last.clone(),
+                false => self.name_from_values(running, proof)?,
+            };
         }
         Ok(&running.action)
+    }
+
+    #[inline(never)]
+    fn name_from_values(
+        &mut self,
+        running: &mut Running,
+        proof: &mut Proof,
+    ) -> Result<Term, Fault> {
+        let action = self.declaration(running);
+        self.keep_values(action, running, proof)?;
+        running.bindings.resolve(self.m, &action.head.term)
+    }
+
+    #[inline(never)]
+    fn keep_values(
+        &mut self,
+        action: &Action,
+        running: &mut Running,
+        proof: &mut Proof,
+    ) -> Result<(), Fault> {
+        running.bindings.widen(action.variables.len() as u32);
+        self.m.keep_values(proof, &mut running.bindings)
     }
 
     /// Starts an action that a search or a recipe chose, unless the NPC sees that it cannot.
@@ -35,50 +73,69 @@ impl<'s> Runner<'_, 's, '_> {
         running.declaration = chosen.declaration;
         let action = self.declaration(&running);
         running.bindings.reset_to(&chosen.bindings, action.variables.len());
-        let standing = self.cx.judge(self.m, &action.needs, &mut running.bindings)?;
-        if standing == Standing::False {
-            self.cx.s.spares.keep_action(running);
-            return Ok(None);
-        }
-        running.action = chosen.action.clone();
-        self.start(running, standing).map(Some)
+        self.with_proof(|runner, proof| {
+            let standing =
+                runner.cx.judge_own(runner.m, (action, false), &mut running.bindings, proof)?;
+            if standing == Standing::False {
+                runner.cx.s.spares.keep_action(running);
+                return Ok(None);
+            }
+            running.action = chosen.action.clone();
+            runner.start(running, standing, proof).map(Some)
+        })
     }
 
     /// Starts an action whose `needs` hold, or seem to, and spends the turn on it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(
         &mut self,
         mut running: Box<Running>,
         standing: Standing,
+        proof: &mut Proof,
     ) -> Result<Attempt, Fault> {
-        let action = self.declaration(&running);
-        (running.turns_left, running.has_values) =
-            (action.duration(self.m, &running.bindings)?, true);
-        let is_real = standing == Standing::Holds;
-        if is_real && !action.claims.is_empty() && !self.take_claims(action, &mut running)? {
+        let (action, is_real) = (self.declaration(&running), standing == Standing::Holds);
+        let is_bare = is_real && action.is_bare();
+        (running.turns_left, running.has_values) = (1, true);
+        if !is_bare && !self.prepare(action, &mut running, is_real, proof)? {
             self.cx.s.spares.keep_action(running);
             return Ok(Attempt::InLine);
         }
         self.turn.progress();
-        let is_brief = is_real && running.turns_left == 1 && !action.is_host;
-        if !is_brief || self.cx.wants(Detail::Actions) {
-            let term = self.name_action(&mut running)?;
+        if !is_bare || self.cx.wants(Detail::Actions) {
+            let term = self.name_action(&mut running, proof)?;
             self.cx.emit(self.m, Detail::Actions, || EventKind::ActionStarted {
                 action: term.clone(),
             });
         }
-        let is_hosted = is_real && action.is_host && self.is_provided(action);
-        let running = self.strand.running.insert(running);
-        if is_hosted {
-            let ticket = *running.ticket.insert(self.cx.s.tickets.issue(self.turn.npc()));
-            self.cx.tell_cancellations();
-            self.cx.game.start(ticket, &running.action);
+        self.strand.running = Some(running);
+        if !is_real {
+            return Ok(self.fail_action(&action.needs, "needs", true));
+        } else if action.is_host && self.is_provided(action) {
+            self.hand_to_game();
         }
-        if is_real {
-            self.spend_turn(action)
-        } else {
-            Ok(self.fail_action(&action.needs, "needs", true))
-        }
+        self.spend_turn(action, proof)
+    }
+
+    /// Works out the action's length and takes its claims. Says whether it can start.
+    #[inline(never)]
+    fn prepare(
+        &mut self,
+        action: &Action,
+        running: &mut Running,
+        is_real: bool,
+        proof: &mut Proof,
+    ) -> Result<bool, Fault> {
+        self.keep_values(action, running, proof)?;
+        running.turns_left = action.duration(self.m, &running.bindings)?;
+        Ok(!is_real || action.claims.is_empty() || self.take_claims(action, running)?)
+    }
+
+    #[inline(never)]
+    fn hand_to_game(&mut self) {
+        let Some(running) = &mut self.strand.running else { return };
+        let ticket = *running.ticket.insert(self.cx.s.tickets.issue(self.turn.npc()));
+        self.cx.tell_cancellations();
+        self.cx.game.start(ticket, &running.action);
     }
 
     /// Takes all that the action claims, or else waits in line for it.
@@ -113,6 +170,11 @@ impl<'s> Runner<'_, 's, '_> {
     #[inline(never)]
     pub(super) fn go_on(&mut self) -> Result<Attempt, Fault> {
         self.turn.progress();
+        self.with_proof(Self::check_and_spend_turn)
+    }
+
+    #[inline(always)]
+    fn check_and_spend_turn(&mut self, proof: &mut Proof) -> Result<Attempt, Fault> {
         let (program, m) = (self.cx.program, &mut *self.m);
         let Some(running) = &mut self.strand.running else { return Ok(Attempt::Done) };
         let action = &program.actions[running.declaration as usize];
@@ -125,10 +187,7 @@ impl<'s> Runner<'_, 's, '_> {
         let keeps = action.keeps.as_ref().filter(|_| running.has_values);
         let mut standing = Standing::False;
         if running.has_values {
-            let moment = running.bindings.moment();
-            let judged = self.cx.judge(m, keeps.unwrap_or(&action.needs), &mut running.bindings);
-            running.bindings.undo(moment);
-            standing = judged?;
+            standing = self.cx.judge_own(m, (action, true), &mut running.bindings, proof)?;
         }
         if standing != Standing::Holds && keeps.is_none() {
             let mut fresh = self.cx.s.spares.bindings();
@@ -146,7 +205,7 @@ impl<'s> Runner<'_, 's, '_> {
             self.cx.s.spares.keep_bindings(fresh);
         }
         if report == Some(true) {
-            return self.complete(action).map(|()| Attempt::Done);
+            return self.complete(action, proof).map(|()| Attempt::Done);
         }
         if standing != Standing::Holds {
             let (test, word) = keeps.map_or((&action.needs, "needs"), |keeps| (keeps, "keeps"));
@@ -157,31 +216,34 @@ impl<'s> Runner<'_, 's, '_> {
             let ticket = self.strand.running.as_mut().and_then(|running| running.ticket.take());
             self.cx.s.tickets.open.retain(|open, _| Some(*open) != ticket);
         }
-        self.spend_turn(action)
+        self.spend_turn(action, proof)
     }
 
     #[inline(always)]
-    fn spend_turn(&mut self, action: &Action) -> Result<Attempt, Fault> {
+    fn spend_turn(&mut self, action: &Action, proof: &mut Proof) -> Result<Attempt, Fault> {
         let is_last = self.strand.running.as_mut().is_some_and(|running| {
             running.turns_left = (running.turns_left - 1).max(0);
             running.turns_left == 0 && running.ticket.is_none()
         });
         if is_last {
-            self.complete(action).inspect_err(|_| self.name_running())?;
+            self.complete(action, proof).inspect_err(|_| self.name_running(proof))?;
         }
         self.use_turn();
         Ok(if is_last { Attempt::Done } else { Attempt::Going })
     }
 
-    /// After an error the action is still running, and so must have a name.
+    /// After an error the action is still running, and so must have its values and its name.
     #[cold]
-    fn name_running(&mut self) {
-        let actions = &self.cx.program.actions;
-        if let Some(running) =
-            self.strand.running.as_mut().filter(|own| own.action.functor().is_none())
-        {
-            running.action =
-                running.bindings.filled(&actions[running.declaration as usize].head.term);
+    fn name_running(&mut self, proof: &mut Proof) {
+        if let Some(mut running) = self.strand.running.take() {
+            let action = self.declaration(&running);
+            if self.keep_values(action, &mut running, proof).is_err() {
+                running.has_values = false;
+            }
+            if running.action.functor().is_none() {
+                running.action = running.bindings.filled(&action.head.term);
+            }
+            self.strand.running = Some(running);
         }
     }
 

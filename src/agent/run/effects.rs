@@ -3,8 +3,8 @@
 use super::runner::Runner;
 use crate::agent::session::Session;
 use crate::agent::{Detail, EventKind};
-use crate::program::{Action, Message};
-use crate::solver::{Access, Bindings, Changes, Fault, Looks, Machine};
+use crate::program::Action;
+use crate::solver::{Access, Bindings, Fault, Looks, Machine, Proof};
 use crate::term::Term;
 
 /// A line of narration that waits for the effects to land.
@@ -18,39 +18,54 @@ impl Runner<'_, '_, '_> {
     /// Ends the running action as done: applies its effects, whole or not at all, and reports them.
     /// If they raise an error the action is still running, and so is cancelled.
     #[inline(never)]
-    pub(super) fn complete(&mut self, action: &Action) -> Result<(), Fault> {
+    pub(super) fn complete(&mut self, action: &Action, proof: &mut Proof) -> Result<(), Fault> {
         let (m, cx) = (&mut *self.m, &mut *self.cx);
         let Some(running) = &mut self.strand.running else { return Ok(()) };
-        let mut buffers = cx.s.spares.changes.take().unwrap_or_default();
-        let line = m.really(|m| apply(cx, m, action, &mut running.bindings, &mut buffers));
-        cx.s.spares.changes = Some(buffers);
-        let line = line?;
+        let (bindings, mut line) = (&mut running.bindings, None);
+        let applied = m.really(|m| {
+            m.gather_effects(cx, (&action.deed, true), bindings, proof)?;
+            match proof.gathered() {
+                (changes, messages) if messages.is_empty() && action.says.is_none() => {
+                    m.commit(changes)
+                }
+                _ => commit_and_tell(cx, m, action, bindings, proof).map(|own| line = own),
+            }
+        });
+        applied.map_err(|fault| fault.at(action.head.span()))?;
         if let Some(running) = self.strand.running.take() {
             let action = cx.end_action(self.turn.npc(), running);
             cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
             cx.emit_changes(m);
         }
-        let Some(Line { text, witness }) = line else { return Ok(()) };
-        if witness.map_or(Ok(true), |goal| m.really(|m| holds(cx, m, &goal, action)))? {
-            m.print(&(text + "\n"))?;
+        line.map_or(Ok(()), |line| line.print(cx, m, action))
+    }
+}
+
+impl Line {
+    #[inline(never)]
+    fn print(
+        self: Box<Line>,
+        cx: &mut Session,
+        m: &mut Machine,
+        action: &Action,
+    ) -> Result<(), Fault> {
+        if self.witness.map_or(Ok(true), |goal| m.really(|m| holds(cx, m, &goal, action)))? {
+            m.print(&(self.text + "\n"))?;
         }
         Ok(())
     }
 }
 
-#[inline(always)]
-fn apply(
+/// Makes the changes that have been gathered and sends the events, once nothing else can go wrong.
+#[inline(never)]
+fn commit_and_tell(
     cx: &mut Session,
     m: &mut Machine,
     action: &Action,
-    bindings: &mut Bindings,
-    (changes, messages): &mut (Changes, Vec<Message>),
-) -> Result<Option<Line>, Fault> {
-    messages.clear();
-    action.gather(m, cx, bindings, changes, Some(messages))?;
-    if messages.is_empty() && action.says.is_none() {
-        return m.commit(changes).map(|()| None).map_err(|fault| fault.at(action.head.span()));
-    }
+    bindings: &Bindings,
+    proof: &mut Proof,
+) -> Result<Option<Box<Line>>, Fault> {
+    let (changes, messages) = proof.gathered();
     let mut prepare = || {
         let (mut audiences, mut count) = (Vec::new(), 0);
         for message in messages.iter() {
@@ -60,12 +75,12 @@ fn apply(
         Ok::<_, Fault>((audiences, narrate(cx, m, action, bindings)?))
     };
     let (audiences, line) = prepare().inspect_err(|_| m.discard(changes))?;
-    m.commit(changes).map_err(|fault| fault.at(action.head.span()))?;
+    m.commit(changes)?;
     audiences
         .iter()
         .zip(messages)
         .for_each(|(hearers, message)| cx.deliver(hearers, &message.event));
-    Ok(line)
+    Ok(line.map(Box::new))
 }
 
 fn narrate(

@@ -5,7 +5,7 @@ use super::runner::Runner;
 use crate::agent::session::Standing;
 use crate::agent::state::Doing;
 use crate::program::{Order, Step};
-use crate::solver::{Call, Fault};
+use crate::solver::{Call, Fault, Proof};
 use crate::term::Term;
 
 impl Runner<'_, '_, '_> {
@@ -18,10 +18,12 @@ impl Runner<'_, '_, '_> {
                 let done = is_open.then(|| running.action.clone());
                 (self.go_on()?, done)
             }
-            None => match self.start_order(order, is_open)? {
-                Some(started) => started,
-                None => return Ok(Flow::Fail(Reason::Impossible)),
-            },
+            None => {
+                match self.with_proof(|runner, proof| runner.start_order(order, is_open, proof))? {
+                    Some(started) => started,
+                    None => return Ok(Flow::Fail(Reason::Impossible)),
+                }
+            }
         };
         Ok(match attempt {
             Attempt::Failed(why, _) => Flow::Fail(Reason::Action(why)),
@@ -44,6 +46,7 @@ impl Runner<'_, '_, '_> {
         &mut self,
         order: &Order,
         is_open: bool,
+        proof: &mut Proof,
     ) -> Result<Option<(Attempt, Option<Term>)>, Fault> {
         let made;
         let (call, declarations) = if order.declarations.is_empty() {
@@ -55,12 +58,12 @@ impl Runner<'_, '_, '_> {
         };
         let (call, mut running) =
             ((call, &mut self.strand.scope.bindings), self.cx.s.spares.action());
-        let standing = self.cx.first_possible(self.m, call, declarations, &mut running)?;
+        let standing = self.cx.first_possible(self.m, call, declarations, (&mut running, proof))?;
         if standing == Standing::False {
             self.cx.s.spares.keep_action(running);
             return Ok(None);
         }
-        let done = is_open.then(|| self.name_action(&mut running).cloned()).transpose()?;
-        Ok(Some((self.start(running, standing)?, done)))
+        let done = is_open.then(|| self.name_action(&mut running, proof).cloned()).transpose()?;
+        Ok(Some((self.start(running, standing, proof)?, done)))
     }
 }

@@ -5,7 +5,7 @@ use crate::agent::state::Running;
 use crate::diagnostic::nearest;
 use crate::planner::{self, Explanation};
 use crate::program::Action;
-use crate::solver::{Access, Bindings, Call, Condition, Fault, Looks, Machine, Viewpoint};
+use crate::solver::{Access, Bindings, Call, Condition, Fault, Looks, Machine, Proof, Viewpoint};
 use crate::term::Term;
 
 /// How a condition of an action stands.
@@ -20,7 +20,7 @@ pub(in crate::agent) enum Standing {
 impl Session<'_> {
     /// Proves a condition of an action as the NPC sees things, and keeps its values. If a hidden
     /// fact had a part in that, it must hold with the same values in the real world too.
-    #[inline]
+    #[inline(never)]
     pub(in crate::agent) fn judge(
         &mut self,
         m: &mut Machine,
@@ -67,28 +67,97 @@ impl Session<'_> {
         result
     }
 
-    /// Makes `found` the first of `declarations` whose `needs` the NPC sees hold for the call.
-    #[inline]
+    /// What the operations of `prove` say of an action, unless they cannot tell or it needs the
+    /// second look of [`Session::judge`].
+    #[inline(always)]
+    fn judge_by_operations(
+        &mut self,
+        m: &mut Machine,
+        proof: &mut Proof,
+        prove: impl FnOnce(&mut Self, &mut Machine, &mut Proof) -> Result<Option<bool>, Fault>,
+    ) -> Result<Option<Standing>, Fault> {
+        let (withheld, own_claims) = (m.hide_tally().withheld, self.s.hooks.own_claims_met);
+        Ok(match prove(self, m, proof)? {
+            Some(true) if m.hide_tally().withheld == withheld => Some(Standing::Holds),
+            Some(false) if self.s.hooks.own_claims_met == own_claims => Some(Standing::False),
+            _ => {
+                proof.forget();
+                None
+            }
+        })
+    }
+
+    /// Judges an action under its own bindings: by its `needs`, and once it has started by what must
+    /// hold on a later turn, which binds nothing.
+    #[inline(always)]
+    pub(in crate::agent) fn judge_own(
+        &mut self,
+        m: &mut Machine,
+        (action, has_started): (&Action, bool),
+        bindings: &mut Bindings,
+        proof: &mut Proof,
+    ) -> Result<Standing, Fault> {
+        let test = action.keeps.as_ref().filter(|_| has_started).unwrap_or(&action.needs);
+        let judged = self.judge_by_operations(m, proof, |cx, m, proof| {
+            m.prove_own(cx, (&action.deed, has_started), bindings, proof)
+        });
+        if let Some(standing) = judged.map_err(|fault| fault.at(test.written.span()))? {
+            return Ok(standing);
+        }
+        let moment = bindings.moment();
+        let standing = self.judge(m, test, bindings);
+        if has_started {
+            bindings.undo(moment);
+        }
+        standing
+    }
+
+    /// Makes `found`, which has no values, the first of `declarations` whose `needs` the NPC sees
+    /// hold for the call. Its values are in its bindings or in `proof`.
+    #[inline(always)]
     pub(in crate::agent) fn first_possible(
         &mut self,
         m: &mut Machine,
         (call, caller): (&Call, &mut Bindings),
         declarations: &[u32],
-        found: &mut Running,
+        (found, proof): (&mut Running, &mut Proof),
     ) -> Result<Standing, Fault> {
         for &number in declarations {
-            let (action, bindings) = (&self.program.actions[number as usize], &mut found.bindings);
-            bindings.reset(action.variables.len() as u32);
-            if call.pass(m, caller, &action.head.term, bindings, &mut self.s.spares.shared)? {
-                require_arguments(m, action, bindings)?;
+            let action = &self.program.actions[number as usize];
+            let judged = self.judge_by_operations(m, proof, |cx, m, proof| {
+                m.prove_call(cx, &action.deed, (call, caller), proof)
+            });
+            let standing = match judged.map_err(|fault| fault.at(action.needs.written.span()))? {
+                Some(standing) => standing,
+                None => self.judge_call(m, (call, caller), action, &mut found.bindings)?,
+            };
+            if standing != Standing::False {
                 found.declaration = number;
-                match self.judge(m, &action.needs, bindings)? {
-                    Standing::False => {}
-                    standing => return Ok(standing),
-                }
+                return Ok(standing);
             }
         }
         Ok(Standing::False)
+    }
+
+    /// Leaves `bindings` empty if the action is not possible.
+    #[inline(never)]
+    fn judge_call(
+        &mut self,
+        m: &mut Machine,
+        (call, caller): (&Call, &mut Bindings),
+        action: &Action,
+        bindings: &mut Bindings,
+    ) -> Result<Standing, Fault> {
+        let mut standing = Standing::False;
+        bindings.reset(action.variables.len() as u32);
+        if call.pass(m, caller, &action.head.term, bindings, &mut self.s.spares.shared)? {
+            require_arguments(m, action, bindings)?;
+            standing = self.judge(m, &action.needs, bindings)?;
+        }
+        if standing == Standing::False {
+            bindings.reset(0);
+        }
+        Ok(standing)
     }
 
     /// Whether `do(action)` could start for `actor` now, claims aside, and why not.
@@ -102,7 +171,15 @@ impl Session<'_> {
         let call = action.renumbered();
         let (mut caller, call) = (Bindings::new(call.variable_bound()), Call::new(m, &call, false));
         let standing = m.looking(Viewpoint::of(actor.clone(), Access::Read), |m| {
-            self.first_possible(m, (&call, &mut caller), declarations, &mut Running::default())
+            let (mut found, mut proof) = (Running::default(), m.begin_proof());
+            let standing = self.first_possible(
+                m,
+                (&call, &mut caller),
+                declarations,
+                (&mut found, &mut proof),
+            );
+            m.end_proof(proof);
+            standing
         });
         Ok(match standing? {
             Standing::Holds => Ok(()),

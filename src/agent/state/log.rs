@@ -39,7 +39,8 @@ impl Log {
         if self.events.capacity() == 0 {
             self.events.reserve(self.taken + self.taken / 8);
         }
-        self.events.push(Event { tick: m.now, npc, kind: kind() });
+        // An event is large, and this builds it in its place.
+        self.events.extend(std::iter::once_with(|| Event { tick: m.now, npc, kind: kind() }));
     }
 
     /// Turns what has been printed into an event.

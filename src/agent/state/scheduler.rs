@@ -16,8 +16,8 @@ use super::tickets::Tickets;
 use crate::agent::{Detail, Event};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::{Explanation, Planner};
-use crate::program::Message;
-use crate::solver::{Bindings, Changes, Machine};
+
+use crate::solver::{Bindings, Machine};
 use crate::term::{PatternIndex, Term};
 
 /// No more than this many spare buffers of one kind are kept.
@@ -99,7 +99,7 @@ pub(in crate::agent) struct Spares {
     bindings: Vec<Bindings>,
     #[allow(clippy::vec_box, reason = "a strand holds its action in a box")]
     actions: Vec<Box<Running>>,
-    pub changes: Option<Box<(Changes, Vec<Message>)>>,
+
     pub shared: FxHashMap<u32, u32>,
 }
 

@@ -18,6 +18,8 @@ pub(in crate::agent) struct Strand {
     pub at: u32,
     pub doing: Doing,
     pub running: Option<Box<Running>>,
+    /// The last action that a `do` started. Its term serves again if the next is the same.
+    pub last_action: Term,
     /// Its place in line, while an action waits for a claim.
     pub place: Option<u64>,
     /// The constructs that the step is inside, outermost first.
@@ -208,6 +210,7 @@ impl Strand {
             scope,
             doing: Doing::Nothing,
             running: None,
+            last_action: Running::NO_ACTION,
             place: None,
             frames: Vec::new(),
             callers: Vec::new(),

@@ -13,7 +13,7 @@ use crate::solver::{Machine, Watch};
 pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: Option<u64>) {
     let Some(seat) = cx.s.roster.seat_mut(id) else { return };
     let Some(mut mind) = seat.mind.take() else { return };
-    m.refresh(&mut seat.name);
+    m.expect(&mut seat.name);
     let (name, events) = (seat.name.clone(), std::mem::take(&mut seat.events));
     seat.last_tick = m.now;
     if std::mem::take(&mut seat.is_dormant) {
@@ -23,13 +23,13 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: 
     let (reads, since) = (mind.may_be_polling.then(|| m.begin_reads()), m.work());
     let occasion = Occasion { events, deadline, is_player: false };
     let (wake, search_work) = take_turn(cx, m, &name, &mut mind, occasion);
-    let watch = reads.map(|reads| m.end_reads(reads));
+    let watch = reads.map(|reads| Box::new(m.end_reads(reads)));
     mind.may_be_polling = wake == Wake::Change;
     if std::mem::take(&mut cx.s.hooks.has_left) {
         cx.dismiss(m, name.term(), &mut mind);
     } else {
         let is_asleep =
-            wake != Wake::NextTurn && fall_asleep(cx, m, id, &mind, wake, watch.as_ref());
+            wake != Wake::NextTurn && fall_asleep(cx, m, id, &mind, wake, watch.as_deref());
         if !is_asleep {
             cx.s.roster.set_alarm(id, None);
         }

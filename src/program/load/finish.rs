@@ -64,25 +64,17 @@ impl Loading<'_> {
         let modes = Modes::of(&rules.collect::<Vec<_>>());
         (*actions, *by_name, *by_effect) = Default::default();
         for declared in &text.actions {
-            let (mut action, name) =
-                match (Action::compile(self.machine, declared, sources), key(&declared.head)) {
-                    (Ok(action), Some(name)) => (action, name),
-                    (failed, _) => {
-                        failed.err().into_iter().for_each(|error| self.report.add(error));
-                        continue;
-                    }
-                };
-            let of_actor: FxHashSet<u32> = action.head.term.args()[0].occurrences().collect();
-            let needs = &action.needs.node.term;
-            let (unaided, aided) = (
-                modes.bound_by(needs, Default::default()),
-                modes.bound_by(needs, of_actor.clone()),
-            );
-
-            action.free = action.head.term.variables();
-            action.free.retain(|number| {
-                !if of_actor.contains(number) { &unaided } else { &aided }.contains(number)
-            });
+            let find_free = |head: &Term, needs: &Term| free_variables(&modes, head, needs);
+            let (mut action, name) = match (
+                Action::compile(self.machine, declared, sources, find_free),
+                key(&declared.head),
+            ) {
+                (Ok(action), Some(name)) => (action, name),
+                (failed, _) => {
+                    failed.err().into_iter().for_each(|error| self.report.add(error));
+                    continue;
+                }
+            };
             action.is_host = text.host_actions.contains_key(&name);
             let index = actions.len() as u32;
             by_name.entry(name).or_default().push(index);
@@ -127,4 +119,16 @@ fn bad_head(declared: &Declared) -> Option<Diagnostic> {
             .label(declared.head.span(), "here")
             .help(help),
     )
+}
+
+/// The variables of an action's head that its `needs` do not bind.
+fn free_variables(modes: &Modes, head: &Term, needs: &Term) -> Vec<u32> {
+    let of_actor: FxHashSet<u32> = head.args()[0].occurrences().collect();
+    let (unaided, aided) =
+        (modes.bound_by(needs, Default::default()), modes.bound_by(needs, of_actor.clone()));
+    let mut free = head.variables();
+    free.retain(|number| {
+        !if of_actor.contains(number) { &unaided } else { &aided }.contains(number)
+    });
+    free
 }

@@ -15,6 +15,10 @@ pub(super) type Register = u8;
 /// The index of an operation.
 pub(super) type Address = u16;
 
+/// Names one of a machine's procedures.
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct ProcedureId(pub(super) usize);
+
 /// A constant key, or the register that holds one.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Operand(Cell);
@@ -47,9 +51,15 @@ pub(super) struct Code {
     pub outputs: Box<[(u32, Output)]>,
     /// What a goal step changes when it succeeds.
     pub change: Option<Change>,
-    pub calls_solver: bool,
+    /// For an action, where the operations for its effects start, unless they are left to the solver.
+    pub effects: Option<usize>,
+    /// For an action that is called, its arguments at a solution, if they are all ground.
+    pub arguments: Option<Box<[Operand]>>,
+    /// Whether an output may be [`PARTIAL`].
+    pub may_be_partial: bool,
 }
 
+#[repr(u8)]
 pub(super) enum Op {
     /// Goes on with each row that matches.
     Probe(Probe),
@@ -81,6 +91,14 @@ pub(super) enum Op {
     Jump(Address),
     /// Counts a call of a rule that was compiled in place, for a profile.
     Count(PredId),
+    /// Gathers the removal of each row that matches. The register has one that is known to.
+    Remove(Probe, Option<Register>),
+    /// Gathers the addition of a fact.
+    Add(PredId, Box<[Operand]>),
+    /// Gathers an event, for one NPC or for all.
+    Send(Option<Operand>, Operand),
+    /// Fails if the action is only imagined.
+    Real,
     Fail,
     Succeed,
 }
@@ -91,6 +109,8 @@ pub(super) struct Probe {
     pub known: Columns,
     pub inputs: Box<[(u8, Operand)]>,
     pub outputs: Box<[(u8, Register)]>,
+    /// It gets the number of the row.
+    pub row: Register,
     pub rows: Rows,
 }
 
@@ -100,8 +120,8 @@ pub(super) enum Rows {
     All,
     /// Those that no `hide` keeps from the viewer.
     Visible,
-    /// Those that are really there now. The register gets the row's number.
-    Removable(Register),
+    /// Those that are really there now, and are ground.
+    Removable,
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +131,7 @@ pub(super) enum Type {
     Number,
 }
 
+#[repr(u8)]
 pub(super) enum Formula {
     Constant(Number),
     /// The number that a key register holds, or in an [`super::Expression`], a variable.

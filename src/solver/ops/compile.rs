@@ -1,14 +1,13 @@
 //! From the goals of a condition to operations. Fixed rules are compiled in place of their calls,
 //! and a goal that operations cannot do goes to the solver alone.
 
-use super::code::{
-    Change, Code, Op, Operand, Output, PARTIAL, Probe, Register, Rows, Shape, Solve, Type, UNBOUND,
-};
+use super::code::{Op, Operand, Probe, Register, Rows, Shape, Solve, Type};
+use super::meaning::meaning;
 use super::symbols::{Compiler, Fit, Symbol, Unfit, shifted};
-use super::{Procedure, Purpose};
+
 use crate::facts::Columns;
 use crate::solver::compile::{Test, has_cut, split_clause, test_named};
-use crate::solver::{Kind, Machine, PredId};
+use crate::solver::{Kind, PredId};
 use crate::term::{Node, Term};
 
 /// A rule with more clauses than this, or a list with more members, is left to the solver.
@@ -22,77 +21,18 @@ struct Place {
     level: Option<Register>,
 }
 
-/// The code for `procedure` when the variables in the bit set `bound` have values.
-pub(super) fn compile(m: &mut Machine, procedure: &Procedure, bound: u64) -> Fit<Code> {
-    let (mut c, goal) = (Compiler::new(m), &procedure.goal);
-    let (mut outputs, mut change) = (Vec::new(), None);
-    if let Purpose::Test(patterns) = &procedure.purpose {
-        let bounds = patterns.iter().chain([&goal.term]).map(Term::variable_bound);
-        c.new_variables(bounds.max().unwrap_or(0))?;
-        let mut input = |_| c.key_register().and_then(|register| c.key_variable(register));
-        let inputs: Vec<Term> = patterns.iter().map(&mut input).collect::<Fit<_>>()?;
-        c.unify_all(&inputs, patterns)?;
-        c.opaque(goal, 0)?;
-    } else {
-        c.new_variables(goal.term.variable_bound())?;
-        let mut unbound = Vec::new();
-        for (index, &variable) in procedure.variables.iter().enumerate() {
-            let register = c.key_register()?;
-            match bound >> index & 1 {
-                1 => c.bind_key(variable, register),
-                _ => unbound.push(variable),
-            }
-        }
-        if matches!(procedure.purpose, Purpose::Step) {
-            change = c.change(&goal.term)?;
-        }
-        if change.is_none() {
-            c.opaque(goal, 0)?;
-        }
-        if !c.known.is_unreachable {
-            outputs = c.outputs(&unbound)?;
-        }
-    }
-    let solves = c.solves(0);
-    // What a step's goals have changed cannot be taken back, so it must not be begun twice.
-    if (solves > 0 && matches!(procedure.purpose, Purpose::Step))
-        || (solves > 0 && c.ops.len() == 1)
-        || (solves > 2 && !c.reads_clock(0))
-    {
-        return Err(Unfit);
-    }
-    c.emit(Op::Succeed);
-    Ok(Code { ops: c.ops.into(), outputs: outputs.into(), change, calls_solver: solves > 0 })
-}
-
 impl Compiler<'_> {
-    fn solves(&self, from: usize) -> usize {
+    pub fn solves(&self, from: usize) -> usize {
         self.ops[from..].iter().filter(|op| matches!(op, Op::Solve(_))).count()
     }
 
     /// Only operations can tell for how long the clock leaves their result as it is.
-    fn reads_clock(&self, from: usize) -> bool {
+    pub fn reads_clock(&self, from: usize) -> bool {
         self.ops[from..].iter().any(|op| matches!(op, Op::Now(_)))
     }
 
-    fn outputs(&mut self, variables: &[u32]) -> Fit<Vec<(u32, Output)>> {
-        let mut outputs = Vec::new();
-        for &variable in variables {
-            let output = match self.follow(&Term::Var(variable)) {
-                Symbol::Number(register) => Output::Number(register),
-                _ => match self.outcome(variable)? {
-                    key if key == Operand::constant(UNBOUND) => continue,
-                    key if key == Operand::constant(PARTIAL) => return Err(Unfit),
-                    key => Output::Key(key),
-                },
-            };
-            outputs.push((variable, output));
-        }
-        Ok(outputs)
-    }
-
     /// The predicate that `goal` calls, on whose present definition the code now depends.
-    fn callee(&mut self, goal: &Term) -> Option<(PredId, Kind)> {
+    pub fn callee(&mut self, goal: &Term) -> Option<(PredId, Kind)> {
         let (name, arity) = goal.functor()?;
         let id = self.m.predicate(name, arity);
         self.m.predicates[id].is_compiled_in = true;
@@ -100,31 +40,13 @@ impl Compiler<'_> {
     }
 
     /// The predicate of `goal`, if probes can look it up.
-    fn facts(&mut self, goal: &Term) -> Option<PredId> {
+    pub fn facts(&mut self, goal: &Term) -> Option<PredId> {
         let (id, kind) = self.callee(goal)?;
         (kind == Kind::Facts && goal.args().len() <= Columns::BITS as usize).then_some(id)
     }
 
-    /// Compiles a step that is a `retract` or an `assert` of one fact, if this is one.
-    fn change(&mut self, goal: &Term) -> Fit<Option<Change>> {
-        let Some((word @ ("retract" | "assert" | "assertz"), [fact])) = goal.parts() else {
-            return Ok(None);
-        };
-        if !matches!(self.callee(goal), Some((_, Kind::Library { .. }))) || fact.is(":-", 2) {
-            return Err(Unfit);
-        }
-        let id = self.facts(fact).ok_or(Unfit)?;
-        if word != "retract" {
-            let args = fact.args().iter().map(|arg| self.operand(arg)).collect::<Fit<_>>()?;
-            return Ok(Some(Change::Assert(id, args)));
-        }
-        let row = self.key_register()?;
-        self.probe(id, fact, Rows::Removable(row))?;
-        Ok(Some(Change::Retract(id, row)))
-    }
-
     /// Compiles goals whose cuts reach no further than themselves.
-    fn opaque(&mut self, goals: &Node, offset: u32) -> Fit {
+    pub fn opaque(&mut self, goals: &Node, offset: u32) -> Fit {
         let level = has_cut(&goals.term).then(|| self.level()).transpose()?;
         self.conjunction(goals, Place { offset, level })
     }
@@ -155,7 +77,7 @@ impl Compiler<'_> {
     fn goal(&mut self, goal: &Node, place: Place) -> Fit {
         let (id, kind) = self.callee(&goal.term).ok_or(Unfit)?;
         if self.facts(&goal.term).is_some() {
-            return self.probe(id, &shifted(&goal.term, place.offset), self.rows_of(id));
+            return self.probe(id, &shifted(&goal.term, place.offset), self.rows_of(id)).map(drop);
         }
         match kind {
             _ if self.m.is_hidden(id) => Err(Unfit),
@@ -165,26 +87,32 @@ impl Compiler<'_> {
         }
     }
 
-    fn rows_of(&self, id: PredId) -> Rows {
+    pub fn rows_of(&self, id: PredId) -> Rows {
         if self.m.is_hidden(id) && !self.is_real { Rows::Visible } else { Rows::All }
     }
 
-    fn probe(&mut self, id: PredId, fact: &Term, rows: Rows) -> Fit {
+    /// Compiles a look-up, and gives the register for the number of its row.
+    pub fn probe(&mut self, id: PredId, fact: &Term, rows: Rows) -> Fit<Register> {
         let (mut probe, mut outputs) = (self.aim(id, fact, rows)?, Vec::new());
         for column in (0..fact.args().len() as u8).filter(|column| probe.known >> column & 1 == 0) {
             outputs.push((column, self.key_register()?));
         }
+        let mut columns = probe.inputs.to_vec();
+        columns.extend(outputs.iter().map(|(column, own)| (*column, Operand::register(*own))));
+        columns.sort_unstable_by_key(|(column, _)| *column);
+        let row = probe.row;
+        self.known.found.push((id, columns.into_iter().map(|(_, key)| key).collect(), row));
         probe.outputs = outputs.as_slice().into();
         self.emit(Op::Probe(probe));
         for (column, register) in outputs {
             let value = self.key_variable(register)?;
             self.unify(&fact.args()[usize::from(column)], &value)?;
         }
-        Ok(())
+        Ok(row)
     }
 
     /// A probe of the arguments of `fact` that are ground, with no outputs.
-    fn aim(&mut self, id: PredId, fact: &Term, rows: Rows) -> Fit<Probe> {
+    pub fn aim(&mut self, id: PredId, fact: &Term, rows: Rows) -> Fit<Probe> {
         let (mut known, mut inputs) = (0, Vec::new());
         for (column, arg) in (0..).zip(fact.args()) {
             if self.is_ground(arg)? {
@@ -192,8 +120,8 @@ impl Compiler<'_> {
                 inputs.push((column, self.operand(arg)?));
             }
         }
-        let table = self.m.predicates[id].table;
-        Ok(Probe { id, table, known, inputs: inputs.into(), outputs: Box::default(), rows })
+        let (table, row) = (self.m.predicates[id].table, self.key_register()?);
+        Ok(Probe { id, table, known, inputs: inputs.into(), outputs: Box::default(), row, rows })
     }
 
     fn rule(&mut self, id: PredId, call: &Term) -> Fit {
@@ -259,7 +187,7 @@ impl Compiler<'_> {
             }
             ("really", [inner]) if !has_cut(inner) => {
                 let outer = std::mem::replace(&mut self.is_real, true);
-                let compiled = self.opaque(&super::meaning(&goal.arg(0)), offset);
+                let compiled = self.opaque(&meaning(&goal.arg(0)), offset);
                 self.is_real = outer;
                 compiled
             }
@@ -272,7 +200,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn once(&mut self, goal: impl Fn(&mut Self) -> Fit) -> Fit {
+    pub fn once(&mut self, goal: impl Fn(&mut Self) -> Fit) -> Fit {
         let level = self.level()?;
         goal(self)?;
         self.emit(Op::Cut(level));
@@ -313,7 +241,7 @@ impl Compiler<'_> {
     }
 
     /// Whether each argument is ground, or is a variable that no other argument is.
-    fn is_matched_by_key(&mut self, fact: &Term) -> Fit<bool> {
+    pub fn is_matched_by_key(&mut self, fact: &Term) -> Fit<bool> {
         let mut variables = Vec::new();
         for arg in fact.args() {
             match self.follow(arg) {

@@ -25,18 +25,41 @@ impl Machine {
     /// The key of the slot's value, unless that holds a variable or is large.
     #[inline(always)]
     pub(in crate::solver) fn slot_key(&mut self, slot: &mut Slot) -> Option<Cell> {
-        let is_current = match &slot.term {
-            Term::Int(_) if slot.key.is_int() => true,
-            Term::Atom(text) | Term::Str(text) => self.facts.atoms.is(slot.key.name(), text),
-            term => self.facts.values.is(slot.key, term),
-        };
-        if is_current { Some(slot.key) } else { self.renew_key(slot) }
+        if slot.key.is_int() || self.is_key_of(slot.key, &slot.term) {
+            Some(slot.key)
+        } else {
+            self.renew_key(slot)
+        }
+    }
+
+    /// Whether it is plain that `key`, which need not be in use, stands for `term`.
+    #[inline(always)]
+    pub(super) fn is_key_of(&self, key: Cell, term: &Term) -> bool {
+        match term {
+            Term::Int(value) if key.is_int() => key.int() == *value,
+            Term::Atom(text) => key.tag() == Tag::Atom && self.facts.atoms.is(key.name(), text),
+            Term::Str(text) => key.tag() == Tag::Str && self.facts.atoms.is(key.name(), text),
+            _ => self.facts.values.is(key, term),
+        }
+    }
+
+    pub(super) fn viewer_key(&mut self) -> Option<Cell> {
+        let mut viewer = self.viewpoint.viewer.take()?;
+        let key = self.slot_key(&mut viewer);
+        self.viewpoint.viewer = Some(viewer);
+        key
     }
 
     /// Brings the slot's key up to date, so that its clones need not each look for it.
     #[inline(always)]
     pub fn refresh(&mut self, slot: &mut Slot) {
         self.slot_key(slot);
+    }
+
+    /// Says that this term, such as the name of the NPC whose turn it is, is about to be built often.
+    #[inline(always)]
+    pub fn expect(&mut self, slot: &mut Slot) {
+        self.ops.recent = self.slot_key(slot);
     }
 
     /// Finds the key again, and has the slot share the store's copy of the term, by whose address
@@ -92,8 +115,15 @@ impl Machine {
     }
 
     /// The key of `name(args...)`, unless that is very large.
-    #[inline]
+    #[inline(always)]
     pub(super) fn compound_key(&mut self, name: AtomId, args: &[Cell]) -> Option<Cell> {
+        let functor = Cell::functor(name, args.len());
+        let is_it = |key: &Cell| self.facts.values.is_compound(*key, functor, args);
+        self.ops.recent.filter(is_it).or_else(|| self.new_compound_key(name, args))
+    }
+
+    #[inline(never)]
+    fn new_compound_key(&mut self, name: AtomId, args: &[Cell]) -> Option<Cell> {
         if args.iter().any(|arg| arg.tag() == Tag::Functor) {
             return self.key_made_on_heap(|m| {
                 let args: SmallVec<[Cell; 8]> = args.iter().map(|arg| m.key_cell(*arg)).collect();
@@ -205,13 +235,16 @@ impl Machine {
         Some(true)
     }
 
+    #[inline(always)]
+    pub(super) fn has_many_loans(&self) -> bool {
+        const MOST_BYTES: u64 = 4 << 20;
+        self.facts.values.lent_bytes() > MOST_BYTES.min(self.limits.world_bytes / 64)
+    }
+
     /// Frees the values that are only on loan, if there are many and no operations are running.
     #[inline(always)]
     pub(in crate::solver) fn recall_loans(&mut self) {
-        const MOST_BYTES: u64 = 4 << 20;
-        let lent = self.facts.values.lent_bytes();
-        if lent > 0 && lent > MOST_BYTES.min(self.limits.world_bytes / 64) && self.ops.running == 0
-        {
+        if self.has_many_loans() && self.ops.running == 0 {
             self.facts.values.recall();
         }
     }

@@ -1,7 +1,6 @@
 //! Terms of a declaration that are filled in many times: arguments, calls and sums.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::code::Formula;
 use super::symbols::{Fit, formula};
@@ -10,14 +9,18 @@ use crate::solver::bindings::{Bindings, Slot};
 use crate::solver::{Access, Fault, Looks, Machine, Number, Vars};
 use crate::term::{Node, Term};
 
-/// An argument of a call or of an effect.
+/// The most arguments that a flat pattern makes a key of.
+const WIDEST: usize = 4;
+
+/// An argument of a call.
 #[derive(Clone)]
-pub(crate) struct Pattern {
-    pub(in crate::solver) term: Term,
+struct Pattern {
+    term: Term,
     form: Form,
 }
 
 #[derive(Clone)]
+#[repr(u8)]
 enum Form {
     Variable(u32),
     Constant(Slot),
@@ -50,7 +53,7 @@ impl Pattern {
     /// Its key, or [`Cell::ANY`] if it is an unbound variable. `None` if it is large, or is a term
     /// that holds such a variable.
     #[inline(always)]
-    pub(in crate::solver) fn key(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<Cell> {
+    fn key(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<Cell> {
         match &self.form {
             Form::Flat(name, parts) => flat_key(m, *name, parts, bindings),
             Form::Other => self.resolved_key(m, bindings),
@@ -112,27 +115,52 @@ fn simple_key(m: &mut Machine, form: &Form, bindings: &mut Bindings) -> Option<C
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn flat_key(
     m: &mut Machine,
     name: AtomId,
     parts: &[Form],
     bindings: &mut Bindings,
 ) -> Option<Cell> {
-    let mut keys = SmallVec::<[Cell; 8]>::new();
-    for part in parts {
-        keys.push(simple_key(m, part, bindings).filter(|key| *key != Cell::ANY)?);
+    let mut keys = [Cell::NIL; WIDEST];
+    for (key, part) in keys.iter_mut().zip(parts) {
+        *key = simple_key(m, part, bindings).filter(|key| *key != Cell::ANY)?;
     }
-    m.compound_key(name, &keys)
+    m.compound_key(name, keys.get(..parts.len())?)
 }
 
 /// The arguments with which a step calls a script or an action.
 #[derive(Clone)]
-pub(crate) struct Call(Box<[Pattern]>);
+pub(crate) struct Call {
+    arguments: Box<[Pattern]>,
+    /// Whether no variable is in it twice.
+    is_linear: bool,
+}
 
 impl Call {
     pub fn new(m: &mut Machine, call: &Term, is_declared: bool) -> Call {
-        Call(call.args().iter().map(|arg| Pattern::new(m, arg, is_declared)).collect())
+        let arguments = call.args().iter().map(|arg| Pattern::new(m, arg, is_declared)).collect();
+        Call { arguments, is_linear: call.variables().len() == call.occurrences().count() }
+    }
+
+    /// Puts the arguments in the first registers, and gives the set of those that have values,
+    /// unless one is neither a key nor a variable of its own.
+    #[inline(always)]
+    pub(super) fn load(
+        &self,
+        m: &mut Machine,
+        caller: &mut Bindings,
+        keys: &mut [Cell; 256],
+    ) -> Option<u64> {
+        let mut bound = 0;
+        for (index, argument) in self.arguments.iter().enumerate() {
+            match argument.key(m, caller)? {
+                Cell::ANY if self.is_linear => {}
+                Cell::ANY => return None,
+                key => (keys[index % 64], bound) = (key, bound | 1 << (index % 64)),
+            }
+        }
+        Some(bound)
     }
 
     /// Matches the arguments with those of `head`, whose variables are the callee's. Each unbound
@@ -149,7 +177,7 @@ impl Call {
         if !shared.is_empty() {
             shared.clear();
         }
-        for (argument, parameter) in self.0.iter().zip(head.args()) {
+        for (argument, parameter) in self.arguments.iter().zip(head.args()) {
             let value = argument.value(m, caller)?;
             let matches = match parameter {
                 Term::Var(own) if value.term.is_ground() && callee.value(*own).is_none() => {

@@ -45,6 +45,8 @@ pub(super) struct Knowledge {
     bindings: BTreeMap<u32, Binding>,
     /// The compound terms whose keys are in registers.
     built: Vec<(Term, Register)>,
+    /// The facts that probes have found, each with the register that has its row.
+    pub found: Vec<(PredId, Vec<Operand>, Register)>,
     /// No run comes here, as something before it always fails.
     pub is_unreachable: bool,
 }
@@ -67,6 +69,13 @@ pub(super) struct Compiler<'m> {
 /// `term` with `offset` added to the number of each variable.
 pub(super) fn shifted(term: &Term, offset: u32) -> Term {
     if offset == 0 { term.clone() } else { term.substitute(|number| Term::Var(number + offset)) }
+}
+
+impl Knowledge {
+    /// Goes back to what was known of the variables `earlier`. Rows that were found stay so.
+    pub fn unbind(&mut self, earlier: Knowledge) {
+        (self.bindings, self.built) = (earlier.bindings, earlier.built);
+    }
 }
 
 impl<'m> Compiler<'m> {
@@ -116,6 +125,10 @@ impl<'m> Compiler<'m> {
     pub fn key_register(&mut self) -> Fit<Register> {
         self.keys += 1;
         Register::try_from(self.keys - 1).or(Err(Unfit))
+    }
+
+    pub fn has_perhaps(&self) -> bool {
+        self.known.bindings.values().any(|binding| matches!(binding, Binding::Perhaps(_)))
     }
 
     pub fn number_register(&mut self) -> Fit<Register> {
@@ -201,6 +214,9 @@ impl<'m> Compiler<'m> {
         };
         if let Some((_, register)) = self.known.built.iter().find(|(built, _)| *built == term) {
             return Ok(Operand::register(*register));
+        }
+        if term.args().len() > usize::from(Register::MAX) {
+            return Err(Unfit);
         }
         let args = self.deeper(|c| term.args().iter().map(|arg| c.operand(arg)).collect())?;
         let (name, register) = (self.m.facts.atoms.pinned(name), self.key_register()?);

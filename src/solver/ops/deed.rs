@@ -1,0 +1,270 @@
+//! An action as the solver has it: its conditions and its effects, compiled together, so that the
+//! values that one finds reach the other without leaving the registers.
+
+use std::sync::Arc;
+
+use super::code::{Code, ProcedureId};
+use super::condition::Condition;
+use super::effect::{Effect, Message};
+use super::frame::{Frame, Verdict};
+use super::pattern::Call;
+use super::procedure::{Procedure, Purpose};
+use crate::limits::Limit;
+use crate::solver::{
+    Access, Bindings, Cell, Changes, Context, Fault, Machine, SUBTERM_BYTES, Vars,
+};
+use crate::term::{Node, Term};
+
+/// The ways to prove one action possible.
+#[derive(Clone)]
+pub(crate) struct Deed {
+    call: ProcedureId,
+    start: ProcedureId,
+    check: ProcedureId,
+    variables: Box<[u32]>,
+    effects: Arc<[Effect]>,
+}
+
+/// One performance or rehearsal of an action, from its proof to its changes. It must be given back
+/// to [`Machine::end_proof`].
+#[must_use]
+pub(crate) struct Proof {
+    frame: Box<Frame>,
+    /// The code, if it has proved the action, so that the registers have its values.
+    code: Option<Arc<Code>>,
+    /// Whether the action's bindings lack some of those values.
+    is_ahead: bool,
+}
+
+impl Deed {
+    /// `tests` are its `needs`, and what must hold on each later turn. A call must give values to
+    /// the variables `required`.
+    pub fn new(
+        m: &mut Machine,
+        (head, variables, required): (&Term, u32, &[u32]),
+        [needs, keeps]: [&Condition; 2],
+        effects: &Arc<[Effect]>,
+    ) -> Deed {
+        let variables: Box<[u32]> = (0..variables).collect();
+        let own: Box<[Term]> = variables.iter().map(|variable| Term::Var(*variable)).collect();
+        let mut add = |inputs: &[Term], test: &Condition, purpose| {
+            let (goal, outputs) = (test.node.clone(), variables.clone());
+            m.add_procedure(Procedure { inputs: inputs.into(), goal, outputs, purpose })
+        };
+        Deed {
+            call: add(head.args(), needs, Purpose::Call(effects.clone(), required.into())),
+            start: add(&own, needs, Purpose::Start(effects.clone())),
+            check: add(&own, keeps, Purpose::Check(effects.clone())),
+            variables,
+            effects: effects.clone(),
+        }
+    }
+}
+
+impl Proof {
+    /// What [`Machine::gather_effects`] has gathered.
+    #[inline(always)]
+    pub fn gathered(&mut self) -> (&mut Changes, &mut Vec<Message>) {
+        (&mut self.frame.changes, &mut self.frame.messages)
+    }
+
+    /// Drops the values in the registers, as the action has been proved again with others.
+    #[inline]
+    pub fn forget(&mut self) {
+        (self.code, self.is_ahead) = (None, false);
+    }
+}
+
+impl Machine {
+    #[inline(always)]
+    pub fn begin_proof(&mut self) -> Proof {
+        Proof { frame: self.begin_run(Access::Read), code: None, is_ahead: false }
+    }
+
+    #[inline(always)]
+    pub fn end_proof(&mut self, proof: Proof) {
+        self.end_run(proof.frame);
+    }
+
+    /// Whether the action's `needs` hold for a call, unless operations cannot tell.
+    #[inline(always)]
+    pub fn prove_call(
+        &mut self,
+        cx: &mut dyn Context,
+        deed: &Deed,
+        (call, caller): (&Call, &mut Bindings),
+        proof: &mut Proof,
+    ) -> Result<Option<bool>, Fault> {
+        let bound = call.load(self, caller, &mut proof.frame.keys);
+        let code = bound.and_then(|bound| self.code_for(deed.call, bound));
+        self.run_proof(cx, code, proof)
+    }
+
+    /// The same under the action's own bindings: its `needs` if it is to start, and otherwise what
+    /// must hold on a later turn.
+    #[inline(always)]
+    pub fn prove_own(
+        &mut self,
+        cx: &mut dyn Context,
+        (deed, has_started): (&Deed, bool),
+        bindings: &mut Bindings,
+        proof: &mut Proof,
+    ) -> Result<Option<bool>, Fault> {
+        let id = if has_started { deed.check } else { deed.start };
+        let code = self.load(id, &deed.variables, bindings, &mut proof.frame);
+        self.run_proof(cx, code, proof)
+    }
+
+    #[inline(always)]
+    fn run_proof(
+        &mut self,
+        cx: &mut dyn Context,
+        code: Option<Arc<Code>>,
+        proof: &mut Proof,
+    ) -> Result<Option<bool>, Fault> {
+        let Some(code) = code else { return Ok(None) };
+        let verdict = self.run_code(cx, &code, &mut proof.frame, Some(0));
+        self.cut_choices(&mut proof.frame, 0);
+        if matches!(verdict, Ok(Verdict::Holds)) {
+            (proof.code, proof.is_ahead) = (Some(code), true);
+        }
+        verdict.map(Verdict::decided)
+    }
+
+    /// Gives the action's bindings the values that are so far only in the registers.
+    #[inline]
+    pub fn keep_values(&mut self, proof: &mut Proof, bindings: &mut Bindings) -> Result<(), Fault> {
+        match &proof.code {
+            Some(code) if std::mem::take(&mut proof.is_ahead) => {
+                bindings.widen(code.outputs.last().map_or(0, |(variable, _)| variable + 1));
+                self.keep_outputs(code, &mut proof.frame, bindings)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes `action` the action that a call has proved, if the registers have all its arguments,
+    /// and says whether they have. It may be that action already, as NPCs repeat themselves.
+    #[inline(always)]
+    pub fn name_call(
+        &mut self,
+        proof: &Proof,
+        head: &Term,
+        action: &mut Term,
+    ) -> Result<bool, Fault> {
+        let arguments = proof.code.as_ref().and_then(|code| code.arguments.as_deref());
+        let (Some(arguments), Some((name, _))) = (arguments, head.functor()) else {
+            return Ok(false);
+        };
+        let keys = arguments.iter().map(|argument| argument.key(&proof.frame.keys));
+        let is_same = matches!(action, Term::Compound(old) if old.name().is_same(name) && old.args().len() == arguments.len()
+            && keys.clone().zip(old.args()).all(|(key, term)| self.is_key_of(key, term)));
+        if !is_same {
+            let mut fault = None;
+            let term = |key| self.key_slot(key).map_err(|own| fault = Some(own)).ok();
+            *action = Term::compound(name, keys.map_while(term).map(|slot| slot.into_term()));
+            fault.map_or(Ok(()), Err)?;
+        }
+        Ok(true)
+    }
+
+    /// Gathers what the action changes, in the world as the machine shows it. If it `is_real`, and
+    /// not imagined, it may draw random numbers and sends events. A fault leaves nothing gathered.
+    #[inline(always)]
+    pub fn gather_effects(
+        &mut self,
+        cx: &mut dyn Context,
+        (deed, is_real): (&Deed, bool),
+        bindings: &mut Bindings,
+        proof: &mut Proof,
+    ) -> Result<(), Fault> {
+        let frame = &mut *proof.frame;
+        frame.access = if is_real { Access::Draw } else { Access::Read };
+        frame.messages.clear();
+        let verdict = match &proof.code {
+            Some(code) if code.effects.is_some() => self.run_code(cx, code, frame, code.effects),
+            _ => Ok(Verdict::Declines),
+        };
+        if matches!(verdict, Ok(Verdict::Holds)) {
+            return Ok(());
+        }
+        self.gather_again(cx, deed, verdict.map(drop), bindings, proof)
+    }
+
+    /// Starts over with the solver, unless `so_far` is a fault.
+    #[inline(never)]
+    fn gather_again(
+        &mut self,
+        cx: &mut dyn Context,
+        deed: &Deed,
+        so_far: Result<(), Fault>,
+        bindings: &mut Bindings,
+        proof: &mut Proof,
+    ) -> Result<(), Fault> {
+        self.cut_choices(&mut proof.frame, 0);
+        self.discard(&mut proof.frame.changes);
+        proof.frame.messages.clear();
+        so_far.and_then(|()| self.keep_values(proof, bindings))?;
+        let gathered = self.gather_by_solver(cx, &deed.effects, bindings, &mut proof.frame);
+        gathered.inspect_err(|_| self.discard(&mut proof.frame.changes))
+    }
+
+    fn gather_by_solver(
+        &mut self,
+        cx: &mut dyn Context,
+        effects: &[Effect],
+        bindings: &mut Bindings,
+        frame: &mut Frame,
+    ) -> Result<(), Fault> {
+        for effect in effects {
+            match effect {
+                Effect::Add(fact) => self.on_heap(&fact.node, bindings, |m, fact| {
+                    m.gather_fact(fact, &mut frame.changes)
+                })?,
+                Effect::Remove(fact) => self.on_heap(&fact.node, bindings, |m, fact| {
+                    m.gather_matches(fact, &mut frame.changes)
+                })?,
+                Effect::Notify(npc, event) if frame.is_real() => {
+                    let npc = bindings.resolve(self, &npc.term)?;
+                    frame
+                        .messages
+                        .push(Message { npc, event: bindings.resolve(self, &event.term)? });
+                    self.require_memory(frame.messages.len() as u64)?;
+                }
+                Effect::If(test, inner) | Effect::Each(test, inner)
+                    if frame.is_real() || Effect::change_facts(inner) =>
+                {
+                    let (mut solutions, mut weight) = (Vec::new(), 0);
+                    self.each_solution(cx, test, bindings, frame.access, &mut |m, _, solution| {
+                        weight += solutions.push_mut(solution.clone()).weight();
+                        m.require_memory(weight / 2).map(|()| matches!(effect, Effect::Each(..)))
+                    })?;
+                    for solution in &mut solutions {
+                        self.gather_by_solver(cx, inner, solution, frame)?;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn require_memory(&self, subterms: u64) -> Result<(), Fault> {
+        let fits = subterms * SUBTERM_BYTES <= self.limits.memory_bytes;
+        if fits { Ok(()) } else { Err(Fault::limit(Limit::MemoryBytes)) }
+    }
+
+    fn on_heap(
+        &mut self,
+        Node { term, .. }: &Node,
+        bindings: &Bindings,
+        work: impl FnOnce(&mut Machine, Cell) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (mark, mut vars) = (self.mark(), Vars::new());
+        let loaded = bindings.load(self, &term.variables(), &mut vars);
+        let result =
+            loaded.and_then(|_| self.put(term, &mut vars)).and_then(|fact| work(self, fact));
+        self.release(mark);
+        result
+    }
+}

@@ -1,0 +1,200 @@
+//! The operations that look rows up.
+
+use super::code::{PARTIAL, Probe, Register, Rows, UNBOUND};
+use super::frame::{Choice, Frame, More, Verdict};
+use crate::facts::{Cell, Cursor, Sight};
+use crate::solver::{Context, Fault, Machine};
+
+impl Machine {
+    /// Finds the first row. With an address, it gives the outputs their values and leaves a choice
+    /// point there.
+    #[inline(always)]
+    pub(super) fn probe(
+        &mut self,
+        cx: &mut dyn Context,
+        probe: &Probe,
+        frame: &mut Frame,
+        at: Option<usize>,
+    ) -> Result<Verdict, Fault> {
+        self.work.fuel -= 1;
+        if frame.is_noting {
+            self.note_probe(probe, frame);
+        }
+        let is_filtered =
+            probe.rows == Rows::Visible && self.is_filtered(probe.id, self.viewpoint.lens());
+        let table = self.facts.table(probe.table);
+        if frame.is_present && table.is_plain() && !is_filtered {
+            let key = |(column, operand): (u8, _)| (usize::from(column), frame.key_of(operand));
+            let first = match *probe.inputs {
+                [a] => table.first([key(a)]),
+                [a, b] => table.first([key(a), key(b)]),
+                [a, b, c] => table.first([key(a), key(b), key(c)]),
+                _ => None,
+            };
+            if let Some((row, cursor)) = first {
+                if let (Some(row), Some(at)) = (row, at) {
+                    frame.take_row(probe, row, table.cells(row));
+                    frame.keep_place(at, cursor, false);
+                }
+                return Ok(row.is_some().into());
+            }
+        }
+        self.next_match(cx, probe, frame, (None, is_filtered), at)
+    }
+
+    #[inline(never)]
+    fn note_probe(&mut self, probe: &Probe, frame: &mut Frame) {
+        frame.aim(probe);
+        self.count_call(probe.id);
+        self.facts.note(probe.table, &frame.key, probe.known);
+    }
+
+    /// As [`Machine::probe`], from the cursor on if there is one, in any table and any world.
+    #[inline(never)]
+    pub(super) fn next_match(
+        &mut self,
+        cx: &mut dyn Context,
+        probe: &Probe,
+        frame: &mut Frame,
+        (cursor, is_filtered): (Option<Cursor>, bool),
+        at: Option<usize>,
+    ) -> Result<Verdict, Fault> {
+        frame.aim(probe);
+        let mut cursor = cursor
+            .unwrap_or_else(|| self.facts.table_mut(probe.table).open(&frame.key, probe.known));
+        let sight = match probe.rows {
+            Rows::Removable => Sight { generation: self.generation(), imagining: false },
+            _ => self.sight(),
+        };
+        while let Some(row) = self.next_seen(probe, frame, &mut cursor, sight) {
+            let table = self.facts.table(probe.table);
+            frame.take_row(probe, row, table.cells(row));
+            if is_filtered || table.row(row).clause.is_some() {
+                match self.judge_row(cx, probe, row, is_filtered, frame)? {
+                    Verdict::Holds => {}
+                    Verdict::Fails => continue,
+                    Verdict::Declines => return Ok(Verdict::Declines),
+                }
+            }
+            at.into_iter().for_each(|at| frame.keep_place(at, cursor, is_filtered));
+            return Ok(Verdict::Holds);
+        }
+        Ok(Verdict::Fails)
+    }
+
+    #[inline(always)]
+    fn next_seen(
+        &mut self,
+        probe: &Probe,
+        frame: &Frame,
+        cursor: &mut Cursor,
+        sight: Sight,
+    ) -> Option<u32> {
+        let (table, mut skipped) = (self.facts.table(probe.table), 0);
+        let row =
+            table.seek(cursor, (&frame.key, probe.known), |row| row.is_seen(sight), &mut skipped);
+        self.work.fuel -= skipped as i64 / 4;
+        row.inspect(|row| table.pass(cursor, *row))
+    }
+
+    /// Gathers the removal of each row that matches, hidden or not. `found` has one that does.
+    #[inline(always)]
+    pub(super) fn gather_rows(
+        &mut self,
+        probe: &Probe,
+        found: Option<Register>,
+        frame: &mut Frame,
+    ) -> Verdict {
+        let table = self.facts.table(probe.table);
+        if table.open > 0 {
+            return Verdict::Declines;
+        }
+        self.work.fuel -= 1;
+        match found.map(|register| frame.keys[usize::from(register)].address() as u32) {
+            Some(row) if table.is_unique(row) => frame.changes.removals.push((probe.id, row)),
+            _ => self.gather_each_row(probe, frame),
+        }
+        Verdict::Holds
+    }
+
+    #[inline(never)]
+    fn gather_each_row(&mut self, probe: &Probe, frame: &mut Frame) {
+        frame.aim(probe);
+        self.facts.note(probe.table, &frame.key, probe.known);
+        let mut cursor = self.facts.table_mut(probe.table).open(&frame.key, probe.known);
+        while let Some(row) = self.next_seen(probe, frame, &mut cursor, self.sight()) {
+            frame.changes.removals.push((probe.id, row));
+            self.work.fuel -= 1;
+        }
+    }
+
+    /// Whether a row that may be hidden, or that holds variables, is a match.
+    #[inline(never)]
+    fn judge_row(
+        &mut self,
+        cx: &mut dyn Context,
+        probe: &Probe,
+        row: u32,
+        is_filtered: bool,
+        frame: &mut Frame,
+    ) -> Result<Verdict, Fault> {
+        self.spend(1)?;
+        let Some(clause) = &self.table(probe.id).row(row).clause else {
+            return Ok((!self.withholds(cx, probe.id, row)?).into());
+        };
+        if clause.is_rule || is_filtered || probe.rows == Rows::Removable {
+            return Ok(Verdict::Declines);
+        }
+        let mark = self.mark();
+        let verdict = self.match_open_row(probe, row, frame);
+        self.release(mark);
+        verdict
+    }
+
+    fn match_open_row(
+        &mut self,
+        probe: &Probe,
+        row: u32,
+        frame: &mut Frame,
+    ) -> Result<Verdict, Fault> {
+        let clause = self.row_clause(probe.id, row);
+        let head = self.child(clause, 0);
+        for &(column, _) in &probe.inputs {
+            let value = self.key_cell(frame.key[usize::from(column)]);
+            if !self.unify(self.child(head, column.into()), value)? {
+                return Ok(Verdict::Fails);
+            }
+        }
+        for &(column, register) in &probe.outputs {
+            match self.cell_key(self.child(head, column.into())) {
+                UNBOUND | PARTIAL => return Ok(Verdict::Declines),
+                key => frame.keys[usize::from(register)] = key,
+            }
+        }
+        Ok(Verdict::Holds)
+    }
+}
+
+impl Frame {
+    #[inline(always)]
+    fn aim(&mut self, probe: &Probe) {
+        for &(column, operand) in &probe.inputs {
+            self.key[usize::from(column)] = self.key_of(operand);
+        }
+    }
+
+    #[inline(always)]
+    fn take_row(&mut self, probe: &Probe, row: u32, cells: &[Cell]) {
+        self.keys[usize::from(probe.row)] = Cell::count(row as usize);
+        for &(column, register) in &probe.outputs {
+            self.keys[usize::from(register)] = cells[usize::from(column)];
+        }
+    }
+
+    #[inline(always)]
+    fn keep_place(&mut self, at: usize, cursor: Cursor, is_filtered: bool) {
+        if !cursor.is_at_end() {
+            self.choices.push(Choice { at, more: More::Rows(cursor, is_filtered) });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A machine's procedures, their code, and the frames in which that runs.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Code, ProcedureId};
+use super::frame::Frame;
+use super::procedure::Procedure;
+use crate::diagnostic::Span;
+use crate::solver::{Access, Bindings, Cell, Fault, Machine, Query};
+use crate::term::{Node, Term};
+
+/// A procedure is compiled for at most this many sets of bound inputs.
+const MOST_VARIANTS: usize = 16;
+
+/// A set of bound inputs, and the code for it if operations can do that.
+type Variant = (u64, Option<Arc<Code>>);
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct Operations {
+    procedures: Vec<Arc<Procedure>>,
+    variants: Vec<Vec<Variant>>,
+    /// The count of changes to definitions for which the code was compiled.
+    definitions: u64,
+    /// The solver's code for single goals, which outlasts the operations that call it.
+    queries: FxHashMap<(Term, Span), Query>,
+    frames: SpareFrames,
+    /// How many runs have begun and not ended.
+    pub(super) running: u32,
+    /// The key of a compound term that is likely to be wanted.
+    pub(super) recent: Option<Cell>,
+    are_off: bool,
+}
+
+#[derive(Default)]
+struct SpareFrames {
+    next: Option<Box<Frame>>,
+    #[allow(clippy::vec_box, reason = "a frame is large, and is taken out for each run")]
+    others: Vec<Box<Frame>>,
+}
+
+impl Clone for SpareFrames {
+    fn clone(&self) -> SpareFrames {
+        SpareFrames::default()
+    }
+}
+
+impl Machine {
+    /// With false, the solver runs every condition and effect. Runs are the same, and slower.
+    pub fn use_operations(&mut self, are_on: bool) {
+        self.ops.are_off = !are_on;
+    }
+
+    pub(super) fn add_procedure(&mut self, procedure: Procedure) -> ProcedureId {
+        self.ops.procedures.push(Arc::new(procedure));
+        self.ops.variants.push(Vec::new());
+        ProcedureId(self.ops.procedures.len() - 1)
+    }
+
+    /// Takes a frame for one run, which must go back to [`Machine::end_run`].
+    #[inline(always)]
+    pub(super) fn begin_run(&mut self, access: Access) -> Box<Frame> {
+        if self.facts.is_untidy() | self.has_many_loans() {
+            self.tidy_for_run();
+        }
+        self.ops.running += 1;
+        let mut frame = self.ops.frames.next.take().unwrap_or_else(|| self.another_frame());
+        frame.access = access;
+        frame.is_noting = self.facts.changes.is_recording() | self.is_profiling();
+        frame.is_present = self.as_of.is_none() & !self.is_imagining();
+        frame
+    }
+
+    #[cold]
+    fn tidy_for_run(&mut self) {
+        self.recall_loans();
+        // A row that is freed later in the run could take with it a value that a register holds.
+        self.purge_tables();
+    }
+
+    #[cold]
+    fn another_frame(&mut self) -> Box<Frame> {
+        self.ops.frames.others.pop().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn end_run(&mut self, mut frame: Box<Frame>) {
+        if frame.random.is_some() | !frame.tape.is_empty() {
+            self.settle_run(&mut frame);
+        }
+        frame.choices.clear();
+        self.ops.running -= 1;
+        if let Some(other) = self.ops.frames.next.replace(frame) {
+            self.keep_frame(other);
+        }
+    }
+
+    #[inline(never)]
+    fn settle_run(&mut self, frame: &mut Frame) {
+        self.cut_choices(frame, 0);
+        frame.random = None;
+        if !frame.tape.is_empty() {
+            self.facts.changes.note_expiry(frame.tape.expiry(self.now));
+            frame.tape.clear();
+        }
+    }
+
+    #[inline(never)]
+    fn keep_frame(&mut self, frame: Box<Frame>) {
+        self.ops.frames.others.push(frame);
+    }
+
+    /// Puts the values of `variables` in the first registers, and gives the code for those that
+    /// have one.
+    #[inline(always)]
+    pub(super) fn load(
+        &mut self,
+        id: ProcedureId,
+        variables: &[u32],
+        bindings: &mut Bindings,
+        frame: &mut Frame,
+    ) -> Option<Arc<Code>> {
+        let mut bound = 0;
+        for (index, variable) in variables.iter().enumerate() {
+            if let Some(slot) = bindings.slot_mut(*variable) {
+                frame.keys[index % 64] = self.slot_key(slot)?;
+                bound |= 1 << (index % 64);
+            }
+        }
+        self.code_for(id, bound)
+    }
+
+    #[inline(always)]
+    pub(super) fn code_for(&mut self, id: ProcedureId, bound: u64) -> Option<Arc<Code>> {
+        match self.ops.variants[id.0].first() {
+            Some((own, code))
+                if *own == bound && self.ops.definitions == self.predicates.definitions =>
+            {
+                code.clone()
+            }
+            _ => self.other_variant(id, bound),
+        }
+    }
+
+    #[inline(never)]
+    fn other_variant(&mut self, id: ProcedureId, bound: u64) -> Option<Arc<Code>> {
+        if self.ops.definitions != self.predicates.definitions {
+            self.ops.definitions = self.predicates.definitions;
+            self.ops.variants.iter_mut().for_each(Vec::clear);
+        }
+        let variants = &self.ops.variants[id.0];
+        if let Some((_, code)) = variants.iter().find(|(own, _)| *own == bound) {
+            return code.clone();
+        }
+        let procedure = self.ops.procedures[id.0].clone();
+        if self.ops.are_off || variants.len() >= MOST_VARIANTS || procedure.inputs.len() > 64 {
+            return None;
+        }
+        let work = self.work();
+        let code = procedure.compile(self, bound).ok().map(Arc::new);
+        self.refund(work);
+        self.ops.variants[id.0].push((bound, code.clone()));
+        code
+    }
+
+    pub(super) fn shared_query(&mut self, goal: &Node) -> Result<Query, Fault> {
+        let key = (goal.term.clone(), goal.span());
+        if let Some(query) = self.ops.queries.get(&key) {
+            return Ok(query.clone());
+        }
+        let query = self.prepare(goal)?;
+        self.ops.queries.insert(key, query.clone());
+        Ok(query)
+    }
+}
