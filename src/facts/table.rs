@@ -325,8 +325,12 @@ impl Table {
     /// The columns in which a ground row differs from `cells`, as far as columns can be keys.
     #[inline(always)]
     pub fn differences(&self, row: u32, cells: &[Cell]) -> Columns {
-        let pairs = self.cells(row).iter().zip(cells).rev();
-        pairs.fold(0, |set, (old, new)| set << 1 | Columns::from(old != new))
+        match (self.cells(row), cells) {
+            ([a, b], [x, y]) => Columns::from(a != x) | Columns::from(b != y) << 1,
+            (old, new) => {
+                old.iter().zip(new).rev().fold(0, |set, (a, x)| set << 1 | Columns::from(a != x))
+            }
+        }
     }
 
     /// Whether an index shows at a glance that no other row agrees with this one outside `columns`.

@@ -65,7 +65,11 @@ impl Values {
     #[inline(always)]
     pub fn is_compound(&self, key: Cell, functor: Cell, args: &[Cell]) -> bool {
         match key.value_id().and_then(|id| self.entries.get(id)).map(|entry| &*entry.cells) {
-            Some([_, own, rest @ ..]) => *own == functor && rest.iter().eq(args),
+            Some([_, own, rest @ ..]) => {
+                *own == functor
+                    && rest.len() == args.len()
+                    && rest.iter().zip(args).all(|(a, b)| a == b)
+            }
             _ => false,
         }
     }

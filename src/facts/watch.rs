@@ -36,7 +36,8 @@ impl Topic {
 /// All that a goal read, and when.
 #[derive(Clone, Debug)]
 pub(crate) struct Watch {
-    topics: SmallVec<[Topic; 2]>,
+    /// Each with the place that its interest had, which saves searching for it.
+    topics: SmallVec<[(Topic, u32); 1]>,
     since: u64,
     expiry: Expiry,
 }
@@ -73,8 +74,10 @@ pub(crate) struct Reads {
     since: u64,
 }
 
-#[derive(Clone, Default)]
+/// A topic that someone has asked about.
+#[derive(Clone)]
 struct Interest {
+    topic: Topic,
     stamp: u64,
     /// Sleepers, each with its turn of sleep, so that a waking outdates all its entries at once.
     sleepers: SmallVec<[(u32, u32); 2]>,
@@ -96,7 +99,9 @@ pub(crate) struct Changes {
     /// The last generation in which anything at all may have changed.
     all_changed_in: u64,
     tables: Vec<Watched>,
-    interests: FxHashMap<Topic, Interest>,
+    interests: Vec<Interest>,
+    /// Where each topic is among the interests.
+    places: FxHashMap<Topic, u32>,
     interests_kept: usize,
     naps: Vec<u32>,
     woken: Vec<u32>,
@@ -153,7 +158,8 @@ impl Changes {
     #[inline(never)]
     fn wake(&mut self, table: TableId, hash_of: impl Fn(usize) -> u64) {
         for columns in &self.tables[table.index()].column_sets {
-            if let Some(interest) = self.interests.get_mut(&Topic::new(table, *columns, &hash_of)) {
+            if let Some(place) = self.places.get(&Topic::new(table, *columns, &hash_of)) {
+                let interest = &mut self.interests[*place as usize];
                 interest.stamp = self.generation;
                 rouse(interest, &mut self.naps, &mut self.woken);
             }
@@ -174,7 +180,8 @@ impl Changes {
     pub fn change_everything(&mut self) {
         self.generation += 1;
         self.all_changed_in = self.generation;
-        for (_, mut interest) in self.interests.drain() {
+        self.places.clear();
+        for mut interest in self.interests.drain(..) {
             rouse(&mut interest, &mut self.naps, &mut self.woken);
         }
     }
@@ -218,7 +225,7 @@ impl Changes {
     pub fn note_watch(&mut self, watch: &Watch) {
         self.expiry = self.expiry.min(watch.expiry);
         if let Some(start) = self.recording {
-            self.read.extend_from_slice(&watch.topics);
+            self.read.extend(watch.topics.iter().map(|(topic, _)| *topic));
             if self.read.len() - start > 2 * MOST_TOPICS.max(self.condensed) {
                 self.condense(start);
             }
@@ -248,26 +255,24 @@ impl Changes {
 
     pub fn end_reads(&mut self, reads: Reads) -> Watch {
         let start = self.recording.unwrap_or(0).min(self.read.len());
-        let mut topics: SmallVec<[Topic; 2]> = SmallVec::from_slice(&self.read[start..]);
-        topics.sort_unstable();
-        topics.dedup();
-        topics.shrink_to_fit();
+        self.read[start..].sort_unstable();
+        let (mut topics, mut last) = (SmallVec::new(), None);
+        for index in start..self.read.len() {
+            let topic = self.read[index];
+            if last.replace(topic) != Some(topic) {
+                topics.push((topic, if topic.columns == 0 { u32::MAX } else { self.place(topic) }));
+            }
+        }
         let watch = Watch { topics, since: reads.since, expiry: self.expiry };
         self.read.truncate(start);
         (self.recording, self.expiry) = (reads.outer_start, reads.outer_expiry);
         self.note_watch(&watch);
-        self.follow(&watch);
         watch
     }
 
-    fn follow(&mut self, watch: &Watch) {
-        for topic in watch.topics.iter().filter(|topic| topic.columns != 0) {
-            self.interest(*topic);
-        }
-    }
-
-    /// Starts to stamp the topic. Until then, its table's stamp is all that is known of it.
-    fn interest(&mut self, mut topic: Topic) -> &mut Interest {
+    /// Starts to stamp the topic, and gives the place of its interest. Until then, its table's stamp
+    /// is all that is known of it.
+    fn place(&mut self, mut topic: Topic) -> u32 {
         let watched = &mut self.tables[topic.table.index()];
         if watched.coarse {
             topic = Topic::whole(topic.table);
@@ -275,10 +280,13 @@ impl Changes {
         if !watched.column_sets.contains(&topic.columns) {
             watched.column_sets.push(topic.columns);
         }
-        let fresh = || Interest { stamp: watched.stamp, ..Interest::default() };
-        let interest = self.interests.entry(topic).or_insert_with(fresh);
-        interest.recent = true;
-        interest
+        let place = *self.places.entry(topic).or_insert_with(|| {
+            let (stamp, sleepers) = (watched.stamp, SmallVec::new());
+            self.interests.push(Interest { topic, stamp, sleepers, recent: true });
+            self.interests.len() as u32 - 1
+        });
+        self.interests[place as usize].recent = true;
+        place
     }
 
     #[inline]
@@ -286,13 +294,20 @@ impl Changes {
         watch.expiry <= Expiry(now) || self.facts_changed(watch)
     }
 
-    #[inline]
+    #[inline(always)]
     fn facts_changed(&self, watch: &Watch) -> bool {
-        let moved = |topic: &Topic| {
-            self.stamp(topic.table) > watch.since
-                && self.interests.get(topic).is_none_or(|interest| interest.stamp > watch.since)
+        let stamp = |(topic, place): &(Topic, u32)| match self.interests.get(*place as usize) {
+            Some(interest) if interest.topic == *topic => interest.stamp,
+            _ => self.topic_stamp(topic),
         };
-        self.all_changed_in > watch.since || watch.topics.iter().any(moved)
+        self.all_changed_in > watch.since
+            || watch.topics.iter().any(|read| stamp(read) > watch.since)
+    }
+
+    #[inline(never)]
+    fn topic_stamp(&self, topic: &Topic) -> u64 {
+        let place = self.places.get(topic).filter(|_| topic.columns != 0);
+        place.map_or_else(|| self.stamp(topic.table), |place| self.interests[*place as usize].stamp)
     }
 
     /// Accepts all changes so far.
@@ -312,9 +327,10 @@ impl Changes {
         let naps = std::mem::take(&mut self.naps);
         let entry = (sleeper, naps[sleeper as usize]);
         // Even a goal that read no fact must hear when everything changes.
-        let unread = [Topic { table: SIGNALS, columns: 1, hash: 0 }];
-        for topic in if watch.topics.is_empty() { &unread[..] } else { &watch.topics } {
-            let sleepers = &mut self.interest(*topic).sleepers;
+        let unread = [(Topic { table: SIGNALS, columns: 1, hash: 0 }, u32::MAX)];
+        for (topic, _) in if watch.topics.is_empty() { &unread[..] } else { &watch.topics } {
+            let place = self.place(*topic);
+            let sleepers = &mut self.interests[place as usize].sleepers;
             if sleepers.len() == sleepers.capacity() {
                 sleepers.retain(|(sleeper, nap)| naps[*sleeper as usize] == *nap);
                 sleepers.reserve(sleepers.len());
@@ -345,11 +361,12 @@ impl Changes {
     pub(super) fn tidy(&mut self) {
         if self.interests.len() > 2 * self.interests_kept + 4096 {
             let mut kept = 0;
-            self.interests.retain(|_, interest| {
+            self.interests.retain_mut(|interest| {
                 interest.sleepers.retain(|(sleeper, nap)| self.naps[*sleeper as usize] == *nap);
                 kept += usize::from(!interest.sleepers.is_empty());
                 std::mem::take(&mut interest.recent) || !interest.sleepers.is_empty()
             });
+            self.places = self.interests.iter().map(|interest| interest.topic).zip(0..).collect();
             self.interests_kept = kept.max(self.interests.len() * 3 / 5);
         }
     }

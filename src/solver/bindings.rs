@@ -49,7 +49,7 @@ impl Slot {
 pub(crate) struct Bindings {
     slots: Vec<Option<Slot>>,
     /// The slots that steps have bound, oldest first.
-    trail: Vec<u32>,
+    trail: SmallVec<[u32; 4]>,
     /// Moves whenever a value does, so that a remembered test can tell that it is out of date.
     pub version: u32,
 }
@@ -63,13 +63,13 @@ pub(crate) struct Moment {
 
 impl Bindings {
     pub fn new(variables: u32) -> Bindings {
-        Bindings { slots: vec![None; variables as usize], trail: Vec::new(), version: 0 }
+        Bindings { slots: vec![None; variables as usize], trail: SmallVec::new(), version: 0 }
     }
 
     /// With these values, of which those in `trail` can be undone, the last first.
     pub fn with(values: impl IntoIterator<Item = Option<Term>>, trail: Vec<u32>) -> Bindings {
         let slots = values.into_iter().map(|value| value.map(Slot::from)).collect();
-        Bindings { slots, trail, version: 0 }
+        Bindings { slots, trail: trail.into(), version: 0 }
     }
 
     /// Starts again with this many variables, all unbound, in the memory that it has.
@@ -110,6 +110,11 @@ impl Bindings {
                 self.set(variable, value.clone().into());
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        crate::term::prefetch::<2>(self.slots.as_ptr());
     }
 
     /// The value of each slot.

@@ -91,18 +91,19 @@ impl Machine {
         // Most actions give some facts new values: the first row that goes is of the predicate of
         // the first that comes, and so on. Each new row can then take the place of an old one.
         let Changes { removals, additions, keys } = &*changes;
-        let is_pair = |(index, (old, new)): (usize, (&(PredId, u32), &(PredId, u32)))| {
-            old.0 == new.0 && removals[..index].iter().all(|earlier| earlier.0 != old.0)
-        };
-        if removals.len() != additions.len()
-            || removals.len() > MOST_PAIRS
-            || self.is_keeping_record()
-            || !removals.iter().zip(additions).enumerate().all(is_pair)
-        {
+        let count = removals.len();
+        if count != additions.len() || count > MOST_PAIRS || self.is_keeping_record() {
             return self.commit_apart(changes);
         }
-        for (&(id, row), &(_, start)) in removals.iter().zip(additions) {
-            self.replace_fact(id, row, &keys[start as usize..][..self.predicates[id].arity]);
+        for index in 0..count {
+            let id = removals[index].0;
+            if id != additions[index].0 || removals[..index].iter().any(|earlier| earlier.0 == id) {
+                return self.commit_apart(changes);
+            }
+        }
+        for index in 0..count {
+            let ((id, row), (_, start)) = (removals[index], additions[index]);
+            self.replace_fact(id, row, &keys[start as usize..]);
         }
         changes.clear();
         Ok(())
@@ -217,10 +218,12 @@ impl Machine {
         }
     }
 
-    /// Removes a live row, and then does as [`Machine::add_fact`], in place where it can.
+    /// Removes a live row, and then does as [`Machine::add_fact`] for the fact that `keys` start
+    /// with, in place where it can.
     #[inline(always)]
-    fn replace_fact(&mut self, id: PredId, row: u32, fact: &[Cell]) {
+    fn replace_fact(&mut self, id: PredId, row: u32, keys: &[Cell]) {
         let predicate = &self.predicates[id];
+        let fact = &keys[..predicate.arity];
         let is_free = predicate.changed && predicate.pins.is_empty();
         if !(is_free && self.facts.rewrite(predicate.table, row, fact, false)) {
             self.replace_with_care(id, row, fact);

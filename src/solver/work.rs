@@ -71,9 +71,9 @@ impl Machine {
         if self.work.fuel < 0 { self.check_work() } else { Ok(()) }
     }
 
-    /// As [`Machine::charge`], for operations. They make no calls, so they take on fuel here.
+    /// As [`Machine::charge`], for operations and steps. They make no calls, so they take on fuel here.
     #[inline(always)]
-    pub(super) fn spend(&mut self, work: i64) -> Result<(), Fault> {
+    pub fn spend(&mut self, work: i64) -> Result<(), Fault> {
         self.work.fuel -= work;
         if self.work.fuel < 0 { self.top_up() } else { Ok(()) }
     }

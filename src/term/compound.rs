@@ -53,6 +53,12 @@ impl Compound {
         &self.0.args
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        // The counts that a clone changes come just before the parts.
+        super::prefetch::<2>(Arc::as_ptr(&self.0).cast::<usize>().wrapping_sub(2));
+    }
+
     pub(super) fn fingerprint(&self) -> u64 {
         self.0.hash
     }

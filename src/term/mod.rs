@@ -9,6 +9,7 @@ mod index;
 mod node;
 pub(crate) mod operators;
 mod order;
+mod prefetch;
 mod rebuild;
 mod walk;
 pub(crate) mod write;
@@ -19,6 +20,7 @@ pub use compound::Compound;
 pub(crate) use index::PatternIndex;
 pub(crate) use node::Node;
 pub(crate) use order::compare_int_float;
+pub(crate) use prefetch::prefetch;
 pub(crate) use rebuild::{Rewrite, rebuild};
 
 /// A value of the language: a number, a name, a string, a variable, or a name with arguments.
@@ -161,6 +163,14 @@ impl Term {
             rest = tail;
         }
         (items, rest)
+    }
+
+    /// Starts to load the top of a compound term.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        if let Term::Compound(compound) = self {
+            compound.prefetch();
+        }
     }
 
     /// Whether the term holds no variable.

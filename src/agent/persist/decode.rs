@@ -104,7 +104,7 @@ impl<'a, 's> Decoder<'a, 's> {
     fn strand(&mut self, npc: &Term, saved: &record::Strand) -> Option<Strand> {
         let (own, callers) = saved.scopes.split_last()?;
         let mut strand = Strand::new(self.scope(own)?);
-        strand.callers = self.scopes(callers)?;
+        strand.callers = self.scopes(callers)?.into();
         let mut depth = 0;
         for frame in &saved.frames {
             let plan = &self.plans[saved.scopes.get(depth)?.plan as usize];

@@ -25,32 +25,30 @@ impl Runner<'_, '_, '_> {
         call: &Call,
         scripts: &[u32],
     ) -> Result<Flow, Fault> {
-        let mut bindings = self.cx.s.spares.bindings();
         for script in self.cx.repertoire().each(scripts.iter().copied()) {
-            let (caller, shared) = (&mut self.strand.scope.bindings, &mut self.cx.s.spares.shared);
-            bindings.reset(script.variables);
-            if !call.pass(self.m, caller, &script.head.term, &mut bindings, shared)? {
+            let (callee, shared) =
+                (self.strand.callers.callee(&script.body), &mut self.cx.s.spares.shared);
+            let (caller, head) = (&mut self.strand.scope.bindings, &script.head.term);
+            callee.bindings.reset(script.variables);
+            if !call.pass(self.m, caller, head, &mut callee.bindings, shared)? {
                 continue;
-            }
-            if script.has_when && self.mode != Mode::Turn {
+            } else if script.has_when && self.mode != Mode::Turn {
                 break;
             }
-            // Its `when` may ask for a plan, and so pass arguments of its own.
-            let shared = if shared.is_empty() { FxHashMap::default() } else { shared.clone() };
-            if self.m.prove(self.cx, &script.when, &mut bindings, Access::Draw)? {
+            // Its `when` may pass arguments of its own.
+            let shared = (!shared.is_empty()).then(|| Box::new(shared.clone()));
+            if self.m.prove(self.cx, &script.when, &mut callee.bindings, Access::Draw)? {
+                callee.bindings.settle();
+                match &mut callee.call {
+                    Some((own, span)) if own == head => *span = step.span,
+                    call => *call = Some((head.clone(), step.span)),
+                }
                 if self.cx.wants(Detail::Trace) {
                     self.trace(step);
                 }
-                bindings.settle();
-                let call = Some((script.head.term.clone(), step.span));
-                return self.descend(
-                    step,
-                    Scope { call, ..Scope::new(script.body.clone(), bindings) },
-                    shared,
-                );
+                return self.descend(step, shared).map(Flow::Move);
             }
         }
-        self.cx.s.spares.keep_bindings(bindings);
         Ok(if self.mode == Mode::Turn {
             Flow::Fail(Reason::NoScript)
         } else {
@@ -72,67 +70,82 @@ impl Runner<'_, '_, '_> {
         let (mut bindings, mut names) = (Bindings::default(), FxHashMap::default());
         let adopted = Node::at(bindings.adopt_as(&plan, &mut names), step.span);
         let scope = self.cx.scope_of(self.m, &adopted)?;
-        self.descend(step, scope, names)
+        self.prepare_call(scope);
+        self.descend(step, Some(Box::new(names))).map(Flow::Go)
     }
 
-    /// Makes `scope` the running one. `shared` gives its slot for each unbound variable of the call.
+    fn prepare_call(&mut self, scope: Scope) {
+        let callee = self.strand.callers.callee(&scope.body);
+        *callee = scope;
+    }
+
+    /// Goes into the scope that has been prepared, and gives its first step. `shared` has its slot
+    /// for each unbound variable of the call.
     #[inline(always)]
     fn descend(
         &mut self,
         step: &Step,
-        mut scope: Scope,
-        mut shared: FxHashMap<u32, u32>,
-    ) -> Result<Flow, Fault> {
-        self.m.charge(CALL_WORK)?;
-        let (frame, first) = (self.strand.frames.last(), scope.body.first);
-        if step.next == END && frame.is_none_or(|frame| matches!(frame.inside, Inside::Call)) {
-            let caller = &self.strand.scope;
-            for (variable, value) in &caller.results {
-                let value = caller.bindings.resolve(self.m, value)?;
-                scope.results.push((*variable, scope.bindings.adopt_as(&value, &mut shared)));
-            }
-            self.cx.s.spares.keep_scope(std::mem::replace(&mut self.strand.scope, scope));
-        } else {
-            if !shared.is_empty() {
-                scope
-                    .results
-                    .extend(shared.into_iter().map(|(theirs, own)| (theirs, Term::Var(own))));
-                scope.results.sort_unstable_by_key(|(variable, _)| *variable);
-            }
-            self.push_scope(scope)?;
+        shared: Option<Box<FxHashMap<u32, u32>>>,
+    ) -> Result<u32, Fault> {
+        self.m.spend(CALL_WORK as i64)?;
+        let frame = self.strand.frames.last();
+        let is_last =
+            step.next == END && frame.is_none_or(|frame| matches!(frame.inside, Inside::Call));
+        if !is_last {
+            self.enter(Inside::Call)?;
         }
-        Ok(Flow::Go(first))
+        if shared.is_some() || (is_last && !self.strand.scope.results.is_empty()) {
+            self.list_results(shared.map(|shared| *shared).unwrap_or_default(), is_last)?;
+        }
+        self.strand.callers.call(&mut self.strand.scope, is_last);
+        Ok(self.strand.scope.body.first)
     }
 
-    #[inline(always)]
-    fn push_scope(&mut self, scope: Scope) -> Result<(), Fault> {
-        self.enter(Inside::Call)?;
-        let caller = std::mem::replace(&mut self.strand.scope, scope);
-        if self.strand.callers.capacity() == 0 {
-            self.strand.callers.reserve_exact(1);
+    /// Tells the prepared scope what to hand back. One that replaces its caller hands back what that
+    /// would have.
+    #[inline(never)]
+    fn list_results(
+        &mut self,
+        mut shared: FxHashMap<u32, u32>,
+        is_last: bool,
+    ) -> Result<(), Fault> {
+        let (caller, callee) = (&self.strand.scope, self.strand.callers.prepared());
+        let mut results = Vec::new();
+        if is_last {
+            for (variable, value) in &caller.results {
+                let value = caller.bindings.resolve(self.m, value)?;
+                results.push((*variable, callee.bindings.adopt_as(&value, &mut shared)));
+            }
+        } else {
+            results.extend(shared.into_iter().map(|(theirs, own)| (theirs, Term::Var(own))));
+            results.sort_unstable_by_key(|(variable, _)| *variable);
         }
-        self.strand.callers.push(caller);
+        callee.results = results;
         Ok(())
     }
 
-    pub(super) fn return_from_call(&mut self) -> Result<Flow, Fault> {
+    /// Goes back to the caller, and gives the step that it goes on from.
+    #[inline(never)]
+    pub(super) fn return_from_call(&mut self) -> u32 {
+        let Some(frame) = self.strand.frames.pop() else { return END };
+        self.floor = self.floor.min(self.strand.frames.len());
+        self.strand.callers.resume(&mut self.strand.scope);
+        // An inquiry's call belongs to the frame under it, and not to a step of its own.
+        let step = self.strand.scope.step(frame.step);
+        step.filter(|step| !matches!(step.kind, StepKind::FindOut(_))).map_or(END, |step| step.next)
+    }
+
+    /// The same, for a call that binds variables of the caller's.
+    pub(super) fn return_with_results(&mut self) -> Result<u32, Fault> {
         let (scope, mut results) = (&self.strand.scope, Vec::new());
         for (variable, value) in &scope.results {
             results.push((*variable, scope.bindings.resolve(self.m, value)?));
         }
-        let Some(frame) = self.pop() else { return Ok(Flow::Go(END)) };
-        if !results.is_empty() {
-            let (bindings, mut names) = (&mut self.strand.scope.bindings, FxHashMap::default());
-            for (variable, value) in results {
-                bindings.receive(self.m, &Term::Var(variable), &value, &mut names)?;
-            }
+        let (next, mut names) = (self.return_from_call(), FxHashMap::default());
+        for (variable, value) in results {
+            self.strand.scope.bindings.receive(self.m, &Term::Var(variable), &value, &mut names)?;
         }
-        // An inquiry's call belongs to the frame under it, and not to a step of its own.
-        let step = self.strand.scope.step(frame.step);
-        Ok(Flow::Go(
-            step.filter(|step| !matches!(step.kind, StepKind::FindOut(_)))
-                .map_or(END, |step| step.next),
-        ))
+        Ok(next)
     }
 
     #[inline(never)]
@@ -203,8 +216,9 @@ impl Runner<'_, '_, '_> {
             self.pop();
             return Ok(Flow::Fail(Reason::NotFound));
         };
-        let first = scope.body.first;
-        self.push_scope(scope)?;
-        Ok(Flow::Go(first))
+        self.enter(Inside::Call)?;
+        self.prepare_call(scope);
+        self.strand.callers.call(&mut self.strand.scope, false);
+        Ok(Flow::Go(self.strand.scope.body.first))
     }
 }

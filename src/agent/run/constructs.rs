@@ -18,7 +18,11 @@ impl Runner<'_, '_, '_> {
         }
         let holds = self.holds(goal, Access::Full)?;
         self.cx.emit_changes(self.m);
-        Ok(if holds { Flow::Go(step.next) } else { Flow::Fail(Reason::False) })
+        Ok(match holds {
+            true if self.cx.s.hooks.has_left => Flow::Move(step.next),
+            true => Flow::Go(step.next),
+            false => Flow::Fail(Reason::False),
+        })
     }
 
     #[inline(never)]

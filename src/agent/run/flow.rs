@@ -39,8 +39,17 @@ pub(in crate::agent) enum Wake {
 /// What comes after a step has done what it can.
 pub(super) enum Flow {
     Go(u32),
+    /// The same, where the strand may be in another scope, or have ended.
+    Move(u32),
     Stop(Wake),
     Fail(Reason),
+}
+
+impl Flow {
+    #[inline(always)]
+    pub fn moved(self) -> Flow {
+        if let Flow::Go(next) = self { Flow::Move(next) } else { self }
+    }
 }
 
 /// What a turn's worth of an action came to.

@@ -10,7 +10,7 @@ use crate::term::Term;
 
 impl Runner<'_, '_, '_> {
     /// The plan of the innermost construct is complete.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, body: &Body) -> Result<Flow, Fault> {
         let Some(frame) = self.strand.frames.last_mut() else {
             self.exit = Some(Exit::Success);
@@ -44,9 +44,14 @@ impl Runner<'_, '_, '_> {
                 self.strand.at = step;
                 Ok(Flow::Stop(if is_whole { Wake::Change } else { Wake::NextTurn }))
             }
+            Inside::Call if self.strand.scope.results.is_empty() => {
+                Ok(Flow::Move(self.return_from_call()))
+            }
             _ => {
-                let span = self.strand.scope.step(frame.step).map(|step| step.span);
-                self.close_other().map_err(|fault| span.into_iter().fold(fault, Fault::at))
+                let span = body.steps.get(frame.step as usize).map(|step| step.span);
+                self.close_other()
+                    .map(Flow::moved)
+                    .map_err(|fault| span.into_iter().fold(fault, Fault::at))
             }
         }
     }
@@ -70,7 +75,7 @@ impl Runner<'_, '_, '_> {
                 return Ok(Flow::Go(*cleanup));
             }
             (Inside::Inquiries(_), _) => return self.inquire(),
-            (Inside::Call, _) => return self.return_from_call(),
+            (Inside::Call, _) => return self.return_with_results().map(Flow::Go),
             _ => {}
         }
         match self.pop() {
@@ -95,10 +100,7 @@ impl Runner<'_, '_, '_> {
         match &frame.inside {
             Inside::Guard => drop(self.strand.guards.pop()),
             Inside::Claim(resource) => self.cx.s.claims.release(self.m, resource, By::Step),
-            Inside::Call => {
-                let caller = self.strand.callers.pop()?;
-                self.cx.s.spares.keep_scope(std::mem::replace(&mut self.strand.scope, caller));
-            }
+            Inside::Call => self.strand.callers.resume(&mut self.strand.scope),
             _ => {}
         }
         Some(frame)

@@ -61,37 +61,43 @@ impl<'r, 's, 't> Runner<'r, 's, 't> {
 impl Runner<'_, '_, '_> {
     #[inline(never)]
     fn take_steps(&mut self) -> Wake {
-        loop {
-            let stopped = match self.cx.repertoire().own_body(&self.strand.scope.body) {
-                Some(body) => self.take_steps_of(body),
-                None => self.take_steps_of(&self.strand.scope.body.clone()),
+        let mut held;
+        while self.exit.is_none() && !self.turn.is_cut_short(self.cx) {
+            let body = match self.cx.repertoire().own_body(&self.strand.scope.body) {
+                Some(body) => body,
+                None => {
+                    held = self.strand.scope.body.clone();
+                    &held
+                }
             };
-            if let Some(wake) = stopped {
+            if let Some(wake) = self.take_steps_of(body) {
                 return wake;
             }
         }
+        Wake::NextTurn
     }
 
-    /// Takes steps until the run stops, or else until it is in another body.
+    /// Takes steps until the run stops, or else until it may have left this body.
     #[inline(always)]
     fn take_steps_of(&mut self, body: &Body) -> Option<Wake> {
-        while std::ptr::eq(body, &*self.strand.scope.body) {
-            if self.exit.is_some() || self.turn.is_cut_short(self.cx) {
-                return Some(Wake::NextTurn);
-            }
+        loop {
             let flow = match body.steps.get(self.strand.at as usize) {
                 Some(step) if !self.may_take(step) => return Some(Wake::NextTurn),
                 Some(step) => self.step(step).map_err(|fault| fault.at(step.span)),
                 None => self.close(body),
             };
             match flow {
-                Ok(Flow::Go(next)) => self.strand.at = next,
+                Ok(Flow::Go(next)) => {
+                    self.strand.at = next;
+                    continue;
+                }
+                Ok(Flow::Move(next)) => self.strand.at = next,
                 Ok(Flow::Stop(wake)) => return Some(wake),
                 Ok(Flow::Fail(reason)) => self.fail(reason),
                 Err(fault) => self.abort(&fault),
             }
+            return None;
         }
-        None
     }
 
     /// Ends the strand for an error, after its clean-ups. Ctrl-C leaves it at its step.
@@ -128,7 +134,7 @@ impl Runner<'_, '_, '_> {
 
     #[inline(always)]
     fn step(&mut self, step: &Step) -> Result<Flow, Fault> {
-        self.m.charge(1)?;
+        self.m.spend(1)?;
         self.cx.s.hooks.span = step.span;
         if self.cx.wants(Detail::Trace)
             && matches!(self.strand.doing, Doing::Nothing)
@@ -148,8 +154,8 @@ impl Runner<'_, '_, '_> {
             StepKind::Sleep(length) => self.sleep(step, length),
             StepKind::Try { .. } | StepKind::Achieve { .. } => self.pursue(step),
             StepKind::Seek(goal) => self.seek(step, goal),
-            StepKind::Variable => self.call_value(step),
-            StepKind::FindOut(test) => self.find_out(step, test),
+            StepKind::Variable => self.call_value(step).map(Flow::moved),
+            StepKind::FindOut(test) => self.find_out(step, test).map(Flow::moved),
             StepKind::Each(test, _) => self.each(test),
             StepKind::Either(plan, _) => self.go_inside(Inside::Either, *plan),
             StepKind::Finally(plan, _) => self.go_inside(Inside::Finally, *plan),

@@ -27,10 +27,10 @@ impl Session<'_> {
         test: &Condition,
         bindings: &mut Bindings,
     ) -> Result<Standing, Fault> {
-        let (withheld, own_claims) = (m.hide_tally().withheld, self.s.hooks.own_claims_met);
+        let before = self.doubts(m);
         match m.prove(self, test, bindings, Access::Read)? {
-            true if m.hide_tally().withheld == withheld => Ok(Standing::Holds),
-            false if self.s.hooks.own_claims_met == own_claims => Ok(Standing::False),
+            true if self.doubts(m).0 == before.0 => Ok(Standing::Holds),
+            false if self.doubts(m).1 == before.1 => Ok(Standing::False),
             holds => self.judge_again(m, test, bindings, holds),
         }
     }
@@ -67,24 +67,30 @@ impl Session<'_> {
         result
     }
 
-    /// What the operations of `prove` say of an action, unless they cannot tell or it needs the
-    /// second look of [`Session::judge`].
+    /// Counts of what calls for a second look: facts that were hidden, and the NPC's own claims.
     #[inline(always)]
-    fn judge_by_operations(
-        &mut self,
-        m: &mut Machine,
+    fn doubts(&self, m: &Machine) -> (u64, u64) {
+        (m.hide_tally().withheld, self.s.hooks.own_claims_met)
+    }
+
+    /// How an action stands that operations have just tested, unless they could not tell or it
+    /// needs the second look of [`Session::judge`].
+    #[inline(always)]
+    fn standing(
+        &self,
+        m: &Machine,
+        holds: Option<bool>,
+        before: (u64, u64),
         proof: &mut Proof,
-        prove: impl FnOnce(&mut Self, &mut Machine, &mut Proof) -> Result<Option<bool>, Fault>,
-    ) -> Result<Option<Standing>, Fault> {
-        let (withheld, own_claims) = (m.hide_tally().withheld, self.s.hooks.own_claims_met);
-        Ok(match prove(self, m, proof)? {
-            Some(true) if m.hide_tally().withheld == withheld => Some(Standing::Holds),
-            Some(false) if self.s.hooks.own_claims_met == own_claims => Some(Standing::False),
+    ) -> Option<Standing> {
+        match holds {
+            Some(true) if self.doubts(m).0 == before.0 => Some(Standing::Holds),
+            Some(false) if self.doubts(m).1 == before.1 => Some(Standing::False),
             _ => {
                 proof.forget();
                 None
             }
-        })
+        }
     }
 
     /// Judges an action under its own bindings: by its `needs`, and once it has started by what must
@@ -98,9 +104,10 @@ impl Session<'_> {
         proof: &mut Proof,
     ) -> Result<Standing, Fault> {
         let test = action.keeps.as_ref().filter(|_| has_started).unwrap_or(&action.needs);
-        let judged = self.judge_by_operations(m, proof, |cx, m, proof| {
-            m.prove_own(cx, (&action.deed, has_started), bindings, proof)
-        });
+        let before = self.doubts(m);
+        let judged = m
+            .prove_own(self, (&action.deed, has_started), bindings, proof)
+            .map(|holds| self.standing(m, holds, before, proof));
         if let Some(standing) = judged.map_err(|fault| fault.at(test.written.span()))? {
             return Ok(standing);
         }
@@ -124,9 +131,10 @@ impl Session<'_> {
     ) -> Result<Standing, Fault> {
         for &number in declarations {
             let action = &self.program.actions[number as usize];
-            let judged = self.judge_by_operations(m, proof, |cx, m, proof| {
-                m.prove_call(cx, &action.deed, (call, caller), proof)
-            });
+            let before = self.doubts(m);
+            let judged = m
+                .prove_call(self, &action.deed, (call, caller), proof)
+                .map(|holds| self.standing(m, holds, before, proof));
             let standing = match judged.map_err(|fault| fault.at(action.needs.written.span()))? {
                 Some(standing) => standing,
                 None => self.judge_call(m, (call, caller), action, &mut found.bindings)?,

@@ -73,7 +73,7 @@ impl Session<'_> {
     }
 
     /// Lets go of what an action holds, and returns its term.
-    #[inline]
+    #[inline(always)]
     pub(in crate::agent) fn end_action(&mut self, npc: &Term, mut running: Box<Running>) -> Term {
         if let Some(ticket) = running.ticket.take() {
             self.s.tickets.close(ticket);

@@ -18,7 +18,7 @@ impl Session<'_> {
     }
 
     /// Reports an event of the NPC whose turn it is, if that much detail is wanted.
-    #[inline]
+    #[inline(always)]
     pub(in crate::agent) fn emit(
         &mut self,
         m: &mut Machine,

@@ -93,8 +93,13 @@ impl Claims {
     #[inline]
     pub fn end_action(&mut self, npc: &Term, resources: &mut Vec<Term>) {
         if !resources.is_empty() {
-            self.ending.entry(npc.clone()).or_default().append(resources);
+            self.hold_until_tick_ends(npc, resources);
         }
+    }
+
+    #[inline(never)]
+    fn hold_until_tick_ends(&mut self, npc: &Term, resources: &mut Vec<Term>) {
+        self.ending.entry(npc.clone()).or_default().append(resources);
     }
 
     /// Releases the resources of the actions that have ended, and returns them by holder.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::mind::Mind;
 use crate::solver::{Machine, Slot};
-use crate::term::Term;
+use crate::term::{Term, prefetch};
 
 #[derive(Default)]
 pub(in crate::agent) struct Roster {
@@ -149,6 +149,43 @@ impl Roster {
         Some(index as u32 * 64 + word.trailing_zeros())
     }
 
+    /// Starts to load the state of the NPCs that sit after this one, if there are too many for the
+    /// processor to keep. Each link of it is asked for a turn after the one that points to it.
+    #[inline(always)]
+    pub fn prefetch_after(&self, id: u32) {
+        const FEW: usize = 256;
+        let Some([_, first, second, third]) = self.seats[id as usize..].first_chunk() else {
+            return;
+        };
+        if self.seats.len() <= FEW || self.awake[id as usize / 64] >> (id % 64) <= 1 {
+            return;
+        }
+        if let Some(Seat { mind: Some(mind), name, .. }) = third {
+            prefetch::<{ size_of::<Mind>().div_ceil(64) + 1 }>(&**mind);
+            name.term().prefetch();
+        }
+        if let Some(Seat { mind: Some(mind), .. }) = second {
+            mind.prospects
+                .iter()
+                .filter(|all| !all.is_empty())
+                .for_each(|all| prefetch::<2>(all.as_ptr()));
+            match mind.queues.spilled() {
+                true => prefetch::<5>(
+                    mind.queues.as_ptr().wrapping_add(mind.queues.len()).wrapping_sub(1),
+                ),
+                false => mind.queues.iter().for_each(|queue| queue.strand.prefetch()),
+            }
+        }
+        if let Some(Seat { mind: Some(mind), .. }) = first
+            && let Some(queue) = mind.queues.last()
+        {
+            if mind.queues.spilled() {
+                queue.strand.prefetch();
+            }
+            queue.strand.prefetch_further();
+        }
+    }
+
     /// Puts an NPC among those who go first on the next tick.
     pub fn put_off(&mut self, id: u32) {
         if let Some(seat) = self.seat_mut(id).filter(|seat| !seat.has_missed) {
@@ -165,6 +202,7 @@ impl Roster {
         }
     }
 
+    #[inline(never)]
     fn move_alarm(&mut self, id: u32, alarm: Option<i64>) {
         let Some(seat) = self.seat_mut(id) else { return };
         if let Some(tick) = std::mem::replace(&mut seat.alarm, alarm) {

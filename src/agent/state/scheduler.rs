@@ -11,7 +11,7 @@ use super::log::Log;
 use super::memory::Memory;
 use super::mind::Mind;
 use super::roster::Roster;
-use super::strand::{HostAnswers, Running, Scope};
+use super::strand::{HostAnswers, Running};
 use super::tickets::Tickets;
 use crate::agent::{Detail, Event};
 use crate::diagnostic::{Diagnostic, Span};
@@ -115,11 +115,6 @@ impl Spares {
         if self.bindings.len() < SPARES && bindings.empty() {
             self.bindings.push(bindings);
         }
-    }
-
-    #[inline]
-    pub fn keep_scope(&mut self, scope: Scope) {
-        self.keep_bindings(scope.bindings);
     }
 
     /// An action to fill in.

@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Request, Search, Target};
 use crate::program::{Body, KEEPS, Step, StepKind};
 use crate::solver::{Bindings, Fault, Machine, Moment, Watch};
-use crate::term::Term;
+use crate::term::{Term, prefetch};
 
 pub(in crate::agent) struct Strand {
     /// The script that is running, and the step that it has reached.
@@ -25,7 +25,7 @@ pub(in crate::agent) struct Strand {
     /// The constructs that the step is inside, outermost first.
     pub frames: Vec<Frame>,
     /// A scope for each [`Inside::Call`] among the frames.
-    pub callers: Vec<Scope>,
+    pub callers: Callers,
     /// A guard for each [`Inside::Guard`], apart so that checking them does not walk the frames.
     pub guards: Vec<Guard>,
     /// Moves whenever the strand uses a turn, which is how a pass knows that it has.
@@ -41,6 +41,14 @@ pub(in crate::agent) struct Scope {
     pub results: Vec<(u32, Term)>,
     /// The call that it answers and where that is written, for explanations.
     pub call: Option<(Term, Span)>,
+}
+
+/// The scopes that wait for a call to end, outermost first.
+#[derive(Default)]
+pub(in crate::agent) struct Callers {
+    /// After those that wait come a few that have ended, whose memory the next calls use.
+    scopes: Vec<Scope>,
+    waiting: usize,
 }
 
 /// How far the present step has got.
@@ -163,6 +171,16 @@ impl Scope {
         Scope { body, bindings, results: Vec::new(), call: None }
     }
 
+    /// Drops its values, and keeps the memory that they were in.
+    #[inline(always)]
+    pub fn empty(&mut self) {
+        if !self.bindings.empty() {
+            self.bindings = Bindings::default();
+        }
+        self.results.clear();
+    }
+
+    #[inline]
     pub fn step(&self, at: u32) -> Option<&Step> {
         self.body.steps.get(at as usize)
     }
@@ -203,7 +221,97 @@ impl Scope {
     }
 }
 
+impl Callers {
+    const MOST_SPARES: usize = 3;
+
+    /// The scope for the next call, which runs `body`. It has no variables yet.
+    #[inline(always)]
+    pub fn callee(&mut self, body: &Arc<Body>) -> &mut Scope {
+        if self.waiting == self.scopes.len() {
+            self.add_spare(body);
+        }
+        let scope = &mut self.scopes[self.waiting];
+        if !Arc::ptr_eq(&scope.body, body) {
+            scope.body = body.clone();
+        }
+        scope
+    }
+
+    #[inline(never)]
+    fn add_spare(&mut self, body: &Arc<Body>) {
+        if self.scopes.len() < 4 {
+            self.scopes.reserve_exact(1);
+        }
+        self.scopes.push(Scope::new(body.clone(), Bindings::default()));
+    }
+
+    /// The scope that [`Callers::callee`] gave.
+    #[inline(always)]
+    pub fn prepared(&mut self) -> &mut Scope {
+        &mut self.scopes[self.waiting]
+    }
+
+    /// Makes the prepared scope the `running` one. That waits for it, unless the call is its last.
+    #[inline(always)]
+    pub fn call(&mut self, running: &mut Scope, is_last: bool) {
+        std::mem::swap(running, self.prepared());
+        if is_last { self.prepared().empty() } else { self.waiting += 1 }
+    }
+
+    /// Makes the innermost caller the `running` scope again.
+    #[inline(always)]
+    pub fn resume(&mut self, running: &mut Scope) {
+        let Some(waiting) = self.waiting.checked_sub(1) else { return };
+        self.waiting = waiting;
+        self.call(running, true);
+        if self.scopes.len() > waiting + Callers::MOST_SPARES {
+            self.scopes.pop();
+        }
+    }
+}
+
+impl From<Vec<Scope>> for Callers {
+    fn from(scopes: Vec<Scope>) -> Callers {
+        Callers { waiting: scopes.len(), scopes }
+    }
+}
+
+impl std::ops::Deref for Callers {
+    type Target = [Scope];
+
+    #[inline]
+    fn deref(&self) -> &[Scope] {
+        &self.scopes[..self.waiting]
+    }
+}
+
+impl std::ops::DerefMut for Callers {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Scope] {
+        &mut self.scopes[..self.waiting]
+    }
+}
+
 impl Strand {
+    /// Starts to load what the strand points to.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.scope.bindings.prefetch();
+        self.last_action.prefetch();
+        prefetch::<2>(self.frames.as_ptr());
+        if !self.callers.scopes.is_empty() {
+            prefetch::<6>(self.callers.scopes.as_ptr());
+        }
+        self.running.iter().for_each(|running| prefetch::<3>(&**running));
+    }
+
+    /// Starts to load what those things point to.
+    #[inline(always)]
+    pub fn prefetch_further(&self) {
+        self.callers.scopes.iter().take(4).for_each(|scope| scope.bindings.prefetch());
+        self.running.iter().for_each(|running| running.bindings.prefetch());
+    }
+
     pub fn new(scope: Scope) -> Strand {
         Strand {
             at: scope.body.first,
@@ -213,7 +321,7 @@ impl Strand {
             last_action: Running::NO_ACTION,
             place: None,
             frames: Vec::new(),
-            callers: Vec::new(),
+            callers: Callers::default(),
             guards: Vec::new(),
             turns: 0,
         }

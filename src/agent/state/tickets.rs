@@ -35,6 +35,7 @@ impl Tickets {
     }
 
     /// Closes a ticket. The game hears that it is cancelled, unless it has reported on it.
+    #[inline(never)]
     pub fn close(&mut self, ticket: Ticket) {
         if let Some((_, None)) = self.open.remove(&ticket) {
             self.cancelled.push(ticket);

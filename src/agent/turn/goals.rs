@@ -46,6 +46,21 @@ impl<'s> Thinker<'_, 's> {
         self.mind.prospects = Some(own.into_iter().map(prospect).collect());
     }
 
+    /// Whether the last look at each goal still shows that none can start.
+    #[inline(always)]
+    pub fn are_goals_known(&self) -> bool {
+        let (mind, bar) = (&*self.mind, self.mind.bar());
+        mind.resting.is_empty()
+            && !mind.prospects.iter().flatten().any(|own| self.needs_look(own, bar))
+    }
+
+    #[inline(always)]
+    fn needs_look(&self, prospect: &Prospect, bar: f64) -> bool {
+        let watch = prospect.watch.as_ref().filter(|_| !self.cx.s.is_thorough);
+        prospect.most > bar
+            && (prospect.best > bar || watch.is_none_or(|watch| self.m.changed(watch)))
+    }
+
     /// Starts the best goal, if it outranks every queue.
     #[inline(never)]
     pub fn choose_goal(&mut self) {
@@ -60,11 +75,7 @@ impl<'s> Thinker<'_, 's> {
         let Some(mut prospects) = self.mind.prospects.take() else { return };
         let (mut best, mut bar) = (None, self.mind.bar());
         for prospect in &mut prospects {
-            let is_known = |prospect: &Prospect| {
-                let watch = prospect.watch.as_ref().filter(|_| !self.cx.s.is_thorough);
-                prospect.best <= bar && watch.is_some_and(|watch| !self.m.changed(watch))
-            };
-            if prospect.most > bar && !is_known(prospect) {
+            if self.needs_look(prospect, bar) {
                 self.look_at(prospect, &mut bar, &mut best);
                 if self.turn.is_cut_short(self.cx) {
                     best = None;

@@ -64,13 +64,14 @@ impl Thinker<'_, '_> {
         }
         let has_goals = !is_player && self.has_goals();
         let has_guards = self.mind.queues.iter().any(|queue| !queue.strand.guards.is_empty());
-        if has_goals || has_guards || !events.is_empty() {
+        let has_events = !events.is_empty();
+        if has_guards || has_events || (has_goals && !self.are_goals_known()) {
             self.cx.s.hooks.intention =
                 self.mind.queues.last().map(Intention::of).unwrap_or_default();
             if has_guards {
                 self.check_guards(is_player);
             }
-            if !events.is_empty() {
+            if has_events {
                 self.sense(events);
             }
             if has_goals {
@@ -127,8 +128,11 @@ impl Thinker<'_, '_> {
         let Thinker { cx, m, turn, mind, .. } = self;
         let (Queue { name: goal, origin, strand, .. }, npc) =
             (mind.queues.remove(index), turn.npc());
+        if mind.queues.len() <= 1 {
+            mind.queues.shrink_to_fit();
+        }
         cx.s.totals.queues = cx.s.totals.queues.saturating_sub(1);
-        cx.s.spares.keep_scope(strand.scope);
+        cx.s.spares.keep_bindings(strand.scope.bindings);
         turn.progress();
         cx.announce_intention(m, npc);
         mind.release_goals();

@@ -72,6 +72,7 @@ impl Tick<'_, '_> {
         let (tester, mut searchers, mut next) = (self.tester(), Vec::new(), 0);
         while let Some(id) = self.cx.s.roster.next_awake(next) {
             next = id + 1;
+            self.cx.s.roster.prefetch_after(id);
             let Some(seat) = self.cx.s.roster.seat(id) else { continue };
             if seat.last_tick >= self.m.now || Some(id) == tester {
                 continue;

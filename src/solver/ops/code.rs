@@ -104,6 +104,8 @@ pub(super) enum Op {
 }
 
 pub(super) struct Probe {
+    /// Its own place in the code.
+    pub address: Address,
     pub id: PredId,
     pub table: TableId,
     pub known: Columns,

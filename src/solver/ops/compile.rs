@@ -121,7 +121,16 @@ impl Compiler<'_> {
             }
         }
         let (table, row) = (self.m.predicates[id].table, self.key_register()?);
-        Ok(Probe { id, table, known, inputs: inputs.into(), outputs: Box::default(), row, rows })
+        Ok(Probe {
+            address: self.here()?,
+            id,
+            table,
+            known,
+            inputs: inputs.into(),
+            outputs: Box::default(),
+            row,
+            rows,
+        })
     }
 
     fn rule(&mut self, id: PredId, call: &Term) -> Fit {

@@ -157,8 +157,12 @@ impl Machine {
             return Ok(false);
         };
         let keys = arguments.iter().map(|argument| argument.key(&proof.frame.keys));
-        let is_same = matches!(action, Term::Compound(old) if old.name().is_same(name) && old.args().len() == arguments.len()
-            && keys.clone().zip(old.args()).all(|(key, term)| self.is_key_of(key, term)));
+        let old = action.args();
+        let mut is_same = old.len() == arguments.len()
+            && action.functor().is_some_and(|(own, _)| own.is_same(name));
+        for index in 0..arguments.len().min(old.len()) {
+            is_same = is_same && self.is_key_of(proof.frame.key_of(arguments[index]), &old[index]);
+        }
         if !is_same {
             let mut fault = None;
             let term = |key| self.key_slot(key).map_err(|own| fault = Some(own)).ok();
@@ -182,6 +186,7 @@ impl Machine {
         frame.access = if is_real { Access::Draw } else { Access::Read };
         frame.messages.clear();
         let verdict = match &proof.code {
+            Some(_) if deed.effects.is_empty() => Ok(Verdict::Holds),
             Some(code) if code.effects.is_some() => self.run_code(cx, code, frame, code.effects),
             _ => Ok(Verdict::Declines),
         };

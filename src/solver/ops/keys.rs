@@ -108,6 +108,11 @@ impl Machine {
         {
             return key;
         }
+        self.wide_key(number)
+    }
+
+    #[inline(never)]
+    fn wide_key(&mut self, number: Number) -> Cell {
         let [high, low] = boxed(number);
         self.scratch.flat.clear();
         self.scratch.flat.extend([Cell::pointer(Tag::Boxed, 1), high, low]);
@@ -123,7 +128,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn new_compound_key(&mut self, name: AtomId, args: &[Cell]) -> Option<Cell> {
+    pub(super) fn new_compound_key(&mut self, name: AtomId, args: &[Cell]) -> Option<Cell> {
         if args.iter().any(|arg| arg.tag() == Tag::Functor) {
             return self.key_made_on_heap(|m| {
                 let args: SmallVec<[Cell; 8]> = args.iter().map(|arg| m.key_cell(*arg)).collect();

@@ -6,47 +6,68 @@ use crate::facts::{Cell, Cursor, Sight};
 use crate::solver::{Context, Fault, Machine};
 
 impl Machine {
-    /// Finds the first row. With an address, it gives the outputs their values and leaves a choice
-    /// point there.
-    #[inline(always)]
-    pub(super) fn probe(
+    /// Finds the first row, gives the outputs their values, and leaves a choice point if there may be
+    /// more. With `IS_TEST` it only says whether there is one.
+    #[inline(never)]
+    pub(super) fn probe<const IS_TEST: bool>(
         &mut self,
         cx: &mut dyn Context,
         probe: &Probe,
         frame: &mut Frame,
-        at: Option<usize>,
+    ) -> Result<Verdict, Fault> {
+        if frame.is_noting | (probe.rows == Rows::Visible) {
+            return self.probe_with_care::<IS_TEST>(cx, probe, frame);
+        }
+        self.probe_unhidden::<IS_TEST>(cx, probe, frame)
+    }
+
+    #[inline(never)]
+    fn probe_with_care<const IS_TEST: bool>(
+        &mut self,
+        cx: &mut dyn Context,
+        probe: &Probe,
+        frame: &mut Frame,
+    ) -> Result<Verdict, Fault> {
+        if frame.is_noting {
+            frame.aim(probe);
+            self.count_call(probe.id);
+            self.facts.note(probe.table, &frame.key, probe.known);
+        }
+        if probe.rows == Rows::Visible && self.is_filtered(probe.id, self.viewpoint.lens()) {
+            self.work.fuel -= 1;
+            return self.next_match(cx, probe, frame, (None, true), IS_TEST);
+        }
+        self.probe_unhidden::<IS_TEST>(cx, probe, frame)
+    }
+
+    #[inline(always)]
+    fn probe_unhidden<const IS_TEST: bool>(
+        &mut self,
+        cx: &mut dyn Context,
+        probe: &Probe,
+        frame: &mut Frame,
     ) -> Result<Verdict, Fault> {
         self.work.fuel -= 1;
-        if frame.is_noting {
-            self.note_probe(probe, frame);
-        }
-        let is_filtered =
-            probe.rows == Rows::Visible && self.is_filtered(probe.id, self.viewpoint.lens());
         let table = self.facts.table(probe.table);
-        if frame.is_present && table.is_plain() && !is_filtered {
+        if frame.is_present && table.is_plain() {
             let key = |(column, operand): (u8, _)| (usize::from(column), frame.key_of(operand));
             let first = match *probe.inputs {
+                _ if table.live == 0 => return Ok(Verdict::Fails),
                 [a] => table.first([key(a)]),
                 [a, b] => table.first([key(a), key(b)]),
                 [a, b, c] => table.first([key(a), key(b), key(c)]),
                 _ => None,
             };
             if let Some((row, cursor)) = first {
-                if let (Some(row), Some(at)) = (row, at) {
+                let Some(row) = row else { return Ok(Verdict::Fails) };
+                if !IS_TEST {
                     frame.take_row(probe, row, table.cells(row));
-                    frame.keep_place(at, cursor, false);
+                    frame.keep_place(probe, cursor, false);
                 }
-                return Ok(row.is_some().into());
+                return Ok(Verdict::Holds);
             }
         }
-        self.next_match(cx, probe, frame, (None, is_filtered), at)
-    }
-
-    #[inline(never)]
-    fn note_probe(&mut self, probe: &Probe, frame: &mut Frame) {
-        frame.aim(probe);
-        self.count_call(probe.id);
-        self.facts.note(probe.table, &frame.key, probe.known);
+        self.next_match(cx, probe, frame, (None, false), IS_TEST)
     }
 
     /// As [`Machine::probe`], from the cursor on if there is one, in any table and any world.
@@ -57,7 +78,7 @@ impl Machine {
         probe: &Probe,
         frame: &mut Frame,
         (cursor, is_filtered): (Option<Cursor>, bool),
-        at: Option<usize>,
+        is_test: bool,
     ) -> Result<Verdict, Fault> {
         frame.aim(probe);
         let mut cursor = cursor
@@ -76,7 +97,9 @@ impl Machine {
                     Verdict::Declines => return Ok(Verdict::Declines),
                 }
             }
-            at.into_iter().for_each(|at| frame.keep_place(at, cursor, is_filtered));
+            if !is_test {
+                frame.keep_place(probe, cursor, is_filtered);
+            }
             return Ok(Verdict::Holds);
         }
         Ok(Verdict::Fails)
@@ -192,9 +215,10 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn keep_place(&mut self, at: usize, cursor: Cursor, is_filtered: bool) {
+    fn keep_place(&mut self, probe: &Probe, cursor: Cursor, is_filtered: bool) {
         if !cursor.is_at_end() {
-            self.choices.push(Choice { at, more: More::Rows(cursor, is_filtered) });
+            self.choices
+                .push(Choice { at: probe.address.into(), more: More::Rows(cursor, is_filtered) });
         }
     }
 }

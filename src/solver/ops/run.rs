@@ -1,12 +1,14 @@
 //! The loop that runs operations.
 
 use super::clock::Timed;
-use super::code::{Code, Formula, Op, Output, PARTIAL, Type, UNBOUND};
+use super::code::{Code, Formula, Op, Operand, Output, PARTIAL, Register, Type, UNBOUND};
 use super::effect::Message;
 use super::frame::{Choice, Frame, More, Verdict};
-use crate::facts::{Cell, Tag};
+use crate::facts::{AtomId, Cell, Tag};
 use crate::solver::arithmetic::Binary;
-use crate::solver::{Context, Fault, Looks, Machine, Number, SUBTERM_BYTES};
+use crate::solver::code::Outcomes;
+use crate::solver::run::allows;
+use crate::solver::{Context, Fault, Looks, Machine, Number, PredId, SUBTERM_BYTES};
 use crate::term::Term;
 
 impl Machine {
@@ -24,36 +26,20 @@ impl Machine {
         loop {
             while is_going {
                 let Some(op) = ops.next() else { return Ok(Verdict::Declines) };
-                let at = || code.ops.len() - ops.len() - 1;
+
                 verdict = match op {
-                    Op::Probe(probe) => self.probe(cx, probe, frame, Some(at()))?,
-                    Op::Absent(probe) => match self.probe(cx, probe, frame, None)? {
+                    Op::Probe(probe) => self.probe::<false>(cx, probe, frame)?,
+                    Op::Absent(probe) => match self.probe::<true>(cx, probe, frame)? {
                         Verdict::Holds => Verdict::Fails,
                         Verdict::Fails => continue,
                         Verdict::Declines => Verdict::Declines,
                     },
-                    Op::Compare(outcomes, a, b) => match (self.sum(a, frame), self.sum(b, frame)) {
-                        (Some(a), Some(b)) => {
-                            let holds = a.value.is_ordered(*outcomes, b.value);
-                            frame.tape.compared(*outcomes, a, b, holds);
-                            holds.into()
-                        }
-                        _ => Verdict::Declines,
-                    },
-                    Op::Evaluate(formula, to) => match self.sum(formula, frame) {
-                        Some(number) => {
-                            frame.numbers[usize::from(*to)] = number;
-                            continue;
-                        }
-                        None => Verdict::Declines,
-                    },
+                    Op::Compare(outcomes, a, b) => self.compare_sums(*outcomes, a, b, frame),
+                    Op::Evaluate(formula, to) => self.keep_sum(formula, *to, frame),
                     Op::Same(wanted, a, b) => {
                         ((frame.key_of(*a) == frame.key_of(*b)) == *wanted).into()
                     }
-                    Op::Build(name, args, to) => {
-                        let key = self.compound_key(*name, frame.arguments(args));
-                        produce(key, *to, frame)
-                    }
+                    Op::Build(name, args, to) => self.build_key(*name, args, *to, frame),
                     Op::Keep(from, to) => {
                         let number = frame.tape.used(frame.numbers[usize::from(*from)]);
                         frame.keys[usize::from(*to)] = self.number_key(number);
@@ -80,23 +66,13 @@ impl Machine {
                         continue;
                     }
                     Op::Remove(probe, found) => self.gather_rows(probe, *found, frame),
-                    Op::Add(id, args) => {
-                        let changes = &mut frame.changes;
-                        changes.additions.push((*id, changes.keys.len() as u32));
-                        for arg in args {
-                            let key = arg.key(&frame.keys);
-                            self.facts.values.hold_all(&[key]);
-                            changes.keys.push(key);
-                        }
-                        self.work.fuel -= 1;
-                        continue;
-                    }
+                    Op::Add(id, args) => self.gather_keys(*id, args, frame),
                     Op::Fail => Verdict::Fails,
                     Op::Succeed if code.may_be_partial && has_partial_output(code, frame) => {
                         Verdict::Declines
                     }
                     Op::Succeed => return self.spend(1).map(|()| Verdict::Holds),
-                    _ => self.run_rarer(cx, op, at(), frame)?,
+                    _ => self.run_rarer(cx, code, ops.len(), frame)?,
                 };
                 is_going = verdict == Verdict::Holds;
             }
@@ -113,15 +89,17 @@ impl Machine {
         }
     }
 
-    /// Apart from the commonest operations, so that their loop is little code.
+    /// Runs the operation that `later` others follow. It is apart so that the loop is little code.
     #[inline(never)]
     fn run_rarer(
         &mut self,
         cx: &mut dyn Context,
-        op: &Op,
-        at: usize,
+        code: &Code,
+        later: usize,
         frame: &mut Frame,
     ) -> Result<Verdict, Fault> {
+        let at = code.ops.len() - later - 1;
+        let op = &code.ops[at];
         Ok(match op {
             Op::Split(whole, functor, first) => {
                 let whole = frame.key_of(*whole);
@@ -183,7 +161,7 @@ impl Machine {
                 self.take_solution(found, solve, (at, mark, first), frame)?
             }
             (More::Rows(cursor, is_filtered), Op::Probe(probe)) => {
-                self.next_match(cx, probe, frame, (Some(cursor), is_filtered), Some(at))?
+                self.next_match(cx, probe, frame, (Some(cursor), is_filtered), false)?
             }
             (More::Integers(next), op) => count_from(next, op, at, frame),
             _ => return self.spend(1).map(|()| (at, Verdict::Holds)),
@@ -193,6 +171,70 @@ impl Machine {
         let gathered = frame.changes.bytes() + frame.messages.len() as u64 * SUBTERM_BYTES;
         let is_large = 4 * self.facts.values.lent_bytes() + gathered > self.limits.memory_bytes;
         Ok((at + 1, if is_large { Verdict::Declines } else { verdict }))
+    }
+
+    #[inline(never)]
+    fn build_key(
+        &mut self,
+        name: AtomId,
+        args: &[Operand],
+        to: Register,
+        frame: &mut Frame,
+    ) -> Verdict {
+        let key = match *args {
+            [only] => self.compound_key(name, &[frame.key_of(only)]),
+            _ => self.new_compound_key(name, frame.arguments(args)),
+        };
+        produce(key, to, frame)
+    }
+
+    #[inline(never)]
+    fn gather_keys(&mut self, id: PredId, args: &[Operand], frame: &mut Frame) -> Verdict {
+        let Frame { changes, keys, .. } = frame;
+        let start = changes.keys.len();
+        changes.additions.push((id, start as u32));
+        changes.keys.extend(args.iter().map(|arg| arg.key(keys)));
+        if !self.facts.values.is_empty() {
+            self.facts.values.hold_all(&changes.keys[start..]);
+        }
+        self.work.fuel -= 1;
+        Verdict::Holds
+    }
+
+    #[inline(never)]
+    fn compare_sums(
+        &self,
+        outcomes: Outcomes,
+        a: &Formula,
+        b: &Formula,
+        frame: &mut Frame,
+    ) -> Verdict {
+        if let (Some(a), Some(b)) = (whole(a, frame), whole(b, frame)) {
+            return allows(outcomes, a.cmp(&b)).into();
+        }
+        let (Some(a), Some(b)) = (self.sum(a, frame), self.sum(b, frame)) else {
+            return Verdict::Declines;
+        };
+        let holds = a.value.is_ordered(outcomes, b.value);
+        frame.tape.compared(outcomes, a, b, holds);
+        holds.into()
+    }
+
+    #[inline(never)]
+    fn keep_sum(&self, formula: &Formula, to: Register, frame: &mut Frame) -> Verdict {
+        let quick = match formula {
+            Formula::Binary(op @ (Binary::Add | Binary::Subtract), parts) => {
+                let parts = whole(&parts[0], frame).zip(whole(&parts[1], frame));
+                parts.and_then(
+                    |(a, b)| if *op == Binary::Add { a.checked_add(b) } else { a.checked_sub(b) },
+                )
+            }
+            _ => None,
+        };
+        let sum = quick.map(|value| Number::Int(value).into()).or_else(|| self.sum(formula, frame));
+        let Some(sum) = sum else { return Verdict::Declines };
+        frame.numbers[usize::from(to)] = sum;
+        Verdict::Holds
     }
 
     /// The value of a formula, unless working it out is an error or needs the solver.
@@ -214,13 +256,7 @@ impl Machine {
             }
             Formula::Binary(op, parts) => {
                 let (a, b) = (self.sum(&parts[0], frame)?, self.sum(&parts[1], frame)?);
-                let value = match (op, a.value, b.value) {
-                    (Binary::Add, Number::Int(a), Number::Int(b)) => Number::Int(a.checked_add(b)?),
-                    (Binary::Subtract, Number::Int(a), Number::Int(b)) => {
-                        Number::Int(a.checked_sub(b)?)
-                    }
-                    (_, a, b) => op.apply(a, b).ok()?,
-                };
+                let value = op.apply(a.value, b.value).ok()?;
                 Some(frame.tape.binary(*op, a, b, value))
             }
             _ => None,
@@ -228,8 +264,20 @@ impl Machine {
     }
 }
 
+/// The value of a formula that is one whole number, which does not depend on the clock.
 #[inline(always)]
-fn produce(key: Option<Cell>, to: u8, frame: &mut Frame) -> Verdict {
+fn whole(formula: &Formula, frame: &Frame) -> Option<i64> {
+    match formula {
+        Formula::Constant(Number::Int(value)) => Some(*value),
+        Formula::Key(key) => {
+            Some(frame.keys[*key as usize % 256]).filter(|key| key.is_int()).map(Cell::int)
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn produce(key: Option<Cell>, to: Register, frame: &mut Frame) -> Verdict {
     let Some(key) = key else { return Verdict::Declines };
     frame.keys[usize::from(to)] = key;
     Verdict::Holds

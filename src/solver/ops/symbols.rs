@@ -326,7 +326,7 @@ impl<'m> Compiler<'m> {
         self.join(before, older, ends)
     }
 
-    fn here(&self) -> Fit<Address> {
+    pub fn here(&self) -> Fit<Address> {
         Address::try_from(self.ops.len()).or(Err(Unfit))
     }
 
