@@ -29,7 +29,7 @@ const LAYERS: [&str; 11] = [
 
 /// The folders of the library that have no circle among their files, nor among their subfolders.
 #[rustfmt::skip]
-const WITHOUT_CIRCLES: &[&str] = &[
+const WITHOUT_CIRCLES: &[&str] = &["src/agent", 
     "src/tools/play",
     "src/tools/report",
     "src/tools/text",
