@@ -10,3 +10,4 @@ mod limits;
 mod properties;
 mod rules;
 mod stage;
+mod unrelated;
