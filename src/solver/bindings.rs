@@ -178,6 +178,7 @@ impl Bindings {
 
     #[inline(always)]
     pub fn bind(&mut self, variable: u32, value: impl Into<Slot>) {
+        debug_assert!((variable as usize) < self.slots.len(), "variable {variable} has no slot");
         if let Some(slot @ None) = self.slots.get_mut(variable as usize) {
             *slot = Some(value.into());
             self.trail.push(variable);

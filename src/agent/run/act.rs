@@ -60,8 +60,7 @@ impl<'s> Runner<'_, 's, '_> {
         running: &mut Running,
         proof: &mut Proof,
     ) -> Result<(), Fault> {
-        running.bindings.widen(action.variables.len() as u32);
-        self.m.keep_values(proof, &mut running.bindings)
+        self.m.keep_values(&action.deed, proof, &mut running.bindings)
     }
 
     /// Starts an action that a search or a recipe chose, unless the NPC sees that it cannot.

@@ -131,12 +131,18 @@ impl Machine {
         verdict.map(Verdict::decided)
     }
 
-    /// Gives the action's bindings the values that are so far only in the registers.
+    /// Gives the action's bindings a slot for each variable, and the values that are so far only in
+    /// the registers.
     #[inline]
-    pub fn keep_values(&mut self, proof: &mut Proof, bindings: &mut Bindings) -> Result<(), Fault> {
+    pub fn keep_values(
+        &mut self,
+        deed: &Deed,
+        proof: &mut Proof,
+        bindings: &mut Bindings,
+    ) -> Result<(), Fault> {
+        bindings.widen(deed.variables.len() as u32);
         match &proof.code {
             Some(code) if std::mem::take(&mut proof.is_ahead) => {
-                bindings.widen(code.outputs.last().map_or(0, |(variable, _)| variable + 1));
                 self.keep_outputs(code, &mut proof.frame, bindings)
             }
             _ => Ok(()),
@@ -209,7 +215,7 @@ impl Machine {
         self.cut_choices(&mut proof.frame, 0);
         self.discard(&mut proof.frame.changes);
         proof.frame.messages.clear();
-        so_far.and_then(|()| self.keep_values(proof, bindings))?;
+        so_far.and_then(|()| self.keep_values(deed, proof, bindings))?;
         let gathered = self.gather_by_solver(cx, &deed.effects, bindings, &mut proof.frame);
         gathered.inspect_err(|_| self.discard(&mut proof.frame.changes))
     }
