@@ -19,7 +19,7 @@ pub(crate) use index::{Columns, each_column, first_columns};
 use table::NEVER;
 pub(crate) use table::{Clause, Cursor, Row, Sight, Table};
 pub(crate) use values::{Values, stable_hash};
-pub(crate) use watch::{Changes, Reads, Watch};
+pub(crate) use watch::{Reads, Stamps, Watch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TableId(u32);
@@ -51,7 +51,7 @@ impl Snapshot {
 pub(crate) struct Facts {
     pub atoms: Atoms,
     pub values: Values,
-    pub changes: Changes,
+    pub changes: Stamps,
     tables: Vec<Table>,
     count: u64,
     bytes: u64,
@@ -68,7 +68,7 @@ impl Default for Facts {
         let mut facts = Facts {
             atoms: Atoms::default(),
             values: Values::default(),
-            changes: Changes::default(),
+            changes: Stamps::default(),
             tables: Vec::new(),
             count: 0,
             bytes: 0,

@@ -94,7 +94,7 @@ struct Watched {
 
 /// The change stamps of a world.
 #[derive(Clone, Default)]
-pub(crate) struct Changes {
+pub(crate) struct Stamps {
     generation: u64,
     /// The last generation in which anything at all may have changed.
     all_changed_in: u64,
@@ -113,7 +113,7 @@ pub(crate) struct Changes {
     expiry: Expiry,
 }
 
-impl Changes {
+impl Stamps {
     pub(super) fn add_table(&mut self) {
         self.tables.push(Watched::default());
     }
@@ -139,7 +139,7 @@ impl Changes {
         self.generation
     }
 
-    /// As [`Changes::touch`], for a row that changes in some columns. `hash_of` is told whether to
+    /// As [`Stamps::touch`], for a row that changes in some columns. `hash_of` is told whether to
     /// look at the new row or the old.
     #[inline(always)]
     pub(super) fn touch_both(

@@ -22,7 +22,7 @@ pub(crate) use action::Action;
 
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
-pub(crate) use routine::{Body, END, Order, Repertoire, Routine, Step, StepKind};
+pub(crate) use routine::{ActionCall, Body, END, Repertoire, Routine, Step, StepKind};
 pub(crate) use uses::classic_steps;
 pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
 

@@ -102,8 +102,8 @@ impl<'a> Builder<'a> {
         self
     }
 
-    /// With false, the planner takes no short cuts and every NPC looks again on every tick. Plans
-    /// cost the same and take longer to find, so this is for testing those short cuts.
+    /// With false, the solver proves every condition, the planner takes no short cuts and every NPC
+    /// looks again on every tick. Plans cost the same and all is slower, so this is for testing.
     pub fn optimise(mut self, optimise: bool) -> Self {
         self.is_plain = !optimise;
         self

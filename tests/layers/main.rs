@@ -28,12 +28,8 @@ const LAYERS: [&str; 11] = [
 ];
 
 /// The folders of the library that have no circle among their files, nor among their subfolders.
-#[rustfmt::skip]
-const WITHOUT_CIRCLES: &[&str] = &["src/agent", 
-    "src/tools/play",
-    "src/tools/report",
-    "src/tools/text",
-];
+const WITHOUT_CIRCLES: &[&str] =
+    &["src/agent", "src/tools/play", "src/tools/report", "src/tools/text"];
 
 /// The one folder that both the library and the binary compile.
 const SHARED: &str = "src/tools/text";

@@ -43,12 +43,7 @@ impl Runner<'_, '_, '_> {
 
 impl Line {
     #[inline(never)]
-    fn print(
-        self: Box<Line>,
-        cx: &mut Session,
-        m: &mut Machine,
-        action: &Action,
-    ) -> Result<(), Fault> {
+    fn print(self, cx: &mut Session, m: &mut Machine, action: &Action) -> Result<(), Fault> {
         if self.witness.map_or(Ok(true), |goal| m.really(|m| holds(cx, m, &goal, action)))? {
             m.print(&(self.text + "\n"))?;
         }

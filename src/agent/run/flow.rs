@@ -38,8 +38,9 @@ pub(in crate::agent) enum Wake {
 
 /// What comes after a step has done what it can.
 pub(super) enum Flow {
+    /// On to this step of the same body.
     Go(u32),
-    /// The same, where the strand may be in another scope, or have ended.
+    /// On to this step of whichever body the strand is then in, unless it has ended.
     Move(u32),
     Stop(Wake),
     Fail(Reason),

@@ -3,11 +3,11 @@
 mod act;
 mod calls;
 mod constructs;
+mod do_step;
 mod effects;
 mod failure;
 mod flow;
 mod leave;
-mod order;
 mod pursue;
 mod runner;
 mod seek;

@@ -143,7 +143,7 @@ impl Runner<'_, '_, '_> {
             self.trace(step);
         }
         match &step.kind {
-            StepKind::Do(order) => self.order(step, order),
+            StepKind::Do(asked) => self.do_step(step, asked),
             StepKind::If(test, then, otherwise) => {
                 Ok(Flow::Go(if self.holds(test, Access::Draw)? { *then } else { *otherwise }))
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Body, END, Order, Place, Step, StepKind};
+use super::steps::{ActionCall, Body, END, Place, Step, StepKind};
 use crate::diagnostic::Span;
 use crate::program::Program;
 use crate::program::vocabulary::{self, KEEPS, Word};
@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
         match word {
             Word::Do => {
                 let named = |(name, arity)| self.program.actions_named(name, arity).into();
-                StepKind::Do(Order {
+                StepKind::Do(ActionCall {
                     declarations: first.term.functor().map(named).unwrap_or_default(),
                     call: self.call(&first.term),
                     variables: first.term.variables().into(),

@@ -5,4 +5,4 @@ mod repertoire;
 mod steps;
 
 pub(crate) use repertoire::{Repertoire, Routine};
-pub(crate) use steps::{Body, END, Order, Step, StepKind};
+pub(crate) use steps::{ActionCall, Body, END, Step, StepKind};

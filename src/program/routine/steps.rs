@@ -38,7 +38,7 @@ pub(super) struct Place {
 
 /// Each `u32` is the first step of an inner plan.
 pub(crate) enum StepKind {
-    Do(Order),
+    Do(ActionCall),
     Try {
         action: Term,
         protected: Term,
@@ -67,7 +67,7 @@ pub(crate) enum StepKind {
 }
 
 /// The action of a `do`.
-pub(crate) struct Order {
+pub(crate) struct ActionCall {
     pub action: Term,
     pub call: Call,
     pub variables: Box<[u32]>,

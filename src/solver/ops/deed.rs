@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::code::{Code, ProcedureId};
 use super::condition::Condition;
 use super::effect::{Effect, Message};
-use super::frame::{Frame, Verdict};
 use super::pattern::Call;
 use super::procedure::{Procedure, Purpose};
+use super::slate::{Slate, Verdict};
 use crate::limits::Limit;
 use crate::solver::{
     Access, Bindings, Cell, Changes, Context, Fault, Machine, SUBTERM_BYTES, Vars,
@@ -29,7 +29,7 @@ pub(crate) struct Deed {
 /// to [`Machine::end_proof`].
 #[must_use]
 pub(crate) struct Proof {
-    frame: Box<Frame>,
+    slate: Box<Slate>,
     /// The code, if it has proved the action, so that the registers have its values.
     code: Option<Arc<Code>>,
     /// Whether the action's bindings lack some of those values.
@@ -65,7 +65,7 @@ impl Proof {
     /// What [`Machine::gather_effects`] has gathered.
     #[inline(always)]
     pub fn gathered(&mut self) -> (&mut Changes, &mut Vec<Message>) {
-        (&mut self.frame.changes, &mut self.frame.messages)
+        (&mut self.slate.changes, &mut self.slate.messages)
     }
 
     /// Drops the values in the registers, as the action has been proved again with others.
@@ -78,12 +78,12 @@ impl Proof {
 impl Machine {
     #[inline(always)]
     pub fn begin_proof(&mut self) -> Proof {
-        Proof { frame: self.begin_run(Access::Read), code: None, is_ahead: false }
+        Proof { slate: self.begin_run(Access::Read), code: None, is_ahead: false }
     }
 
     #[inline(always)]
     pub fn end_proof(&mut self, proof: Proof) {
-        self.end_run(proof.frame);
+        self.end_run(proof.slate);
     }
 
     /// Whether the action's `needs` hold for a call, unless operations cannot tell.
@@ -95,7 +95,7 @@ impl Machine {
         (call, caller): (&Call, &mut Bindings),
         proof: &mut Proof,
     ) -> Result<Option<bool>, Fault> {
-        let bound = call.load(self, caller, &mut proof.frame.keys);
+        let bound = call.load(self, caller, &mut proof.slate.keys);
         let code = bound.and_then(|bound| self.code_for(deed.call, bound));
         self.run_proof(cx, code, proof)
     }
@@ -111,7 +111,7 @@ impl Machine {
         proof: &mut Proof,
     ) -> Result<Option<bool>, Fault> {
         let id = if has_started { deed.check } else { deed.start };
-        let code = self.load(id, &deed.variables, bindings, &mut proof.frame);
+        let code = self.load(id, &deed.variables, bindings, &mut proof.slate);
         self.run_proof(cx, code, proof)
     }
 
@@ -123,8 +123,8 @@ impl Machine {
         proof: &mut Proof,
     ) -> Result<Option<bool>, Fault> {
         let Some(code) = code else { return Ok(None) };
-        let verdict = self.run_code(cx, &code, &mut proof.frame, Some(0));
-        self.cut_choices(&mut proof.frame, 0);
+        let verdict = self.run_code(cx, &code, &mut proof.slate, Some(0));
+        self.cut_choices(&mut proof.slate, 0);
         if matches!(verdict, Ok(Verdict::Holds)) {
             (proof.code, proof.is_ahead) = (Some(code), true);
         }
@@ -143,7 +143,7 @@ impl Machine {
         bindings.widen(deed.variables.len() as u32);
         match &proof.code {
             Some(code) if std::mem::take(&mut proof.is_ahead) => {
-                self.keep_outputs(code, &mut proof.frame, bindings)
+                self.keep_outputs(code, &mut proof.slate, bindings)
             }
             _ => Ok(()),
         }
@@ -162,12 +162,12 @@ impl Machine {
         let (Some(arguments), Some((name, _))) = (arguments, head.functor()) else {
             return Ok(false);
         };
-        let keys = arguments.iter().map(|argument| argument.key(&proof.frame.keys));
+        let keys = arguments.iter().map(|argument| argument.key(&proof.slate.keys));
         let old = action.args();
         let mut is_same = old.len() == arguments.len()
             && action.functor().is_some_and(|(own, _)| own.is_same(name));
         for index in 0..arguments.len().min(old.len()) {
-            is_same = is_same && self.is_key_of(proof.frame.key_of(arguments[index]), &old[index]);
+            is_same = is_same && self.is_key_of(proof.slate.key_of(arguments[index]), &old[index]);
         }
         if !is_same {
             let mut fault = None;
@@ -188,12 +188,12 @@ impl Machine {
         bindings: &mut Bindings,
         proof: &mut Proof,
     ) -> Result<(), Fault> {
-        let frame = &mut *proof.frame;
-        frame.access = if is_real { Access::Draw } else { Access::Read };
-        frame.messages.clear();
+        let slate = &mut *proof.slate;
+        slate.access = if is_real { Access::Draw } else { Access::Read };
+        slate.messages.clear();
         let verdict = match &proof.code {
             Some(_) if deed.effects.is_empty() => Ok(Verdict::Holds),
-            Some(code) if code.effects.is_some() => self.run_code(cx, code, frame, code.effects),
+            Some(code) if code.effects.is_some() => self.run_code(cx, code, slate, code.effects),
             _ => Ok(Verdict::Declines),
         };
         if matches!(verdict, Ok(Verdict::Holds)) {
@@ -212,12 +212,12 @@ impl Machine {
         bindings: &mut Bindings,
         proof: &mut Proof,
     ) -> Result<(), Fault> {
-        self.cut_choices(&mut proof.frame, 0);
-        self.discard(&mut proof.frame.changes);
-        proof.frame.messages.clear();
+        self.cut_choices(&mut proof.slate, 0);
+        self.discard(&mut proof.slate.changes);
+        proof.slate.messages.clear();
         so_far.and_then(|()| self.keep_values(deed, proof, bindings))?;
-        let gathered = self.gather_by_solver(cx, &deed.effects, bindings, &mut proof.frame);
-        gathered.inspect_err(|_| self.discard(&mut proof.frame.changes))
+        let gathered = self.gather_by_solver(cx, &deed.effects, bindings, &mut proof.slate);
+        gathered.inspect_err(|_| self.discard(&mut proof.slate.changes))
     }
 
     fn gather_by_solver(
@@ -225,33 +225,33 @@ impl Machine {
         cx: &mut dyn Context,
         effects: &[Effect],
         bindings: &mut Bindings,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<(), Fault> {
         for effect in effects {
             match effect {
                 Effect::Add(fact) => self.on_heap(&fact.node, bindings, |m, fact| {
-                    m.gather_fact(fact, &mut frame.changes)
+                    m.gather_fact(fact, &mut slate.changes)
                 })?,
                 Effect::Remove(fact) => self.on_heap(&fact.node, bindings, |m, fact| {
-                    m.gather_matches(fact, &mut frame.changes)
+                    m.gather_matches(fact, &mut slate.changes)
                 })?,
-                Effect::Notify(npc, event) if frame.is_real() => {
+                Effect::Notify(npc, event) if slate.is_real() => {
                     let npc = bindings.resolve(self, &npc.term)?;
-                    frame
+                    slate
                         .messages
                         .push(Message { npc, event: bindings.resolve(self, &event.term)? });
-                    self.require_memory(frame.messages.len() as u64)?;
+                    self.require_memory(slate.messages.len() as u64)?;
                 }
                 Effect::If(test, inner) | Effect::Each(test, inner)
-                    if frame.is_real() || Effect::change_facts(inner) =>
+                    if slate.is_real() || Effect::change_facts(inner) =>
                 {
                     let (mut solutions, mut weight) = (Vec::new(), 0);
-                    self.each_solution(cx, test, bindings, frame.access, &mut |m, _, solution| {
+                    self.each_solution(cx, test, bindings, slate.access, &mut |m, _, solution| {
                         weight += solutions.push_mut(solution.clone()).weight();
                         m.require_memory(weight / 2).map(|()| matches!(effect, Effect::Each(..)))
                     })?;
                     for solution in &mut solutions {
-                        self.gather_by_solver(cx, inner, solution, frame)?;
+                        self.gather_by_solver(cx, inner, solution, slate)?;
                     }
                 }
                 _ => {}

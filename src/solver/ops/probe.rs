@@ -1,7 +1,7 @@
 //! The operations that look rows up.
 
 use super::code::{PARTIAL, Probe, Register, Rows, UNBOUND};
-use super::frame::{Choice, Frame, More, Verdict};
+use super::slate::{Choice, More, Slate, Verdict};
 use crate::facts::{Cell, Cursor, Sight};
 use crate::solver::{Context, Fault, Machine};
 
@@ -13,12 +13,12 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         probe: &Probe,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
-        if frame.is_noting | (probe.rows == Rows::Visible) {
-            return self.probe_with_care::<IS_TEST>(cx, probe, frame);
+        if slate.is_noting | (probe.rows == Rows::Visible) {
+            return self.probe_with_care::<IS_TEST>(cx, probe, slate);
         }
-        self.probe_unhidden::<IS_TEST>(cx, probe, frame)
+        self.probe_unhidden::<IS_TEST>(cx, probe, slate)
     }
 
     #[inline(never)]
@@ -26,18 +26,18 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         probe: &Probe,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
-        if frame.is_noting {
-            frame.aim(probe);
+        if slate.is_noting {
+            slate.aim(probe);
             self.count_call(probe.id);
-            self.facts.note(probe.table, &frame.key, probe.known);
+            self.facts.note(probe.table, &slate.key, probe.known);
         }
         if probe.rows == Rows::Visible && self.is_filtered(probe.id, self.viewpoint.lens()) {
             self.work.fuel -= 1;
-            return self.next_match(cx, probe, frame, (None, true), IS_TEST);
+            return self.next_match(cx, probe, slate, (None, true), IS_TEST);
         }
-        self.probe_unhidden::<IS_TEST>(cx, probe, frame)
+        self.probe_unhidden::<IS_TEST>(cx, probe, slate)
     }
 
     #[inline(always)]
@@ -45,12 +45,12 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         probe: &Probe,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         self.work.fuel -= 1;
         let table = self.facts.table(probe.table);
-        if frame.is_present && table.is_plain() {
-            let key = |(column, operand): (u8, _)| (usize::from(column), frame.key_of(operand));
+        if slate.is_present && table.is_plain() {
+            let key = |(column, operand): (u8, _)| (usize::from(column), slate.key_of(operand));
             let first = match *probe.inputs {
                 _ if table.live == 0 => return Ok(Verdict::Fails),
                 [a] => table.first([key(a)]),
@@ -61,13 +61,13 @@ impl Machine {
             if let Some((row, cursor)) = first {
                 let Some(row) = row else { return Ok(Verdict::Fails) };
                 if !IS_TEST {
-                    frame.take_row(probe, row, table.cells(row));
-                    frame.keep_place(probe, cursor, false);
+                    slate.take_row(probe, row, table.cells(row));
+                    slate.keep_place(probe, cursor, false);
                 }
                 return Ok(Verdict::Holds);
             }
         }
-        self.next_match(cx, probe, frame, (None, false), IS_TEST)
+        self.next_match(cx, probe, slate, (None, false), IS_TEST)
     }
 
     /// As [`Machine::probe`], from the cursor on if there is one, in any table and any world.
@@ -76,29 +76,29 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         probe: &Probe,
-        frame: &mut Frame,
+        slate: &mut Slate,
         (cursor, is_filtered): (Option<Cursor>, bool),
         is_test: bool,
     ) -> Result<Verdict, Fault> {
-        frame.aim(probe);
+        slate.aim(probe);
         let mut cursor = cursor
-            .unwrap_or_else(|| self.facts.table_mut(probe.table).open(&frame.key, probe.known));
+            .unwrap_or_else(|| self.facts.table_mut(probe.table).open(&slate.key, probe.known));
         let sight = match probe.rows {
             Rows::Removable => Sight { generation: self.generation(), imagining: false },
             _ => self.sight(),
         };
-        while let Some(row) = self.next_seen(probe, frame, &mut cursor, sight) {
+        while let Some(row) = self.next_seen(probe, slate, &mut cursor, sight) {
             let table = self.facts.table(probe.table);
-            frame.take_row(probe, row, table.cells(row));
+            slate.take_row(probe, row, table.cells(row));
             if is_filtered || table.row(row).clause.is_some() {
-                match self.judge_row(cx, probe, row, is_filtered, frame)? {
+                match self.judge_row(cx, probe, row, is_filtered, slate)? {
                     Verdict::Holds => {}
                     Verdict::Fails => continue,
                     Verdict::Declines => return Ok(Verdict::Declines),
                 }
             }
             if !is_test {
-                frame.keep_place(probe, cursor, is_filtered);
+                slate.keep_place(probe, cursor, is_filtered);
             }
             return Ok(Verdict::Holds);
         }
@@ -109,13 +109,13 @@ impl Machine {
     fn next_seen(
         &mut self,
         probe: &Probe,
-        frame: &Frame,
+        slate: &Slate,
         cursor: &mut Cursor,
         sight: Sight,
     ) -> Option<u32> {
         let (table, mut skipped) = (self.facts.table(probe.table), 0);
         let row =
-            table.seek(cursor, (&frame.key, probe.known), |row| row.is_seen(sight), &mut skipped);
+            table.seek(cursor, (&slate.key, probe.known), |row| row.is_seen(sight), &mut skipped);
         self.work.fuel -= skipped as i64 / 4;
         row.inspect(|row| table.pass(cursor, *row))
     }
@@ -126,27 +126,27 @@ impl Machine {
         &mut self,
         probe: &Probe,
         found: Option<Register>,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Verdict {
         let table = self.facts.table(probe.table);
         if table.open > 0 {
             return Verdict::Declines;
         }
         self.work.fuel -= 1;
-        match found.map(|register| frame.keys[usize::from(register)].address() as u32) {
-            Some(row) if table.is_unique(row) => frame.changes.removals.push((probe.id, row)),
-            _ => self.gather_each_row(probe, frame),
+        match found.map(|register| slate.keys[usize::from(register)].address() as u32) {
+            Some(row) if table.is_unique(row) => slate.changes.removals.push((probe.id, row)),
+            _ => self.gather_each_row(probe, slate),
         }
         Verdict::Holds
     }
 
     #[inline(never)]
-    fn gather_each_row(&mut self, probe: &Probe, frame: &mut Frame) {
-        frame.aim(probe);
-        self.facts.note(probe.table, &frame.key, probe.known);
-        let mut cursor = self.facts.table_mut(probe.table).open(&frame.key, probe.known);
-        while let Some(row) = self.next_seen(probe, frame, &mut cursor, self.sight()) {
-            frame.changes.removals.push((probe.id, row));
+    fn gather_each_row(&mut self, probe: &Probe, slate: &mut Slate) {
+        slate.aim(probe);
+        self.facts.note(probe.table, &slate.key, probe.known);
+        let mut cursor = self.facts.table_mut(probe.table).open(&slate.key, probe.known);
+        while let Some(row) = self.next_seen(probe, slate, &mut cursor, self.sight()) {
+            slate.changes.removals.push((probe.id, row));
             self.work.fuel -= 1;
         }
     }
@@ -159,7 +159,7 @@ impl Machine {
         probe: &Probe,
         row: u32,
         is_filtered: bool,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         self.spend(1)?;
         let Some(clause) = &self.table(probe.id).row(row).clause else {
@@ -169,7 +169,7 @@ impl Machine {
             return Ok(Verdict::Declines);
         }
         let mark = self.mark();
-        let verdict = self.match_open_row(probe, row, frame);
+        let verdict = self.match_open_row(probe, row, slate);
         self.release(mark);
         verdict
     }
@@ -178,12 +178,12 @@ impl Machine {
         &mut self,
         probe: &Probe,
         row: u32,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         let clause = self.row_clause(probe.id, row);
         let head = self.child(clause, 0);
         for &(column, _) in &probe.inputs {
-            let value = self.key_cell(frame.key[usize::from(column)]);
+            let value = self.key_cell(slate.key[usize::from(column)]);
             if !self.unify(self.child(head, column.into()), value)? {
                 return Ok(Verdict::Fails);
             }
@@ -191,14 +191,14 @@ impl Machine {
         for &(column, register) in &probe.outputs {
             match self.cell_key(self.child(head, column.into())) {
                 UNBOUND | PARTIAL => return Ok(Verdict::Declines),
-                key => frame.keys[usize::from(register)] = key,
+                key => slate.keys[usize::from(register)] = key,
             }
         }
         Ok(Verdict::Holds)
     }
 }
 
-impl Frame {
+impl Slate {
     #[inline(always)]
     fn aim(&mut self, probe: &Probe) {
         for &(column, operand) in &probe.inputs {

@@ -2,8 +2,8 @@
 
 use super::code::{Change, Code, Output, PARTIAL, ProcedureId, UNBOUND};
 use super::condition::{Condition, Form};
-use super::frame::{Frame, Verdict};
 use super::procedure::{Procedure, Purpose};
+use super::slate::{Slate, Verdict};
 use crate::solver::{Access, Bindings, Cell, Context, Fault, Looks, Machine, PredId, Vars};
 use crate::term::{Node, Term};
 
@@ -62,12 +62,12 @@ impl Machine {
         access: Access,
     ) -> Result<bool, Fault> {
         if let Form::Compiled(id, _) = condition.form {
-            let mut frame = self.begin_run(access);
-            let verdict = match self.load(id, &condition.variables, bindings, &mut frame) {
-                Some(code) => self.next_solution(cx, &code, Some(0), &mut frame, bindings),
+            let mut slate = self.begin_run(access);
+            let verdict = match self.load(id, &condition.variables, bindings, &mut slate) {
+                Some(code) => self.next_solution(cx, &code, Some(0), &mut slate, bindings),
                 None => Ok(Verdict::Declines),
             };
-            self.end_run(frame);
+            self.end_run(slate);
             match verdict {
                 Ok(Verdict::Declines) => {}
                 Ok(verdict) => return Ok(verdict == Verdict::Holds),
@@ -96,18 +96,18 @@ impl Machine {
         };
         let (mut verdict, mut visited) = (Ok(Verdict::Declines), 0);
         if let Form::Compiled(id, _) = condition.form {
-            let mut frame = self.begin_run(access);
-            if let Some(code) = self.load(id, &condition.variables, bindings, &mut frame) {
+            let mut slate = self.begin_run(access);
+            if let Some(code) = self.load(id, &condition.variables, bindings, &mut slate) {
                 loop {
                     let start = (visited == 0).then_some(0);
-                    verdict = self.next_solution(cx, &code, start, &mut frame, bindings);
+                    verdict = self.next_solution(cx, &code, start, &mut slate, bindings);
                     if !matches!(verdict, Ok(Verdict::Holds)) || !visit(self, cx, bindings) {
                         break;
                     }
                     visited += 1;
                 }
             }
-            self.end_run(frame);
+            self.end_run(slate);
         }
         if verdict.map_err(|fault| fault.at(condition.written.span()))? == Verdict::Declines {
             let visit = &mut |m: &mut _, cx: &mut dyn Context, own: &mut _| Ok(visit(m, cx, own));
@@ -123,32 +123,32 @@ impl Machine {
         cx: &mut dyn Context,
         code: &Code,
         start: Option<usize>,
-        frame: &mut Frame,
+        slate: &mut Slate,
         bindings: &mut Bindings,
     ) -> Result<Verdict, Fault> {
-        let verdict = self.run_code(cx, code, frame, start)?;
+        let verdict = self.run_code(cx, code, slate, start)?;
         if verdict != Verdict::Holds {
             return Ok(verdict);
         }
         if let Some(change) = &code.change {
-            return self.make_change(change, code, frame, bindings);
+            return self.make_change(change, code, slate, bindings);
         }
-        self.keep_outputs(code, frame, bindings).map(|()| Verdict::Holds)
+        self.keep_outputs(code, slate, bindings).map(|()| Verdict::Holds)
     }
 
     #[inline(always)]
     pub(super) fn keep_outputs(
         &mut self,
         code: &Code,
-        frame: &mut Frame,
+        slate: &mut Slate,
         bindings: &mut Bindings,
     ) -> Result<(), Fault> {
         for &(variable, output) in &code.outputs {
             let slot = match output {
                 Output::Number(register) => {
-                    Term::from(frame.tape.used(frame.numbers[usize::from(register)])).into()
+                    Term::from(slate.tape.used(slate.numbers[usize::from(register)])).into()
                 }
-                Output::Key(operand) => match operand.key(&frame.keys) {
+                Output::Key(operand) => match operand.key(&slate.keys) {
                     UNBOUND | PARTIAL => continue,
                     key => self.key_slot(key)?,
                 },
@@ -163,18 +163,18 @@ impl Machine {
         &mut self,
         change: &Change,
         code: &Code,
-        frame: &mut Frame,
+        slate: &mut Slate,
         bindings: &mut Bindings,
     ) -> Result<Verdict, Fault> {
         match *change {
             Change::Retract(id, row) => {
-                self.keep_outputs(code, frame, bindings)?;
+                self.keep_outputs(code, slate, bindings)?;
                 let horizon = self.horizon(id);
-                self.remove_row(id, frame.keys[usize::from(row)].address() as u32, horizon);
+                self.remove_row(id, slate.keys[usize::from(row)].address() as u32, horizon);
             }
             Change::Assert(..) if self.check_room(1).is_err() => return Ok(Verdict::Declines),
             Change::Assert(id, ref args) => {
-                let fact = frame.arguments(args);
+                let fact = slate.arguments(args);
                 self.facts.values.hold_all(fact);
                 self.add_row(id, fact, None, false);
                 self.begin_change(id);
@@ -241,17 +241,17 @@ impl Machine {
         id: PredId,
         row: u32,
     ) -> Result<Option<bool>, Fault> {
-        let mut frame = self.begin_run(Access::Read);
+        let mut slate = self.begin_run(Access::Read);
         let verdict = match (self.code_for(test, u64::MAX), self.viewer_key()) {
             (Some(code), Some(viewer)) => {
                 let cells: &[Cell] = self.table(id).cells(row);
-                frame.keys[..cells.len()].copy_from_slice(cells);
-                frame.keys[cells.len()] = viewer;
-                self.run_code(cx, &code, &mut frame, Some(0))
+                slate.keys[..cells.len()].copy_from_slice(cells);
+                slate.keys[cells.len()] = viewer;
+                self.run_code(cx, &code, &mut slate, Some(0))
             }
             _ => Ok(Verdict::Declines),
         };
-        self.end_run(frame);
+        self.end_run(slate);
         verdict.map(Verdict::decided)
     }
 }

@@ -3,7 +3,7 @@
 use super::clock::Timed;
 use super::code::{Code, Formula, Op, Operand, Output, PARTIAL, Register, Type, UNBOUND};
 use super::effect::Message;
-use super::frame::{Choice, Frame, More, Verdict};
+use super::slate::{Choice, More, Slate, Verdict};
 use crate::facts::{AtomId, Cell, Tag};
 use crate::solver::arithmetic::Binary;
 use crate::solver::code::Outcomes;
@@ -18,7 +18,7 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         code: &Code,
-        frame: &mut Frame,
+        slate: &mut Slate,
         start: Option<usize>,
     ) -> Result<Verdict, Fault> {
         let (mut ops, mut verdict) = (code.ops[start.unwrap_or(0)..].iter(), Verdict::Fails);
@@ -28,63 +28,63 @@ impl Machine {
                 let Some(op) = ops.next() else { return Ok(Verdict::Declines) };
 
                 verdict = match op {
-                    Op::Probe(probe) => self.probe::<false>(cx, probe, frame)?,
-                    Op::Absent(probe) => match self.probe::<true>(cx, probe, frame)? {
+                    Op::Probe(probe) => self.probe::<false>(cx, probe, slate)?,
+                    Op::Absent(probe) => match self.probe::<true>(cx, probe, slate)? {
                         Verdict::Holds => Verdict::Fails,
                         Verdict::Fails => continue,
                         Verdict::Declines => Verdict::Declines,
                     },
-                    Op::Compare(outcomes, a, b) => self.compare_sums(*outcomes, a, b, frame),
-                    Op::Evaluate(formula, to) => self.keep_sum(formula, *to, frame),
+                    Op::Compare(outcomes, a, b) => self.compare_sums(*outcomes, a, b, slate),
+                    Op::Evaluate(formula, to) => self.keep_sum(formula, *to, slate),
                     Op::Same(wanted, a, b) => {
-                        ((frame.key_of(*a) == frame.key_of(*b)) == *wanted).into()
+                        ((slate.key_of(*a) == slate.key_of(*b)) == *wanted).into()
                     }
-                    Op::Build(name, args, to) => self.build_key(*name, args, *to, frame),
+                    Op::Build(name, args, to) => self.build_key(*name, args, *to, slate),
                     Op::Keep(from, to) => {
-                        let number = frame.tape.used(frame.numbers[usize::from(*from)]);
-                        frame.keys[usize::from(*to)] = self.number_key(number);
+                        let number = slate.tape.used(slate.numbers[usize::from(*from)]);
+                        slate.keys[usize::from(*to)] = self.number_key(number);
                         continue;
                     }
                     Op::Move(from, to) => {
-                        frame.keys[usize::from(*to)] = frame.key_of(*from);
+                        slate.keys[usize::from(*to)] = slate.key_of(*from);
                         continue;
                     }
                     Op::Try(address) => {
-                        frame.choices.push(Choice { at: (*address).into(), more: More::Branch });
+                        slate.choices.push(Choice { at: (*address).into(), more: More::Branch });
                         continue;
                     }
                     Op::Level(to) => {
-                        frame.keys[usize::from(*to)] = Cell::count(frame.choices.len());
+                        slate.keys[usize::from(*to)] = Cell::count(slate.choices.len());
                         continue;
                     }
                     Op::Cut(level) => {
-                        self.cut_choices(frame, frame.keys[usize::from(*level)].address());
+                        self.cut_choices(slate, slate.keys[usize::from(*level)].address());
                         continue;
                     }
                     Op::Jump(address) => {
                         ops = code.ops[usize::from(*address)..].iter();
                         continue;
                     }
-                    Op::Remove(probe, found) => self.gather_rows(probe, *found, frame),
-                    Op::Add(id, args) => self.gather_keys(*id, args, frame),
+                    Op::Remove(probe, found) => self.gather_rows(probe, *found, slate),
+                    Op::Add(id, args) => self.gather_keys(*id, args, slate),
                     Op::Fail => Verdict::Fails,
-                    Op::Succeed if code.may_be_partial && has_partial_output(code, frame) => {
+                    Op::Succeed if code.may_be_partial && has_partial_output(code, slate) => {
                         Verdict::Declines
                     }
                     Op::Succeed => return self.spend(1).map(|()| Verdict::Holds),
-                    _ => self.run_rarer(cx, code, ops.len(), frame)?,
+                    _ => self.run_rarer(cx, code, ops.len(), slate)?,
                 };
                 is_going = verdict == Verdict::Holds;
             }
             if verdict == Verdict::Declines {
-                frame.random.iter().for_each(|random| self.random = random.clone());
+                slate.random.iter().for_each(|random| self.random = random.clone());
                 return Ok(verdict);
             }
-            let Some(choice) = frame.choices.pop() else {
+            let Some(choice) = slate.choices.pop() else {
                 return self.spend(1).map(|()| Verdict::Fails);
             };
             let at;
-            (at, verdict) = self.retry(cx, code, frame, choice)?;
+            (at, verdict) = self.retry(cx, code, slate, choice)?;
             (ops, is_going) = (code.ops[at..].iter(), verdict == Verdict::Holds);
         }
     }
@@ -96,48 +96,48 @@ impl Machine {
         cx: &mut dyn Context,
         code: &Code,
         later: usize,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         let at = code.ops.len() - later - 1;
         let op = &code.ops[at];
         Ok(match op {
             Op::Split(whole, functor, first) => {
-                let whole = frame.key_of(*whole);
-                let parts = &mut frame.keys[usize::from(*first)..];
+                let whole = slate.key_of(*whole);
+                let parts = &mut slate.keys[usize::from(*first)..];
                 self.split_key(whole, *functor, parts).map_or(Verdict::Declines, Verdict::from)
             }
-            Op::Require(register) => match frame.keys[usize::from(*register)] {
+            Op::Require(register) => match slate.keys[usize::from(*register)] {
                 UNBOUND | PARTIAL => Verdict::Declines,
                 _ => Verdict::Holds,
             },
-            Op::Is(wanted, term) => Verdict::from(match (wanted, frame.key_of(*term)) {
+            Op::Is(wanted, term) => Verdict::from(match (wanted, slate.key_of(*term)) {
                 (Type::Atom, key) => key.tag() == Tag::Atom,
                 (Type::Integer, key) => matches!(self.key_number(key), Some(Number::Int(_))),
                 (Type::Number, key) => self.key_number(key).is_some(),
             }),
-            Op::Between(low, ..) => match frame.key_of(*low) {
-                low if low.is_int() => count_from(low.int(), op, at, frame),
+            Op::Between(low, ..) => match slate.key_of(*low) {
+                low if low.is_int() => count_from(low.int(), op, at, slate),
                 _ => Verdict::Declines,
             },
             Op::Now(to) => {
-                frame.numbers[usize::from(*to)] = match self.facts.changes.is_recording() {
-                    true => frame.tape.now(self.now),
+                slate.numbers[usize::from(*to)] = match self.facts.changes.is_recording() {
+                    true => slate.tape.now(self.now),
                     false => Number::Int(self.now).into(),
                 };
                 Verdict::Holds
             }
             Op::Myself(_) if self.viewer().is_none() => Verdict::Fails,
-            Op::Myself(to) => produce(self.viewer_key(), *to, frame),
-            Op::Solve(solve) => self.first_solution(cx, solve, at, frame)?,
-            Op::Send(npc, event) if frame.is_real() => {
+            Op::Myself(to) => produce(self.viewer_key(), *to, slate),
+            Op::Solve(solve) => self.first_solution(cx, solve, at, slate)?,
+            Op::Send(npc, event) if slate.is_real() => {
                 let mut term =
-                    |operand| Ok::<_, Fault>(self.key_slot(frame.key_of(operand))?.into_term());
+                    |operand| Ok::<_, Fault>(self.key_slot(slate.key_of(operand))?.into_term());
                 let (npc, event) = (npc.map_or(Ok(Term::Var(0)), &mut term)?, term(*event)?);
-                frame.messages.push(Message { npc, event });
+                slate.messages.push(Message { npc, event });
                 Verdict::Holds
             }
             Op::Send(..) => Verdict::Holds,
-            Op::Real => frame.is_real().into(),
+            Op::Real => slate.is_real().into(),
             Op::Count(id) => {
                 self.count_call(*id);
                 Verdict::Holds
@@ -152,23 +152,23 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         code: &Code,
-        frame: &mut Frame,
+        slate: &mut Slate,
         Choice { at, more }: Choice,
     ) -> Result<(usize, Verdict), Fault> {
         let verdict = match (more, &code.ops[at]) {
             (More::Solutions(mark, first), Op::Solve(solve)) => {
-                let found = self.allowing(frame.access, |m| m.next(cx, &mark));
-                self.take_solution(found, solve, (at, mark, first), frame)?
+                let found = self.allowing(slate.access, |m| m.next(cx, &mark));
+                self.take_solution(found, solve, (at, mark, first), slate)?
             }
             (More::Rows(cursor, is_filtered), Op::Probe(probe)) => {
-                self.next_match(cx, probe, frame, (Some(cursor), is_filtered), false)?
+                self.next_match(cx, probe, slate, (Some(cursor), is_filtered), false)?
             }
-            (More::Integers(next), op) => count_from(next, op, at, frame),
+            (More::Integers(next), op) => count_from(next, op, at, slate),
             _ => return self.spend(1).map(|()| (at, Verdict::Holds)),
         };
         self.spend(1)?;
         // Only by backtracking can one run take memory without end. The solver knows the limits.
-        let gathered = frame.changes.bytes() + frame.messages.len() as u64 * SUBTERM_BYTES;
+        let gathered = slate.changes.bytes() + slate.messages.len() as u64 * SUBTERM_BYTES;
         let is_large = 4 * self.facts.values.lent_bytes() + gathered > self.limits.memory_bytes;
         Ok((at + 1, if is_large { Verdict::Declines } else { verdict }))
     }
@@ -179,18 +179,18 @@ impl Machine {
         name: AtomId,
         args: &[Operand],
         to: Register,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Verdict {
         let key = match *args {
-            [only] => self.compound_key(name, &[frame.key_of(only)]),
-            _ => self.new_compound_key(name, frame.arguments(args)),
+            [only] => self.compound_key(name, &[slate.key_of(only)]),
+            _ => self.new_compound_key(name, slate.arguments(args)),
         };
-        produce(key, to, frame)
+        produce(key, to, slate)
     }
 
     #[inline(never)]
-    fn gather_keys(&mut self, id: PredId, args: &[Operand], frame: &mut Frame) -> Verdict {
-        let Frame { changes, keys, .. } = frame;
+    fn gather_keys(&mut self, id: PredId, args: &[Operand], slate: &mut Slate) -> Verdict {
+        let Slate { changes, keys, .. } = slate;
         let start = changes.keys.len();
         changes.additions.push((id, start as u32));
         changes.keys.extend(args.iter().map(|arg| arg.key(keys)));
@@ -207,57 +207,57 @@ impl Machine {
         outcomes: Outcomes,
         a: &Formula,
         b: &Formula,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Verdict {
-        if let (Some(a), Some(b)) = (whole(a, frame), whole(b, frame)) {
+        if let (Some(a), Some(b)) = (whole(a, slate), whole(b, slate)) {
             return allows(outcomes, a.cmp(&b)).into();
         }
-        let (Some(a), Some(b)) = (self.sum(a, frame), self.sum(b, frame)) else {
+        let (Some(a), Some(b)) = (self.sum(a, slate), self.sum(b, slate)) else {
             return Verdict::Declines;
         };
         let holds = a.value.is_ordered(outcomes, b.value);
-        frame.tape.compared(outcomes, a, b, holds);
+        slate.tape.compared(outcomes, a, b, holds);
         holds.into()
     }
 
     #[inline(never)]
-    fn keep_sum(&self, formula: &Formula, to: Register, frame: &mut Frame) -> Verdict {
+    fn keep_sum(&self, formula: &Formula, to: Register, slate: &mut Slate) -> Verdict {
         let quick = match formula {
             Formula::Binary(op @ (Binary::Add | Binary::Subtract), parts) => {
-                let parts = whole(&parts[0], frame).zip(whole(&parts[1], frame));
+                let parts = whole(&parts[0], slate).zip(whole(&parts[1], slate));
                 parts.and_then(
                     |(a, b)| if *op == Binary::Add { a.checked_add(b) } else { a.checked_sub(b) },
                 )
             }
             _ => None,
         };
-        let sum = quick.map(|value| Number::Int(value).into()).or_else(|| self.sum(formula, frame));
+        let sum = quick.map(|value| Number::Int(value).into()).or_else(|| self.sum(formula, slate));
         let Some(sum) = sum else { return Verdict::Declines };
-        frame.numbers[usize::from(to)] = sum;
+        slate.numbers[usize::from(to)] = sum;
         Verdict::Holds
     }
 
     /// The value of a formula, unless working it out is an error or needs the solver.
     #[inline(always)]
-    fn sum(&self, formula: &Formula, frame: &mut Frame) -> Option<Timed> {
+    fn sum(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Constant(number) => Some((*number).into()),
-            Formula::Key(key) => self.key_number(frame.keys[*key as usize % 256]).map(Timed::from),
-            Formula::Number(register) => Some(frame.numbers[usize::from(*register)]),
-            _ => self.apply(formula, frame),
+            Formula::Key(key) => self.key_number(slate.keys[*key as usize % 256]).map(Timed::from),
+            Formula::Number(register) => Some(slate.numbers[usize::from(*register)]),
+            _ => self.apply(formula, slate),
         }
     }
 
-    fn apply(&self, formula: &Formula, frame: &mut Frame) -> Option<Timed> {
+    fn apply(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Unary(op, a) => {
-                let a = self.sum(a, frame)?;
-                Some(frame.tape.unary(*op, a, op.apply(a.value).ok()?))
+                let a = self.sum(a, slate)?;
+                Some(slate.tape.unary(*op, a, op.apply(a.value).ok()?))
             }
             Formula::Binary(op, parts) => {
-                let (a, b) = (self.sum(&parts[0], frame)?, self.sum(&parts[1], frame)?);
+                let (a, b) = (self.sum(&parts[0], slate)?, self.sum(&parts[1], slate)?);
                 let value = op.apply(a.value, b.value).ok()?;
-                Some(frame.tape.binary(*op, a, b, value))
+                Some(slate.tape.binary(*op, a, b, value))
             }
             _ => None,
         }
@@ -266,40 +266,40 @@ impl Machine {
 
 /// The value of a formula that is one whole number, which does not depend on the clock.
 #[inline(always)]
-fn whole(formula: &Formula, frame: &Frame) -> Option<i64> {
+fn whole(formula: &Formula, slate: &Slate) -> Option<i64> {
     match formula {
         Formula::Constant(Number::Int(value)) => Some(*value),
         Formula::Key(key) => {
-            Some(frame.keys[*key as usize % 256]).filter(|key| key.is_int()).map(Cell::int)
+            Some(slate.keys[*key as usize % 256]).filter(|key| key.is_int()).map(Cell::int)
         }
         _ => None,
     }
 }
 
 #[inline(always)]
-fn produce(key: Option<Cell>, to: Register, frame: &mut Frame) -> Verdict {
+fn produce(key: Option<Cell>, to: Register, slate: &mut Slate) -> Verdict {
     let Some(key) = key else { return Verdict::Declines };
-    frame.keys[usize::from(to)] = key;
+    slate.keys[usize::from(to)] = key;
     Verdict::Holds
 }
 
 #[cold]
-fn has_partial_output(code: &Code, frame: &Frame) -> bool {
+fn has_partial_output(code: &Code, slate: &Slate) -> bool {
     let is_partial =
-        |output: &Output| matches!(output, Output::Key(key) if frame.key_of(*key) == PARTIAL);
+        |output: &Output| matches!(output, Output::Key(key) if slate.key_of(*key) == PARTIAL);
     code.outputs.iter().any(|(_, output)| is_partial(output))
 }
 
 /// Gives the [`Op::Between`] at `at` the solution `next`, if that is in its range.
-fn count_from(next: i64, op: &Op, at: usize, frame: &mut Frame) -> Verdict {
+fn count_from(next: i64, op: &Op, at: usize, slate: &mut Slate) -> Verdict {
     let Op::Between(_, high, to) = op else { return Verdict::Declines };
-    let high = high.key(&frame.keys);
+    let high = high.key(&slate.keys);
     if !high.is_int() {
         return Verdict::Declines;
     }
     if next < high.int() {
-        frame.choices.push(Choice { at, more: More::Integers(next + 1) });
+        slate.choices.push(Choice { at, more: More::Integers(next + 1) });
     }
-    frame.keys[usize::from(*to)] = Cell::small(next).unwrap_or(high);
+    slate.keys[usize::from(*to)] = Cell::small(next).unwrap_or(high);
     (next <= high.int()).into()
 }

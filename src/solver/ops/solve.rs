@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::code::{PARTIAL, Shape, Solve, UNBOUND};
-use super::frame::{Choice, Frame, More, Verdict};
+use super::slate::{Choice, More, Slate, Verdict};
 use crate::solver::{Cell, Context, Fault, Looks, Machine, Mark, Vars};
 
 impl Machine {
@@ -13,14 +13,14 @@ impl Machine {
         cx: &mut dyn Context,
         solve: &Solve,
         at: usize,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         let earlier =
-            |(register, _): &(Option<u8>, u8)| register.map(|at| frame.keys[usize::from(at)]);
+            |(register, _): &(Option<u8>, u8)| register.map(|at| slate.keys[usize::from(at)]);
         if solve.open.iter().any(|open| earlier(open) == Some(PARTIAL)) {
             return Ok(Verdict::Declines);
         }
-        frame.random.get_or_insert_with(|| self.random.clone());
+        slate.random.get_or_insert_with(|| self.random.clone());
         let (mark, first, mut vars) = (self.mark(), self.heap.len(), Vars::new());
         solve.open.iter().for_each(|_| _ = self.new_var());
         for (index, open) in solve.open.iter().enumerate() {
@@ -29,20 +29,20 @@ impl Machine {
             }
         }
         for (variable, shape) in &solve.arguments {
-            vars.set(*variable, self.put_shape(shape, first, frame));
+            vars.set(*variable, self.put_shape(shape, first, slate));
         }
         let mut call =
-            |m: &mut Machine| m.allowing(frame.access, |m| m.solve(cx, &solve.query, &mut vars));
+            |m: &mut Machine| m.allowing(slate.access, |m| m.solve(cx, &solve.query, &mut vars));
         let found = if solve.is_real { self.really(call) } else { call(self) };
-        self.take_solution(found, solve, (at, mark, first), frame)
+        self.take_solution(found, solve, (at, mark, first), slate)
     }
 
-    fn put_shape(&mut self, shape: &Shape, first: usize, frame: &Frame) -> Cell {
+    fn put_shape(&mut self, shape: &Shape, first: usize, slate: &Slate) -> Cell {
         match shape {
-            Shape::Key(operand) => self.key_cell(operand.key(&frame.keys)),
+            Shape::Key(operand) => self.key_cell(operand.key(&slate.keys)),
             Shape::Open(index) => self.heap[first + index],
             Shape::Compound(name, parts) => {
-                let parts = parts.iter().map(|part| self.put_shape(part, first, frame));
+                let parts = parts.iter().map(|part| self.put_shape(part, first, slate));
                 let parts: SmallVec<[Cell; 8]> = parts.collect();
                 self.new_compound(*name, &parts)
             }
@@ -55,7 +55,7 @@ impl Machine {
         found: Result<bool, Fault>,
         solve: &Solve,
         (at, mark, first): (usize, Mark, usize),
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
         if matches!(found, Ok(true)) {
             for (index, (_, register)) in solve.open.iter().enumerate() {
@@ -63,11 +63,11 @@ impl Machine {
                 let is_shared =
                     |other| other != index && self.deref(self.heap[first + other]) == value;
                 let is_aliased = value.is_ref() && (0..solve.open.len()).any(is_shared);
-                frame.keys[usize::from(*register)] =
+                slate.keys[usize::from(*register)] =
                     if is_aliased { PARTIAL } else { self.cell_key(value) };
             }
             if self.has_choices(&mark) {
-                frame.choices.push(Choice { at, more: More::Solutions(mark, first) });
+                slate.choices.push(Choice { at, more: More::Solutions(mark, first) });
                 return Ok(Verdict::Holds);
             }
         }
@@ -77,16 +77,16 @@ impl Machine {
 
     /// Leaves `level` choice points.
     #[inline(always)]
-    pub(super) fn cut_choices(&mut self, frame: &mut Frame, level: usize) {
-        if frame.random.is_some() {
-            self.release_solutions(frame, level);
+    pub(super) fn cut_choices(&mut self, slate: &mut Slate, level: usize) {
+        if slate.random.is_some() {
+            self.release_solutions(slate, level);
         }
-        frame.choices.truncate(level);
+        slate.choices.truncate(level);
     }
 
     #[inline(never)]
-    fn release_solutions(&mut self, frame: &mut Frame, level: usize) {
-        let mut dropped = frame.choices.drain(level.min(frame.choices.len())..);
+    fn release_solutions(&mut self, slate: &mut Slate, level: usize) {
+        let mut dropped = slate.choices.drain(level.min(slate.choices.len())..);
         let oldest = dropped.find_map(|choice| match choice.more {
             More::Solutions(mark, _) => Some(mark),
             _ => None,

@@ -1,12 +1,12 @@
-//! A machine's procedures, their code, and the frames in which that runs.
+//! A machine's procedures, their code, and the slates in which that runs.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, ProcedureId};
-use super::frame::Frame;
 use super::procedure::Procedure;
+use super::slate::Slate;
 use crate::diagnostic::Span;
 use crate::solver::{Access, Bindings, Cell, Fault, Machine, Query};
 use crate::term::{Node, Term};
@@ -25,7 +25,7 @@ pub(in crate::solver) struct Operations {
     definitions: u64,
     /// The solver's code for single goals, which outlasts the operations that call it.
     queries: FxHashMap<(Term, Span), Query>,
-    frames: SpareFrames,
+    slates: SpareFrames,
     /// How many runs have begun and not ended.
     pub(super) running: u32,
     /// The key of a compound term that is likely to be wanted.
@@ -35,9 +35,9 @@ pub(in crate::solver) struct Operations {
 
 #[derive(Default)]
 struct SpareFrames {
-    next: Option<Box<Frame>>,
-    #[allow(clippy::vec_box, reason = "a frame is large, and is taken out for each run")]
-    others: Vec<Box<Frame>>,
+    next: Option<Box<Slate>>,
+    #[allow(clippy::vec_box, reason = "a slate is large, and is taken out for each run")]
+    others: Vec<Box<Slate>>,
 }
 
 impl Clone for SpareFrames {
@@ -58,18 +58,18 @@ impl Machine {
         ProcedureId(self.ops.procedures.len() - 1)
     }
 
-    /// Takes a frame for one run, which must go back to [`Machine::end_run`].
+    /// Takes a slate for one run, which must go back to [`Machine::end_run`].
     #[inline(always)]
-    pub(super) fn begin_run(&mut self, access: Access) -> Box<Frame> {
+    pub(super) fn begin_run(&mut self, access: Access) -> Box<Slate> {
         if self.facts.is_untidy() | self.has_many_loans() {
             self.tidy_for_run();
         }
         self.ops.running += 1;
-        let mut frame = self.ops.frames.next.take().unwrap_or_else(|| self.another_frame());
-        frame.access = access;
-        frame.is_noting = self.facts.changes.is_recording() | self.is_profiling();
-        frame.is_present = self.as_of.is_none() & !self.is_imagining();
-        frame
+        let mut slate = self.ops.slates.next.take().unwrap_or_else(|| self.another_slate());
+        slate.access = access;
+        slate.is_noting = self.facts.changes.is_recording() | self.is_profiling();
+        slate.is_present = self.as_of.is_none() & !self.is_imagining();
+        slate
     }
 
     #[cold]
@@ -80,35 +80,35 @@ impl Machine {
     }
 
     #[cold]
-    fn another_frame(&mut self) -> Box<Frame> {
-        self.ops.frames.others.pop().unwrap_or_default()
+    fn another_slate(&mut self) -> Box<Slate> {
+        self.ops.slates.others.pop().unwrap_or_default()
     }
 
     #[inline(always)]
-    pub(super) fn end_run(&mut self, mut frame: Box<Frame>) {
-        if frame.random.is_some() | !frame.tape.is_empty() {
-            self.settle_run(&mut frame);
+    pub(super) fn end_run(&mut self, mut slate: Box<Slate>) {
+        if slate.random.is_some() | !slate.tape.is_empty() {
+            self.settle_run(&mut slate);
         }
-        frame.choices.clear();
+        slate.choices.clear();
         self.ops.running -= 1;
-        if let Some(other) = self.ops.frames.next.replace(frame) {
-            self.keep_frame(other);
+        if let Some(other) = self.ops.slates.next.replace(slate) {
+            self.keep_slate(other);
         }
     }
 
     #[inline(never)]
-    fn settle_run(&mut self, frame: &mut Frame) {
-        self.cut_choices(frame, 0);
-        frame.random = None;
-        if !frame.tape.is_empty() {
-            self.facts.changes.note_expiry(frame.tape.expiry(self.now));
-            frame.tape.clear();
+    fn settle_run(&mut self, slate: &mut Slate) {
+        self.cut_choices(slate, 0);
+        slate.random = None;
+        if !slate.tape.is_empty() {
+            self.facts.changes.note_expiry(slate.tape.expiry(self.now));
+            slate.tape.clear();
         }
     }
 
     #[inline(never)]
-    fn keep_frame(&mut self, frame: Box<Frame>) {
-        self.ops.frames.others.push(frame);
+    fn keep_slate(&mut self, slate: Box<Slate>) {
+        self.ops.slates.others.push(slate);
     }
 
     /// Puts the values of `variables` in the first registers, and gives the code for those that
@@ -119,12 +119,12 @@ impl Machine {
         id: ProcedureId,
         variables: &[u32],
         bindings: &mut Bindings,
-        frame: &mut Frame,
+        slate: &mut Slate,
     ) -> Option<Arc<Code>> {
         let mut bound = 0;
         for (index, variable) in variables.iter().enumerate() {
             if let Some(slot) = bindings.slot_mut(*variable) {
-                frame.keys[index % 64] = self.slot_key(slot)?;
+                slate.keys[index % 64] = self.slot_key(slot)?;
                 bound |= 1 << (index % 64);
             }
         }

@@ -8,7 +8,7 @@ use super::effect::Message;
 use crate::facts::{Cell, Cursor};
 use crate::solver::{Access, Changes, Mark, Number};
 
-pub(super) struct Frame {
+pub(super) struct Slate {
     pub keys: [Cell; 256],
     pub numbers: [Timed; 256],
     /// The arguments of the look-up, the fact or the term that is being made.
@@ -67,9 +67,9 @@ impl Verdict {
     }
 }
 
-impl Default for Frame {
-    fn default() -> Frame {
-        Frame {
+impl Default for Slate {
+    fn default() -> Slate {
+        Slate {
             keys: [Cell::NIL; 256],
             numbers: [Number::Int(0).into(); 256],
             key: [Cell::NIL; 256],
@@ -85,7 +85,7 @@ impl Default for Frame {
     }
 }
 
-impl Frame {
+impl Slate {
     /// Whether the effects that are being gathered will really happen.
     pub fn is_real(&self) -> bool {
         self.access != Access::Read
