@@ -24,7 +24,7 @@ struct Options {
     /// An earlier npc command to race, as an absolute path; .ci/baseline builds one
     #[arg(long, value_name = "PROGRAM")]
     baseline: Option<PathBuf>,
-    /// How many times each long run is timed. The median counts
+    /// How many times each long run is timed. The least counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
     runs: u32,
     /// The folder of competition problems, with costs.tsv, as an absolute path

@@ -1,6 +1,8 @@
 //! Whole runs of the ordinary workloads, beside Lua and an earlier npc.
 
-use crate::workload::{Workload, medians};
+use npc::Detail;
+
+use crate::workload::{Workload, fastest};
 use crate::{Options, Result, Row};
 
 /// A row for each workload and peer, and for several workloads the geometric mean of each peer's.
@@ -11,12 +13,18 @@ pub fn beside_peers(names: &[&'static str], options: &Options) -> Result<Vec<Row
         let workload = Workload::read(name)?;
         let mut entrants =
             vec![workload.in_library(), workload.in_lua("lua5.4"), workload.in_lua("luajit")];
-        entrants.extend(options.baseline.as_ref().map(|npc| workload.in_command(npc)));
-        let times = medians(&entrants, options.runs)?;
+        if let Some(npc) = &options.baseline {
+            entrants.extend([workload.in_command(npc), workload.with_detail(Detail::Output)]);
+        }
+        let times = fastest(&entrants, options.runs)?;
         let work = format!("{name}, loading and {} ticks", workload.ticks()?);
-        for ((peer, theirs), speeds) in peers.iter().zip(&times[1..]).zip(&mut speeds) {
-            rows.push(Row::race(&work, times[0], peer, *theirs));
-            speeds.push(theirs / times[0]);
+        // The baseline is a command, which builds no events but the output, so neither does its rival.
+        let ours = [times[0], times[0], times[times.len() - 1]];
+        for (((peer, ours), theirs), speeds) in
+            peers.iter().zip(ours).zip(&times[1..]).zip(&mut speeds)
+        {
+            rows.push(Row::race(&work, ours, peer, *theirs));
+            speeds.push(theirs / ours);
         }
     }
     for (peer, speeds) in peers.iter().zip(speeds).filter(|(_, speeds)| speeds.len() > 1) {
@@ -33,7 +41,7 @@ pub fn beside_peers(names: &[&'static str], options: &Options) -> Result<Vec<Row
 /// Worlds in which almost every NPC waits. They have no Lua of their own, so patrol's is the yardstick.
 pub fn waiting(name: &'static str, options: &Options) -> Result<Vec<Row>> {
     let (workload, yardstick) = (Workload::read(name)?, Workload::read("patrol")?);
-    let times = medians(&[workload.in_library(), yardstick.in_lua("lua5.4")], options.runs)?;
+    let times = fastest(&[workload.in_library(), yardstick.in_lua("lua5.4")], options.runs)?;
     let work = format!("{name}, loading and {} ticks", workload.ticks()?);
     Ok(vec![Row {
         result: format!("{:.4} times as long", times[0] / times[1]),

@@ -3,7 +3,7 @@
 use npc::{EventKind, World};
 
 use crate::measure::repeated;
-use crate::workload::{Entrant, Workload, medians, patrol, run};
+use crate::workload::{Entrant, Workload, fastest, patrol, run};
 use crate::{Options, Result, Row};
 
 /// What it is called, the text that it replaces, and the text that it adds.
@@ -51,7 +51,7 @@ pub fn small_changes(options: &Options) -> Result<Vec<Row>> {
             workloads.push(workloads[0].edited(replacements, addition)?);
         }
         let entrants: Vec<_> = workloads.iter().map(Workload::in_library).collect();
-        let times = medians(&entrants, options.runs)?;
+        let times = fastest(&entrants, options.runs)?;
         for ((change, ..), time) in changes.iter().zip(&times[1..]) {
             rows.push(Row::overhead(&format!("{name} with {change}"), *time, "without", times[0]));
         }
@@ -84,7 +84,7 @@ pub fn ten_times_as_many(options: &Options) -> Result<Vec<Row>> {
             let crowd: String = lines.collect();
             Box::new(move || turn_time(&format!("{}\n{crowd}{prompt}", patrol(GUARDS)?)))
         };
-        let times = medians(&[entrant(1_000), entrant(100)], options.runs)?;
+        let times = fastest(&[entrant(1_000), entrant(100)], options.runs)?;
         let work = format!("a turn of patrol among 1,000 {name}");
         Ok(Row::overhead(&work, times[0], "among 100", times[1]))
     };

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use npc::{EventKind, World};
+use npc::{Detail, EventKind, World};
 
 use crate::Result;
-use crate::measure::{arguments, once, percentile, process, workload};
+use crate::measure::{arguments, once, process, workload};
 
 /// Something to time, which gives its CPU seconds.
 pub type Entrant<'a> = Box<dyn Fn() -> Result<f64> + 'a>;
@@ -51,10 +51,15 @@ impl Workload {
 
     /// Loading, running and dropping a world, with the library's default detail of events.
     pub fn in_library(&self) -> Entrant<'_> {
-        Box::new(|| {
+        self.with_detail(Detail::default())
+    }
+
+    pub fn with_detail(&self, detail: Detail) -> Entrant<'_> {
+        Box::new(move || {
+            let build =
+                || World::builder().detail(detail).source(self.name, self.script.as_str()).build();
             let ticks = self.ticks()?;
-            let (time, output) =
-                once(|| run(&mut World::from_source(self.name, self.script.as_str())?, ticks));
+            let (time, output) = once(|| run(&mut build()?, ticks));
             self.checked("npc", (time, output?))
         })
     }
@@ -97,13 +102,14 @@ pub fn patrol(guards: u32) -> Result<String> {
     Ok(Workload::read("patrol")?.edited(&[("10000", &guards), ("npc census", "%")], "")?.script)
 }
 
-/// The median time of each entrant. They take turns, so that a slow spell falls on all of them.
-pub fn medians(entrants: &[Entrant], runs: u32) -> Result<Vec<f64>> {
-    let mut times = vec![Vec::new(); entrants.len()];
+/// The least time of each entrant, as a busy machine only ever adds. They take turns, so that a slow
+/// spell falls on all of them.
+pub fn fastest(entrants: &[Entrant], runs: u32) -> Result<Vec<f64>> {
+    let mut times = vec![f64::INFINITY; entrants.len()];
     for _ in 0..runs {
-        for (entrant, times) in entrants.iter().zip(&mut times) {
-            times.push(entrant()?);
+        for (entrant, least) in entrants.iter().zip(&mut times) {
+            *least = least.min(entrant()?);
         }
     }
-    Ok(times.iter_mut().map(|times| percentile(times, 50.0)).collect())
+    Ok(times)
 }
