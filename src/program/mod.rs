@@ -104,6 +104,19 @@ impl Program {
         self.text.library.holds(span.source)
     }
 
+    /// The part of the standard library that a source holds, if it holds one.
+    pub fn library_part(&self, source: u32) -> Option<&'static str> {
+        self.text.library.part(source)
+    }
+
+    /// Whether the standard library alone gives this predicate the clauses that it starts with.
+    pub fn is_librarys(&self, name: &Atom, arity: usize) -> bool {
+        let (text, key) = (&self.text, (name.clone(), arity));
+        text.library.defines(&key)
+            && !text.defined.contains_key(&key)
+            && !text.stored.contains(&key)
+    }
+
     /// Whether an author's script, and not the standard library, defines this predicate.
     pub fn is_authors(&self, name: &Atom, arity: usize) -> bool {
         self.text.defined.contains_key(&(name.clone(), arity))

@@ -8,6 +8,7 @@ mod corpus;
 mod damage;
 mod doubles;
 mod format2;
+mod library;
 mod non_edits;
 mod playback;
 mod progress;

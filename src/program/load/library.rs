@@ -45,7 +45,12 @@ pub(in crate::program) struct Library {
 
 impl Library {
     pub fn holds(&self, source: u32) -> bool {
-        self.parts.iter().any(|(_, part)| *part == source)
+        self.part(source).is_some()
+    }
+
+    /// The name of the part that was loaded as this source.
+    pub fn part(&self, source: u32) -> Option<&'static str> {
+        self.parts.iter().find(|(_, part)| *part == source).map(|(name, _)| *name)
     }
 
     /// Whether `declared` goes after the author's declarations, so that theirs match first.

@@ -201,7 +201,7 @@ impl Loading<'_> {
     }
 
     fn clause(&mut self, clause: Clause) {
-        self.program.digests.add_clause(&clause);
+        self.program.digests.add_clause(&clause, self.program.is_in_library(clause.span));
         let is_flat = clause.node.term.size() as usize == 1 + clause.node.term.args().len();
         if clause.is_directive || !is_flat {
             self.note_stored(&clause.node.term);
@@ -237,7 +237,7 @@ impl Loading<'_> {
     }
 
     fn declaration(&mut self, declared: Declared) {
-        self.program.digests.add_declaration(&declared);
+        self.program.digests.add_declaration(&declared, self.program.is_in_library(declared.span));
         self.previous = None;
         declared.nodes().for_each(|node| self.note_stored(&node.term));
         let text = &mut self.program.text;

@@ -7,7 +7,7 @@ use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
 use crate::agent::Edited;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
-use crate::program::clause_term;
+use crate::program::{Program, clause_term};
 use crate::solver::{Fault, FaultKind, Kind, Machine, PredId};
 use crate::term::{Node, Term};
 use crate::world::World;
@@ -34,6 +34,7 @@ impl World {
         machine.allow(u64::MAX, Limit::TurnWork);
         let mut adoption = Adoption {
             machine: &mut machine,
+            program: &self.program,
             loaded,
             edited,
             is_merged,
@@ -64,6 +65,7 @@ impl World {
 
 struct Adoption<'a> {
     machine: &'a mut Machine,
+    program: &'a Program,
     /// What the present scripts say.
     loaded: Scripted<'a>,
     edited: Edited,
@@ -120,7 +122,9 @@ impl Adoption<'_> {
         // Such a predicate may have existed only because a declaration, now gone, named it.
         let is_gone = self.edited != Edited::Nothing
             && matches!(self.machine.kind(id), Kind::Undefined | Kind::Library { .. });
-        if !self.is_merged {
+        // The library's fixed facts are part of its code, and must match the rules that read them.
+        let is_code = !saved.is_dynamic && self.program.is_librarys(&saved.name, saved.arity);
+        if !self.is_merged && !is_code {
             if saved.clauses.is_empty() && is_gone && !saved.is_dynamic {
                 return Ok(None);
             }

@@ -65,7 +65,7 @@ macro_rules! kinds {
 }
 
 records! {
-    Digests: clauses declarations npcs;
+    Digests: clauses declarations library npcs;
     Characters: cancelled cast declarations lapsed last_ticket missed npcs plans players test;
     Plan: positions steps;
     Position: argument member within;

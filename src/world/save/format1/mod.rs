@@ -6,15 +6,17 @@ mod characters;
 mod hash;
 mod queues;
 mod steps;
+mod text;
 mod values;
+
+pub(super) use text::scripts;
 
 use super::json::{Checksum, Json};
 use super::refusal::Refusal;
 use super::terms::Decoder;
 use crate::agent::Scheduler;
 use crate::agent::records::Characters;
-use crate::diagnostic::Span;
-use crate::program::{Digests, Program};
+use crate::program::Program;
 
 const WORLD_KEYS: [&str; 8] =
     ["scripts", "tick", "generator", "operators", "flags", "terms", "predicates", "characters"];
@@ -41,27 +43,6 @@ fn add_object(checksum: &mut Checksum, object: &Json, keys: &[&str]) {
         }
     }
     checksum.add(b"}");
-}
-
-/// The digests of `program`, if `saved` is the hash of its text, with either kind of line end.
-pub(super) fn scripts(saved: Option<&Json>, program: &Program) -> Option<Digests> {
-    let saved = saved?.text().ok()?;
-    let hash = |line_end: Option<&str>| {
-        let mut hash = Checksum::default();
-        for source in 0..program.sources.count() {
-            let text = program.sources.text(source);
-            match line_end.filter(|_| !program.is_in_library(Span { source, start: 0, end: 0 })) {
-                Some(end) => hash.add(text.replace("\r\n", "\n").replace('\n', end).as_bytes()),
-                None => hash.add(text.as_bytes()),
-            }
-            hash.add(&[0xff]);
-        }
-        hash.text()
-    };
-    [None, Some("\n"), Some("\r\n")]
-        .into_iter()
-        .any(|end| hash(end) == saved)
-        .then_some(program.digests)
 }
 
 /// The records for the list of terms that format 1 has as its `characters`.
