@@ -196,7 +196,8 @@ impl Machine {
 
     fn sweep_atoms(&mut self, since: u64, arity: usize) {
         let live = self.x[..arity].iter().chain(&self.stack[..self.stack_top()]);
-        self.facts.sweep_atoms(since, live.chain(&self.heap).chain(&self.gathered.items));
+        let gathered = self.gathered.items.iter().chain(self.gathered.searches.held_cells());
+        self.facts.sweep_atoms(since, live.chain(&self.heap).chain(gathered));
         self.collector.atoms_kept = (self.facts.atoms.count(), self.facts.atoms.bytes());
     }
 

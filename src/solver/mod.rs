@@ -24,6 +24,7 @@ mod library;
 mod link;
 mod metacall;
 mod ops;
+mod paths;
 mod predicates;
 mod primitives;
 mod prototype;

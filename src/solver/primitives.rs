@@ -4,6 +4,7 @@
 //! checks its arguments and can disturb only its own goal.
 
 use super::choices::{HIDING, READ_ONLY};
+use super::paths::Searches;
 use super::{Access, AtomId, Builtin, Cell, Fault, FaultKind, Kind, Machine, PredId, View};
 use crate::facts::Tag;
 use crate::term::Term;
@@ -40,7 +41,8 @@ pub(super) const ALL: &[(&str, usize, Builtin)] = &[
     ("$imagined", 1, |m| m.is_imagined(m.arg(0))),
 ];
 
-/// The solutions of the open `findall/3` goals, and the text of the open `with_output_to/2` goals.
+/// The solutions of the open `findall/3` goals, the text of the open `with_output_to/2` goals, and
+/// the open searches for paths.
 #[derive(Clone, Default)]
 pub(super) struct Gathered {
     /// Each bag's solutions, as a flattened list.
@@ -48,6 +50,7 @@ pub(super) struct Gathered {
     bags: Vec<Bag>,
     pub captures: Vec<String>,
     captured_bytes: usize,
+    pub searches: Searches,
 }
 
 #[derive(Clone)]
@@ -62,7 +65,8 @@ struct Bag {
 impl Gathered {
     /// The memory in use, in cells.
     pub fn cells(&self) -> usize {
-        self.items.len() + 3 * (self.bags.len() + self.captures.len()) + self.captured_bytes / 8
+        let bytes = self.captured_bytes + self.searches.bytes();
+        self.items.len() + 3 * (self.bags.len() + self.captures.len()) + bytes / 8
     }
 
     pub fn capture(&mut self, text: &str) {
@@ -73,13 +77,14 @@ impl Gathered {
     }
 
     #[inline]
-    pub fn depth(&self) -> (usize, usize) {
-        (self.bags.len(), self.captures.len())
+    pub fn depth(&self) -> (usize, usize, usize) {
+        (self.bags.len(), self.captures.len(), self.searches.depth())
     }
 
     /// Drops what a goal left open.
     #[inline]
-    pub fn return_to(&mut self, (bags, captures): (usize, usize)) {
+    pub fn return_to(&mut self, (bags, captures, searches): (usize, usize, usize)) {
+        self.searches.return_to(searches);
         if let Some(bag) = self.bags.get(bags) {
             self.items.truncate(bag.start);
             self.bags.truncate(bags);
@@ -89,9 +94,10 @@ impl Gathered {
         }
     }
 
-    /// Drops the bags that were opened after the choice point at `level`.
+    /// Drops the bags and the searches that were opened after the choice point at `level`.
     pub fn drop_above(&mut self, level: usize) {
-        self.return_to((self.bags.partition_point(|bag| bag.level <= level), usize::MAX));
+        let bags = self.bags.partition_point(|bag| bag.level <= level);
+        self.return_to((bags, usize::MAX, self.searches.depth_at(level)));
     }
 
     fn end_capture(&mut self) -> Option<String> {

@@ -7,7 +7,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use super::code::Instruction;
 use super::predicates::{Definition, Known};
-use super::{Cell, Flags, Machine, Viewpoint, builtins, library, primitives};
+use super::{Cell, Flags, Machine, Viewpoint, builtins, library, paths, primitives};
 use crate::limits::Limits;
 use crate::syntax::DoubleQuotes;
 use crate::term::Atom;
@@ -24,7 +24,8 @@ impl Machine {
 
     fn with_library() -> Machine {
         let mut m = Machine::bare();
-        for (name, arity, builtin) in primitives::ALL.iter().copied().chain(builtins::all()) {
+        let in_rust = primitives::ALL.iter().copied().chain(builtins::all());
+        for (name, arity, builtin) in in_rust.chain(paths::builtins()) {
             m.define(&name.into(), arity, Definition::Builtin(builtin));
         }
         let calls = (0..=MOST_EXTRA).map(|n| ("call", n as usize + 1, Instruction::Meta(n)));

@@ -72,7 +72,8 @@ impl Machine {
             Instruction::Call(id) | Instruction::Execute(id) | Instruction::Depart(id) => Some(id),
             _ => None,
         });
-        let called = called.filter(|id| !self.predicates.is_transparent(*id));
+        let is_helper = |id: PredId| self.indicator(id).0.starts_with('$');
+        let called = called.filter(|id| !self.predicates.is_transparent(*id) && !is_helper(*id));
         fault.blame(called.map(|id| self.indicator_term(id)));
     }
 
