@@ -74,6 +74,8 @@ pub enum EventKind {
     #[non_exhaustive]
     Output { text: String },
     /// A script raised an error. It is reported the first time only, and counted after that.
+    /// A note about a mover that does not arrive comes this way too. It ends nothing, and
+    /// [`Diagnostic::is_error`] is false for it.
     #[non_exhaustive]
     Error { error: Diagnostic },
     /// A script called `halt`. The rest of the tick did not run.

@@ -81,10 +81,12 @@ fn failure(key: &'static str, what: &Term, reason: &Explanation) -> Vec<(&'stati
 }
 
 fn diagnostic(error: &Diagnostic) -> Vec<(&'static str, Value)> {
-    vec![
+    let mut fields = vec![
         ("code", json!(error.code())),
         ("message", json!(error.message())),
         ("help", json!(error.help_text())),
         place(error.labels().first()),
-    ]
+    ];
+    fields.extend((!error.is_error()).then(|| ("severity", json!(error.severity().to_string()))));
+    fields
 }

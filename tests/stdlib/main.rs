@@ -2,7 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod crowds;
 mod fleets;
+mod maps;
+mod searches;
 #[path = "../examples/transcript.rs"]
 mod transcript;
 

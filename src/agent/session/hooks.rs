@@ -6,7 +6,7 @@ use crate::planner::{self, Planner, Request, Target};
 use crate::solver::{Access, Context, Fault, Machine};
 use crate::term::Term;
 
-const BUILT_INS: [(&str, usize); 7] = [
+const BUILT_INS: [(&str, usize); 9] = [
     ("notify", 2),
     ("spawn", 2),
     ("despawn", 1),
@@ -14,6 +14,8 @@ const BUILT_INS: [(&str, usize); 7] = [
     ("plan", 5),
     ("goalseek", 3),
     ("intends", 2),
+    ("$has_finished", 1),
+    ("$note_mover", 3),
 ];
 /// The hook of every host predicate. Those below it are indices into [`BUILT_INS`].
 const HOST: u32 = BUILT_INS.len() as u32;
@@ -78,6 +80,8 @@ impl Context for Session<'_> {
                 Ok(step.map(|step| answer(step.action)).into_iter().collect())
             }
             ("intends", [npc, _]) => self.intends(m, npc),
+            ("$has_finished", [npc]) => Ok(yes(self.has_finished(m, npc))),
+            ("$note_mover", args) => self.note_mover(m, args).map(yes),
             _ => self.ask_game(m, goal),
         }
     }

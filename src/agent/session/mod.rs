@@ -2,6 +2,7 @@
 
 mod handle;
 mod hooks;
+mod movers;
 mod population;
 mod possible;
 mod queues;

@@ -109,7 +109,7 @@ impl Trial {
         console: &mut Console,
     ) -> Option<Diagnostic> {
         let error = events.iter().enumerate().find_map(|(index, event)| match &event.kind {
-            EventKind::Error { error, .. } => Some((index, error.clone())),
+            EventKind::Error { error, .. } if error.is_error() => Some((index, error.clone())),
             _ => None,
         });
         events.truncate(error.as_ref().map_or(events.len(), |(index, _)| *index));
