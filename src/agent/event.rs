@@ -120,9 +120,10 @@ pub enum EventKind {
     /// An event left the sensory buffer without starting a queue.
     #[non_exhaustive]
     Ignored { event: Term },
-    /// A search found these `actions` for an `achieve` or `try` step.
+    /// A search found these `actions` for an `achieve` or `try` step. Unless `is_cheapest`, it was
+    /// a quick search, and a cheaper plan may exist.
     #[non_exhaustive]
-    Planned { step: Term, actions: Vec<Term>, cost: f64 },
+    Planned { step: Term, actions: Vec<Term>, cost: f64, is_cheapest: bool },
     /// A step began, shown with the values of its variables.
     #[non_exhaustive]
     Step { step: Term, place: Option<Label> },

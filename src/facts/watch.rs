@@ -59,6 +59,15 @@ impl Default for Expiry {
 }
 
 impl Watch {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.topics)
+    }
+
+    /// Makes it count the changes since `earlier` began too.
+    pub fn backdate(&mut self, earlier: &Watch) {
+        self.since = self.since.min(earlier.since);
+    }
+
     /// The tick from which it counts as changed whatever the facts do, if there is one.
     #[inline]
     pub fn expiry(&self) -> Option<i64> {

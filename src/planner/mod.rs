@@ -1,15 +1,18 @@
-//! Finding the cheapest plan, checking that a plan still works, and saying why there is none.
+//! Finding a plan, checking that a plan still works, and saying why there is none.
 //!
 //! [`analysis`] turns declarations into code and finds what can matter to a goal, [`ground`] runs
 //! that code ahead of time, and [`search`] looks for a plan over the result. The first two are kept
-//! from one search to the next. Answers never are.
+//! from one search to the next, and so are [`failures`]. Plans never are.
 
 mod analysis;
 mod bindings;
+mod calls;
 mod explain;
 mod explanation;
+mod failures;
 mod ground;
 mod kept;
+mod marks;
 mod prover;
 mod question;
 mod recipes;
@@ -19,28 +22,26 @@ mod search;
 mod table;
 mod vetoes;
 
-pub(crate) use explain::{explain, why_false, why_not_possible, why_vetoed};
+use explain::explain;
+pub(crate) use explain::{why_false, why_not_possible, why_vetoed};
 pub use explanation::Explanation;
 pub(crate) use recipes::goalseek;
 pub(crate) use rehearsal::still_works;
 pub(crate) use request::{NoPlan, Plan, Request, Step, Target};
-pub(crate) use search::Search;
 
 use crate::program::Program;
-use crate::solver::{Context, Fault, Machine};
-use kept::Kept;
+use crate::solver::{Context, Fault, Machine, Snapshot, Watch};
+use kept::{Kept, Setting};
 use prover::{Prover, blame};
-use search::Paused;
-
-/// A goal that asks for a plan is charged one part in this many of the search's work, so that it
-/// cannot ask without end.
-const CALLERS_SHARE: u64 = 32;
+use search::Course;
 
 /// Makes plans for the NPCs of one program.
 pub(crate) struct Planner {
     /// With this off, the solver proves each condition whole in each imagined world, every action
     /// is tried, there is no estimate, and nothing is kept between searches.
     pub optimise: bool,
+    /// A good plan will do where proving one the cheapest is dear, whatever the program says.
+    pub is_quick: bool,
     /// Boxed so that a planner is cheap to make and to move.
     kept: Option<Box<Kept>>,
 }
@@ -53,13 +54,38 @@ pub(crate) enum Progress {
     Failed(NoPlan),
 }
 
+/// A search that has paused. It must be resumed or abandoned, as it holds on to past facts.
+pub(crate) struct Search(Box<Paused>);
+
+struct Paused {
+    request: Request,
+    setting: Setting,
+    snapshot: Snapshot,
+    now: i64,
+    course: Box<Course>,
+    /// What it has read, if a failure is to be remembered.
+    watch: Option<Watch>,
+}
+
+impl Search {
+    /// How many states it has reached.
+    pub fn states(&self) -> u64 {
+        self.0.course.states()
+    }
+}
+
 impl Default for Planner {
     fn default() -> Planner {
-        Planner { optimise: true, kept: None }
+        Planner { optimise: true, is_quick: false, kept: None }
     }
 }
 
 impl Planner {
+    /// Drops all that it has learned, for a program that has changed.
+    pub fn forget(&mut self) {
+        self.kept = None;
+    }
+
     /// Searches until there is an answer or `budget` is spent. The work does not count against the
     /// turn, and all that the search depends on counts as read.
     pub fn start(
@@ -72,26 +98,76 @@ impl Planner {
     ) -> Result<Progress, Fault> {
         let kept = self.kept.get_or_insert_default();
         kept.review(machine, self.optimise);
+        kept.is_quick = self.is_quick;
         let mut course = kept.spare.take().unwrap_or_default();
         let mut prover = Prover::new(machine, context, program);
         let outcome = prover.searching(&request.actor, |prover| {
-            let question = kept.begin(prover, request, &mut course)?;
-            let answer = kept.advance(prover, &question, request, &mut course, budget)?;
-            Ok((question, answer))
+            let mut setting = kept.begin(prover, request, &mut course)?;
+            let answer = kept.advance(prover, &mut setting, request, &mut course, budget)?;
+            Ok((setting, answer))
         });
         match outcome.map_err(|fault| blame(fault, request.span))? {
-            (_, Some(answer)) => Ok(kept.conclude(answer, course)),
-            (question, None) => {
+            (_, Some(answer)) => {
+                kept.recycle(course);
+                Ok(answer.map_or_else(Progress::Failed, Progress::Found))
+            }
+            (setting, None) => {
                 let (request, snapshot, now) = (request.clone(), machine.snapshot(), machine.now);
-                Ok(Progress::Paused(Search(Box::new(Paused {
-                    request,
-                    question,
-                    snapshot,
-                    now,
-                    course,
-                }))))
+                let paused = Paused { request, setting, snapshot, now, course, watch: None };
+                Ok(Progress::Paused(Search(Box::new(paused))))
             }
         }
+    }
+
+    /// As [`Planner::start`], for an NPC's own step. If the same request has failed, and nothing
+    /// that it depended on has changed, it fails again at once.
+    pub fn pursue(
+        &mut self,
+        machine: &mut Machine,
+        context: &mut dyn Context,
+        program: &Program,
+        request: &Request,
+        budget: Option<u64>,
+    ) -> Result<Progress, Fault> {
+        let kept = self.kept.get_or_insert_default();
+        kept.review(machine, self.optimise);
+        if let Some(cause) = kept.failures.recall(machine, request) {
+            return Ok(Progress::Failed(cause));
+        }
+        let reads = machine.begin_reads();
+        let mut progress = self.start(machine, context, program, request, budget);
+        let watch = machine.end_reads(reads);
+        match &mut progress {
+            Ok(Progress::Paused(Search(paused))) => paused.watch = Some(watch),
+            Ok(Progress::Failed(cause)) => self.remember(machine, request, *cause, watch),
+            _ => {}
+        }
+        progress
+    }
+
+    fn remember(&mut self, machine: &Machine, request: &Request, cause: NoPlan, watch: Watch) {
+        if self.optimise {
+            self.kept.get_or_insert_default().failures.remember(machine, request, cause, watch);
+        }
+    }
+
+    /// Why `request` has no plan. That is remembered with a failure of [`Planner::pursue`].
+    pub fn explain(
+        &mut self,
+        machine: &mut Machine,
+        context: &mut dyn Context,
+        program: &Program,
+        request: &Request,
+        cause: NoPlan,
+    ) -> Explanation {
+        let failures = &mut self.kept.get_or_insert_default().failures;
+        failures.recall_explanation(machine, request).unwrap_or_else(|| {
+            let reads = machine.begin_reads();
+            let explanation = explain(machine, context, program, request, cause, self.is_quick);
+            let watch = machine.end_reads(reads);
+            failures.remember_explanation(machine, request, &explanation, watch);
+            explanation
+        })
     }
 
     /// Goes on with a search, from the facts that it began with.
@@ -104,18 +180,29 @@ impl Planner {
         budget: Option<u64>,
     ) -> Result<Progress, Fault> {
         let kept = self.kept.get_or_insert_default();
-        let Paused { request, question, snapshot, now, course } = &mut *search;
-        let present = std::mem::replace(&mut machine.now, *now);
+        let Paused { request, setting, snapshot, now, course, watch } = &mut *search;
+        let (present, reads) = (std::mem::replace(&mut machine.now, *now), machine.begin_reads());
         machine.read_as_of(Some(snapshot));
         let answer = Prover::new(machine, context, program).searching(&request.actor, |prover| {
-            kept.advance(prover, question, request, course, budget)
+            kept.advance(prover, setting, request, course, budget)
         });
         machine.read_as_of(None);
         machine.now = present;
+        watch.iter().for_each(|earlier| machine.note_watch(earlier));
+        let mut all = machine.end_reads(reads);
+        if let Some(earlier) = watch {
+            all.backdate(earlier);
+            *earlier = all;
+        }
         let Some(answer) = answer.transpose() else { return Ok(Progress::Paused(Search(search))) };
-        machine.drop_snapshot(search.snapshot);
-        let answer = answer.map_err(|fault| blame(fault, search.request.span))?;
-        Ok(kept.conclude(answer, search.course))
+        let Paused { request, snapshot, course, watch, .. } = *search;
+        machine.drop_snapshot(snapshot);
+        kept.recycle(course);
+        let answer = answer.map_err(|fault| blame(fault, request.span))?;
+        if let (Err(cause), Some(watch)) = (&answer, watch) {
+            self.remember(machine, &request, *cause, watch);
+        }
+        Ok(answer.map_or_else(Progress::Failed, Progress::Found))
     }
 
     /// Gives up a paused search.
@@ -124,7 +211,7 @@ impl Planner {
         self.kept.get_or_insert_default().recycle(search.course);
     }
 
-    /// The plan for a goal that asks for one, and so cannot wait.
+    /// The plan for a goal that asks for one. It cannot wait, so the search is part of its work.
     pub fn plan(
         &mut self,
         machine: &mut Machine,
@@ -132,9 +219,17 @@ impl Planner {
         program: &Program,
         request: &Request,
     ) -> Result<Option<Plan>, Fault> {
-        let before = machine.work();
-        let progress = self.start(machine, context, program, request, None)?;
-        machine.charge((machine.work() - before) / CALLERS_SHARE)?;
-        Ok(if let Progress::Found(plan) = progress { Some(plan) } else { None })
+        let (allowance, before) = (machine.allowance(), machine.work());
+        let progress =
+            self.start(machine, context, program, request, Some(allowance.left.max(1)))?;
+        let left = allowance.left.checked_sub(machine.work() - before);
+        machine.allow(left.unwrap_or(0), allowance.limit);
+        match progress {
+            Progress::Paused(search) => self.abandon(machine, search),
+            _ if left.is_none() => {}
+            Progress::Found(plan) => return Ok(Some(plan)),
+            Progress::Failed(_) => return Ok(None),
+        }
+        Err(blame(Fault::limit(allowance.limit), request.span))
     }
 }

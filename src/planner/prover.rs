@@ -4,7 +4,9 @@ use super::bindings::{self, Bindings, Values};
 use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::program::{Action, Program};
-use crate::solver::{self, Access, Context, Fault, Looks, Machine, Vars, Viewpoint};
+use crate::solver::{
+    self, Access, Context, Fault, FaultKind, Looks, Machine, PredId, Vars, Viewpoint,
+};
 use crate::term::{Node, Term};
 
 /// About how many bytes it takes to keep one part of an answer.
@@ -64,6 +66,21 @@ impl<'a> Prover<'a> {
         let result = work(self);
         self.machine.release(mark);
         result
+    }
+
+    /// Runs `work`, which the analysis takes to read no quantity but those among `predicates`.
+    pub fn foreseeing<T>(
+        &mut self,
+        predicates: &[PredId],
+        work: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let before = self.machine.other_quantity_reads(predicates);
+        let result = work(self);
+        if self.machine.other_quantity_reads(predicates) == before {
+            result
+        } else {
+            Err(surprise())
+        }
     }
 
     /// Up to `most` solutions of `goal`. Variables that they bring in are numbered from `width`.
@@ -144,7 +161,7 @@ impl<'a> Prover<'a> {
         if action.prices().next().is_some() {
             values.reset_to(known, action.variables.len());
         }
-        action.cost(self.machine, &values)
+        action.cost(self.machine, self.context, &values)
     }
 
     /// Makes the machine show the real world with these facts taken out and these put in.
@@ -191,4 +208,20 @@ fn read_values(
 pub(super) fn blame(mut fault: Fault, span: Span) -> Fault {
     fault.span = fault.span.and_then(Span::known).or(span.known());
     fault
+}
+
+const SURPRISE: &str = "planner-surprised";
+
+/// Not an error of the script's: the analysis took something for granted that is not so.
+pub(super) fn surprise() -> Fault {
+    Fault::script(SURPRISE, String::new(), String::new())
+}
+
+pub(super) fn is_surprise(fault: &Fault) -> bool {
+    fault.wording.as_ref().is_some_and(|(code, ..)| *code == SURPRISE)
+}
+
+/// Whether this is an error that a script has raised.
+pub(super) fn is_scripts(fault: &Fault) -> bool {
+    matches!(fault.kind, FaultKind::Thrown(_)) && !is_surprise(fault)
 }

@@ -144,6 +144,9 @@ impl Rehearsal {
             }
             m.gather_effects(*context, (&action.deed, false), bindings, &mut proof)?;
             let changes = proof.gathered().0;
+            if m.settle_shifts(*context, changes)?.is_some() {
+                return Ok(false);
+            }
             m.keep_differences(*context, changes)?;
             if !program.vetoes.is_empty() {
                 self.changed.push(m.changed_facts(changes)?);

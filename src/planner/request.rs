@@ -42,6 +42,8 @@ pub(crate) enum Target {
 pub(crate) struct Plan {
     pub steps: Vec<Step>,
     pub cost: f64,
+    /// No other plan costs less.
+    pub is_cheapest: bool,
 }
 
 /// An action, with the declaration and the bindings that a search chose for it.
@@ -60,8 +62,8 @@ pub(crate) struct Step {
 pub(crate) enum NoPlan {
     /// It ran dry.
     Impossible,
-    /// It passed the limit on states.
-    Limit,
+    /// It passed the limit on states. These declarations made most of them.
+    Limit([Option<u32>; 3]),
 }
 
 impl Request {
@@ -132,9 +134,16 @@ impl Step {
     /// Whether `excluded` has this action, or this way of doing it.
     pub(super) fn is_among(&self, excluded: &[Term]) -> bool {
         excluded.iter().any(|entry| match entry.parts() {
-            Some((WAY, [action, _, values])) if *action == self.action => {
-                let number = |pair: &Term| u32::try_from(pair.args().first()?.as_int()?).ok();
-                *entry == self.way(values.list_parts().0.into_iter().filter_map(number))
+            Some((WAY, [action, _, _])) if *action == self.action => {
+                // A search leaves the value of a counter unbound, and then any value is meant.
+                let agrees = |(number, value): &(u32, Term)| {
+                    self.bindings
+                        .get(*number as usize)
+                        .is_none_or(|own| !own.is_ground() || own == value)
+                };
+                Step::way_parts(entry).is_some_and(|(_, declaration, values)| {
+                    declaration == self.declaration && values.iter().all(agrees)
+                })
             }
             _ => *entry == self.action,
         })

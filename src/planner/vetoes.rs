@@ -2,7 +2,7 @@
 
 use super::prover::Prover;
 use crate::program::{Program, Veto};
-use crate::solver::{Access, Bindings, Fault};
+use crate::solver::{Access, Bindings, Fault, PredId};
 use crate::term::Term;
 
 /// What a veto can be about.
@@ -26,6 +26,18 @@ fn pattern<'a>(veto: &'a Veto, subject: Subject, term: &Term) -> Option<&'a Term
 /// Whether some veto is about terms with the name and arity of `term`.
 pub(super) fn may_forbid(program: &Program, subject: Subject, term: &Term) -> bool {
     program.vetoes.iter().any(|veto| pattern(veto, subject, term).is_some())
+}
+
+/// Whether some veto is about adding or removing facts of `predicate`.
+pub(super) fn may_forbid_change(prover: &Prover, predicate: PredId) -> bool {
+    if prover.program.vetoes.is_empty() {
+        return false;
+    }
+    let (name, arity) = prover.machine.indicator(predicate);
+    let fact = Term::compound(name, (0..arity as u32).map(Term::Var));
+    [Subject::Addition, Subject::Removal]
+        .into_iter()
+        .any(|own| may_forbid(prover.program, own, &fact))
 }
 
 /// The first veto that forbids `term` to `actor`. The machine must show the real world.

@@ -6,7 +6,8 @@ use super::narration::Narration;
 use super::{Declared, effect};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::solver::{
-    Access, Bindings, Condition, Context, Deed, Effect, Expression, Fault, Machine,
+    Access, Bindings, Condition, Context, Deed, Effect, Expression, FITS, Fault, Machine, Number,
+    meaning,
 };
 use crate::syntax::{Section, Variable};
 use crate::term::{Node, Term};
@@ -18,7 +19,10 @@ pub(crate) struct Action {
     pub head: Node,
 
     pub variables: Vec<Variable>,
+    /// What must hold for it to be possible: `tests`, and then that no bound forbids its changes.
     pub needs: Condition,
+    /// The goal that its `needs` section stands for.
+    pub tests: Node,
     pub effects: Arc<[Effect]>,
     /// Its conditions and effects, compiled.
     pub deed: Deed,
@@ -45,27 +49,35 @@ impl Action {
         let head = declared.head.clone();
         let section = |section| declared.section(section);
         let always = Node::at(Term::atom("true"), head.span());
-        let mut compile = || {
+        let effects = section(Section::Causes).map(|causes| effect::compile(machine, causes, 0));
+        let effects: Arc<[Effect]> = effects.transpose()?.unwrap_or_default().into();
+        let written = section(Section::Needs).unwrap_or(&always);
+        let fits = effect::bounded(machine, &effects).zip(section(Section::Causes));
+        let fits = fits.map(|(changes, at)| Node::at(Term::compound(FITS, [changes]), at.span()));
+        let compile = || {
             Ok::<_, Fault>((
-                Condition::compile(machine, section(Section::Needs).unwrap_or(&always))?,
+                match fits {
+                    Some(fits) => Condition::compile_with(machine, written, fits)?,
+                    None => Condition::compile(machine, written)?,
+                },
                 section(Section::Keeps)
                     .map(|keeps| Condition::compile(machine, keeps))
                     .transpose()?,
             ))
         };
         let (needs, keeps) = compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
-        let effects = section(Section::Causes).map(|causes| effect::compile(machine, causes, 0));
         let says = section(Section::Says).map(|says| Narration::compile(says, declared, sources));
-        let effects = effects.transpose()?.unwrap_or_default().into();
+        let tests = meaning(written);
         let (variables, free) =
-            (declared.variables.len() as u32, find_free(&head.term, &needs.node.term));
-        let tests = [&needs, keeps.as_ref().unwrap_or(&needs)];
+            (declared.variables.len() as u32, find_free(&head.term, &tests.term));
+        let conditions = [&needs, keeps.as_ref().unwrap_or(&needs)];
         Ok(Action {
-            deed: Deed::new(machine, (&head.term, variables, &free), tests, &effects),
+            deed: Deed::new(machine, (&head.term, variables, &free), conditions, &effects),
             head,
 
             variables: declared.variables.clone(),
             needs,
+            tests,
             effects,
             costs: section(Section::Costs).map(Expression::new),
             takes: section(Section::Takes).map(Expression::new),
@@ -102,22 +114,42 @@ impl Action {
     }
 
     /// What it costs the planner under `bindings`: a finite number, zero or more.
-    pub fn cost(&self, machine: &mut Machine, bindings: &Bindings) -> Result<f64, Fault> {
-        let Some(costs) = &self.costs else {
-            return Ok(self.duration(machine, bindings)? as f64);
-        };
-        let value = costs.value(machine, bindings, Access::Read)?.into();
+    pub fn cost(
+        &self,
+        machine: &mut Machine,
+        context: &mut dyn Context,
+        bindings: &Bindings,
+    ) -> Result<f64, Fault> {
+        let Some(price) = self.costs.as_ref().or(self.takes.as_ref()) else { return Ok(1.0) };
+        self.cost_from(price.value(machine, context, bindings, Access::Read)?)
+    }
+
+    /// Its cost when the first of its prices comes to `value`.
+    pub fn cost_from(&self, value: Number) -> Result<f64, Fault> {
+        let Some(costs) = &self.costs else { return Ok(self.duration_from(value)? as f64) };
+        let value = value.into();
         as_cost(&value)
             .ok_or_else(|| self.bad_number("bad-cost", "costs", &value, COST).at(costs.node.span()))
     }
 
     /// How many turns it takes under `bindings`: one or more.
     #[inline]
-    pub fn duration(&self, machine: &mut Machine, bindings: &Bindings) -> Result<i64, Fault> {
+    pub fn duration(
+        &self,
+        machine: &mut Machine,
+        context: &mut dyn Context,
+        bindings: &Bindings,
+    ) -> Result<i64, Fault> {
         let Some(takes) = &self.takes else { return Ok(1) };
-        let value = takes.value(machine, bindings, Access::Read)?.into();
+        self.duration_from(takes.value(machine, context, bindings, Access::Read)?)
+    }
+
+    #[inline]
+    fn duration_from(&self, value: Number) -> Result<i64, Fault> {
+        let value = value.into();
         as_duration(&value).ok_or_else(|| {
-            self.bad_number("bad-duration", "takes", &value, DURATION).at(takes.node.span())
+            let span = self.takes.as_ref().map_or(self.span, |takes| takes.node.span());
+            self.bad_number("bad-duration", "takes", &value, DURATION).at(span)
         })
     }
 

@@ -134,7 +134,7 @@ impl Binder<'_> {
 }
 
 /// Whether `name/2` compares two numbers.
-pub(super) fn compares_numbers(name: &str) -> bool {
+pub(crate) fn compares_numbers(name: &str) -> bool {
     matches!(name, "<" | ">" | "=<" | ">=" | "=:=" | r"=\=")
 }
 

@@ -2,7 +2,9 @@
 
 use super::{key, shown};
 use crate::diagnostic::Diagnostic;
-use crate::solver::{Condition, Effect, FactPattern, Kind, Machine};
+use crate::solver::{
+    Condition, Effect, FactPattern, How, Kind, Machine, change_term, without_value,
+};
 use crate::term::{Node, Term};
 
 /// How deep `if` and `each` may nest, so that effects can be walked by recursion.
@@ -30,8 +32,9 @@ pub(super) fn compile(
         };
         match node.term.parts() {
             Some(("true", [])) => {}
-            Some(("not" | r"\+", [_])) => {
-                effects.push(Effect::Remove(pattern(machine, node.arg(0))?))
+            Some(("not" | r"\+", [_])) => effects.push(removal(machine, node.arg(0))?),
+            Some((_, [_, _])) if let Some(how) = change(machine, &node) => {
+                effects.push(update(machine, how, &node)?)
             }
             Some(("notify", [_, _])) => effects.push(Effect::Notify(node.arg(0), node.arg(1))),
             Some(("each", [_, _])) => {
@@ -48,10 +51,59 @@ pub(super) fn compile(
                     effects.push(Effect::If(fails, inner));
                 }
             }
-            _ => effects.push(Effect::Add(pattern(machine, node)?)),
+            _ => effects.push(match pattern(machine, node)? {
+                fact if machine.is_quantity(fact.predicate) => Effect::Update(How::Set, fact),
+                fact => Effect::Add(fact),
+            }),
         }
     }
     Ok(effects)
+}
+
+/// How `node` changes a quantity, unless it is a fact of the author's own `:=` or the like.
+fn change(machine: &mut Machine, node: &Node) -> Option<How> {
+    let how = How::of(&node.term).filter(|how| *how != How::Reset)?;
+    let is_quantity = machine.quantity_named(&node.term.args()[0]).is_some();
+    (is_quantity || !machine.is_defined(&node.term)).then_some(how)
+}
+
+fn update(machine: &mut Machine, how: How, node: &Node) -> Result<Effect, Diagnostic> {
+    let name = node.arg(0);
+    let (Some(predicate), Some((functor, _))) =
+        (machine.quantity_named(&name.term), name.term.functor())
+    else {
+        return Err(machine.explain(&machine.not_a_quantity(&name.term).at(name.span())));
+    };
+    let args: Vec<Node> = name.args().chain([node.arg(1)]).collect();
+    let node = Node::compound(functor.as_str(), node.span(), &args);
+    Ok(Effect::Update(how, FactPattern { node, predicate }))
+}
+
+/// Removing the facts of quantities puts each that matches back to its start.
+fn removal(machine: &mut Machine, node: Node) -> Result<Effect, Diagnostic> {
+    let fact = pattern(machine, node)?;
+    if !machine.is_quantity(fact.predicate) {
+        return Ok(Effect::Remove(fact));
+    }
+    let each = Condition::compile(machine, &fact.node).map_err(|fault| machine.explain(&fault))?;
+    Ok(Effect::Each(each, vec![Effect::Update(How::Reset, fact)]))
+}
+
+/// The changes among `effects` that a bound can forbid, as the list that `'$fits'` takes.
+pub(super) fn bounded(machine: &Machine, effects: &[Effect]) -> Option<Term> {
+    let own = |effect: &Effect| match effect {
+        Effect::Update(how, fact) if machine.may_forbid_change(fact.predicate) => {
+            let (name, amount) = without_value(&fact.node.term)?;
+            Some(change_term(*how, name, amount.clone()))
+        }
+        Effect::If(test, inner) | Effect::Each(test, inner) => {
+            let word = if matches!(effect, Effect::If(..)) { "if" } else { "each" };
+            Some(Term::compound(word, [test.node.term.clone(), bounded(machine, inner)?]))
+        }
+        _ => None,
+    };
+    let changes: Vec<Term> = effects.iter().filter_map(own).collect();
+    (!changes.is_empty()).then(|| Term::list(changes))
 }
 
 fn pattern(machine: &mut Machine, node: Node) -> Result<FactPattern, Diagnostic> {
@@ -74,7 +126,7 @@ fn pattern(machine: &mut Machine, node: Node) -> Result<FactPattern, Diagnostic>
         ("retract" | "retractall", 1) => "remove a fact with not: causes not(opened(Door))",
         ("," | "[|]", 2) => "give each fact a not of its own: not(a), not(b)",
         (";" | "->" | "*->", 2) => "choose between effects with if(Condition, [Effects])",
-        ("is" | "=", 2) => "work the value out in needs, and use it here",
+        ("is" | "=", 2) => "work the value out in needs and use it here, or set a quantity with :=",
         ("write" | "writeq", 1) | ("nl", 0) => "narrate with says \"...\"",
         _ if is_protected => EFFECTS,
         _ => return Ok(FactPattern { node, predicate }),
@@ -82,5 +134,5 @@ fn pattern(machine: &mut Machine, node: Node) -> Result<FactPattern, Diagnostic>
     Err(wrong(format!("{} cannot be an effect", shown(&name)), help))
 }
 
-const EFFECTS: &str = "an effect is Fact, not(Fact), if(Condition, [Effects]), \
+const EFFECTS: &str = "an effect is Fact, not(Fact), Quantity += Amount, if(Condition, [Effects]), \
                        each(Condition, [Effects]) or notify(Npc, Event)";

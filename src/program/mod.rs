@@ -19,6 +19,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
+pub(crate) use binding::compares_numbers;
 
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
@@ -50,6 +51,8 @@ pub(crate) struct Program {
     /// The status that a directive gave to `halt`, which ended the load.
     pub halted: Option<i32>,
     pub digests: Digests,
+    /// Whether a search may give a good plan without proving it the cheapest.
+    pub plans_quickly: bool,
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,

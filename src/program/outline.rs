@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::uses::{Role, Use, Uses};
 use super::{Key, Program, key};
 use crate::diagnostic::{Diagnostic, Label, Span, clip};
+use crate::syntax::Keyword;
 use crate::term::Node;
 
 /// The most lines of a comment that are kept.
@@ -87,6 +88,18 @@ impl Program {
         }
         for declared in text.actions.iter().chain(&self.declarations) {
             let (name, span) = (self.title(&declared.head), declared.head.span());
+            if declared.kind == Keyword::Quantity {
+                let facts = (name.0.clone(), name.1 + 1);
+                outline.definitions.extend(self.definition(
+                    "predicate",
+                    &facts,
+                    span,
+                    declared.span,
+                ));
+                defined.insert(facts);
+                uses.extend(Uses::in_declaration(text, declared).found);
+                continue;
+            }
             outline.definitions.extend(self.definition(
                 declared.kind.name(),
                 &name,

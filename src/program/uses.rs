@@ -1,7 +1,8 @@
 //! Finding every place where a clause or a declaration names a predicate, an action or a step.
 //! The checks, the outline and the renaming inside the standard library all work from this.
 
-use super::load::{Clause, Text};
+use super::binding::compares_numbers;
+use super::load::{Clause, Text, is_change};
 use super::vocabulary::{self, Argument};
 use super::{Declared, Key, key};
 use crate::syntax::{Keyword, Section};
@@ -59,6 +60,8 @@ pub(super) struct Uses<'a> {
     pub plans: Vec<Node>,
     /// Every condition that the planner is asked to bring about.
     pub wanted: Vec<Node>,
+    /// In a script that has quantities, each part of an expression that is no quantity.
+    pub sums: Vec<Node>,
     pub found: Vec<Use>,
 }
 
@@ -75,6 +78,8 @@ enum Shape {
     Argument(Argument),
     Step,
     Effects,
+    /// An arithmetic expression.
+    Sum,
     Mention(Role),
 }
 
@@ -117,6 +122,14 @@ impl<'a> Uses<'a> {
                 Section::Wants => Argument::Wanted,
                 Section::Steps => Argument::Plan,
                 Section::Causes => return Some((node.clone(), Shape::Effects)),
+                Section::Costs
+                | Section::Takes
+                | Section::Priority
+                | Section::Retry
+                | Section::Min
+                | Section::Max
+                | Section::Floor
+                | Section::Ceiling => return Some((node.clone(), Shape::Sum)),
                 _ => return None,
             };
             Some((node.clone(), Shape::Argument(shape)))
@@ -133,6 +146,7 @@ impl<'a> Uses<'a> {
             pending: roots.into_iter().rev().map(root).collect(),
             plans: Vec::new(),
             wanted: Vec::new(),
+            sums: Vec::new(),
             found: Vec::new(),
         };
         while let Some(next) = uses.pending.pop() {
@@ -169,6 +183,7 @@ impl<'a> Uses<'a> {
                 .sequence()
                 .into_iter()
                 .for_each(|node| self.effect(&Pending { node, ..at.clone() })),
+            Shape::Sum => self.sum(&at),
             Shape::Mention(role) => self.note(&at, 0, role),
         }
     }
@@ -221,6 +236,13 @@ impl<'a> Uses<'a> {
             }
             _ => self.note(at, extra, Role::Goal),
         }
+        match at.node.term.parts() {
+            Some(("is", [_, _])) => self.push(at, at.node.arg(1), Shape::Sum),
+            Some((word, [_, _])) if compares_numbers(word) => {
+                at.node.args().for_each(|side| self.push(at, side, Shape::Sum))
+            }
+            _ => _ = self.note_change(at, Role::Asserted),
+        }
         let key = (name, arity + extra);
         let mut inner = at.clone();
         if at.setting == Setting::Step {
@@ -246,6 +268,9 @@ impl<'a> Uses<'a> {
                     || !(is_script || self.is_replaced(&key)) =>
             {
                 self.note(&at, 0, Role::Step);
+                if matches!(key.0.as_str(), "sleep" | "within") {
+                    self.push(&at, at.node.arg(0), Shape::Sum);
+                }
                 self.push_arguments(&at, arguments);
             }
             _ if is_script => self.note(&at, 0, Role::Script),
@@ -263,7 +288,30 @@ impl<'a> Uses<'a> {
                 self.push(at, at.node.arg(0), Shape::Argument(Argument::Condition));
                 at.node.args().skip(1).for_each(|inner| self.push(at, inner, Shape::Effects));
             }
+            _ if self.note_change(at, Role::Effect) => {}
             _ => self.push(at, at.node.clone(), Shape::Mention(Role::Effect)),
+        }
+    }
+
+    /// Notes the quantities in a change to one, and says whether `at` is such a change.
+    fn note_change(&mut self, at: &Pending, role: Role) -> bool {
+        let is_quantity =
+            |name: &Node| key(name).is_some_and(|key| self.text.quantities.contains(&key));
+        let is_change =
+            key(&at.node).is_some_and(|key| is_change(&key)) && is_quantity(&at.node.arg(0));
+        if is_change {
+            self.note(&Pending { node: at.node.arg(0), ..at.clone() }, 1, role);
+            self.push(at, at.node.arg(1), Shape::Sum);
+        }
+        is_change
+    }
+
+    fn sum(&mut self, at: &Pending) {
+        if key(&at.node).is_some_and(|key| self.text.quantities.contains(&key)) {
+            self.note(at, 1, Role::Goal);
+        } else if !self.text.quantities.is_empty() {
+            self.sums.push(at.node.clone());
+            at.node.args().for_each(|part| self.push(at, part, Shape::Sum));
         }
     }
 

@@ -18,6 +18,16 @@ pub(crate) enum Number {
 }
 
 impl Number {
+    /// The number that `term` is.
+    #[inline]
+    pub fn of(term: &Term) -> Option<Number> {
+        match term {
+            Term::Int(value) => Some(Int(*value)),
+            Term::Float(value) => Some(Float(*value)),
+            _ => None,
+        }
+    }
+
     /// The order of the two values, exact even between an integer and a float.
     /// `None` when either is not a number.
     #[inline]
@@ -123,6 +133,16 @@ functions! {
     }
 }
 
+/// Whether arithmetic gives `name/arity` a meaning.
+pub(crate) fn is_function(name: &str, arity: usize) -> bool {
+    match arity {
+        0 => name == "random_float" || Constant::named(name).is_some(),
+        1 => name == "random" || Unary::named(name).is_some(),
+        2 => name == crate::term::CONS || Binary::named(name).is_some(),
+        _ => false,
+    }
+}
+
 impl Constant {
     pub fn value(self) -> Number {
         match self {
@@ -195,6 +215,16 @@ impl Unary {
 }
 
 impl Binary {
+    /// As [`Binary::apply`], with nothing for an error, and quicker for sums of integers.
+    #[inline]
+    pub fn quickly(self, a: Number, b: Number) -> Option<Number> {
+        match (self, a, b) {
+            (Self::Add, Int(a), Int(b)) => a.checked_add(b).map(Int),
+            (Self::Subtract, Int(a), Int(b)) => a.checked_sub(b).map(Int),
+            _ => self.apply(a, b).ok(),
+        }
+    }
+
     pub fn apply(self, a: Number, b: Number) -> Result<Number, Fault> {
         let real = |function: fn(f64, f64) -> f64| {
             let (a, b) = (a.to_float(), b.to_float());

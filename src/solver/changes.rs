@@ -4,6 +4,7 @@
 //! made in the real world, or in an imagined one.
 
 use super::bindings::SUBTERM_BYTES;
+use super::quantities::Shift;
 use super::rows::Source;
 use super::{Cell, Context, Fault, Kind, Machine, PredId};
 use crate::facts::{Columns, Row, Sight, copy_few, first_columns};
@@ -21,6 +22,8 @@ pub(crate) struct Changes {
     /// Each fact's predicate, and where its arguments start in `keys`.
     pub(super) additions: Vec<(PredId, u32)>,
     pub(super) keys: Vec<Cell>,
+    /// Changes to quantities, which [`Machine::settle_shifts`] turns into the others.
+    pub(super) shifts: Vec<Shift>,
 }
 
 impl Machine {
@@ -81,7 +84,15 @@ impl Machine {
     /// Removes every fact that matches one of `removals`, and then adds each of `additions` that
     /// is not there. On a fault, nothing has changed.
     pub fn change(&mut self, removals: &[Cell], additions: &[Cell]) -> Result<(), Fault> {
-        let mut changes = self.gather_terms(removals, additions)?;
+        let (mut plain, mut values) = (Vec::new(), Vec::new());
+        for &fact in additions {
+            match self.predicate_of(fact)?.0 {
+                id if self.is_quantity(id) => values.push((id, self.get_fresh(fact)?)),
+                _ => plain.push(fact),
+            }
+        }
+        let mut changes = self.gather_terms(removals, &plain)?;
+        self.gather_values(&values, &mut changes).inspect_err(|_| self.discard(&mut changes))?;
         self.commit(&mut changes)
     }
 
@@ -90,7 +101,7 @@ impl Machine {
     pub fn commit(&mut self, changes: &mut Changes) -> Result<(), Fault> {
         // Most actions give some facts new values: the first row that goes is of the predicate of
         // the first that comes, and so on. Each new row can then take the place of an old one.
-        let Changes { removals, additions, keys } = &*changes;
+        let Changes { removals, additions, keys, .. } = &*changes;
         let count = removals.len();
         if count != additions.len() || count > MOST_PAIRS || self.is_keeping_record() {
             return self.commit_apart(changes);
@@ -128,6 +139,7 @@ impl Machine {
     }
 
     /// Appends the ground facts that match the pattern and that the viewer has, imagined ones aside.
+    /// Only what a `hide` looks at is recorded as read.
     pub fn stored(
         &mut self,
         cx: &mut dyn Context,
@@ -139,7 +151,7 @@ impl Machine {
         let is_ground = |row: &Row| row.is_seen(sight) && row.clause.is_none();
         let id = self
             .put_fresh(pattern)
-            .and_then(|pattern| self.find_matches(pattern, true, is_ground, &mut rows));
+            .and_then(|pattern| self.find_matches(pattern, false, is_ground, &mut rows));
         self.release(mark);
         let is_filtered = self.is_filtered(id?, self.viewpoint.lens());
         for (id, row) in rows {
@@ -294,7 +306,8 @@ impl Machine {
 impl Changes {
     /// About how much memory they take.
     pub(super) fn bytes(&self) -> u64 {
-        (self.removals.len() + self.keys.len() + self.additions.len()) as u64 * (SUBTERM_BYTES / 8)
+        let cells = self.removals.len() + self.keys.len() + self.additions.len();
+        (cells + 16 * self.shifts.len()) as u64 * (SUBTERM_BYTES / 8)
     }
 
     #[inline(always)]
@@ -302,5 +315,6 @@ impl Changes {
         self.removals.clear();
         self.additions.clear();
         self.keys.clear();
+        self.shifts.clear();
     }
 }

@@ -119,8 +119,13 @@ impl Machine {
         source: Option<&Node>,
         at_front: bool,
     ) -> Result<(), Fault> {
-        self.check_room(1)?;
         let is_rule = body != Cell::atom(AtomId::TRUE);
+        if self.is_quantity(id) {
+            let whole = if is_rule { self.new_compound(AtomId::NECK, &[head, body]) } else { head };
+            let fact = self.get_fresh(whole)?;
+            return self.store_value(id, fact);
+        }
+        self.check_room(1)?;
         let body = if is_rule { self.body(body)? } else { body };
         let mut cells = std::mem::take(&mut self.scratch.added);
         cells.clear();

@@ -6,7 +6,7 @@ use super::arithmetic::{Binary, Constant, Unary};
 use super::code::Outcomes;
 use super::heap::cyclic;
 use super::run::allows;
-use super::{AtomId, Cell, Fault, Machine, Number, View};
+use super::{AtomId, Cell, Context, Fault, Machine, Number, View};
 use crate::term::Term;
 
 /// The outcomes of `=\=`, the one comparison that holds of a NaN.
@@ -30,15 +30,15 @@ enum Task {
 impl Machine {
     /// The value of an arithmetic expression.
     #[inline]
-    pub fn evaluate(&mut self, expression: Cell) -> Result<Number, Fault> {
+    pub fn evaluate(&mut self, cx: &mut dyn Context, expression: Cell) -> Result<Number, Fault> {
         match self.view(expression) {
             View::Int(value) => Ok(Number::Int(value)),
             View::Float(value) => Ok(Number::Float(value)),
-            _ => self.evaluate_parts(expression),
+            _ => self.evaluate_parts(cx, expression),
         }
     }
 
-    fn evaluate_parts(&mut self, expression: Cell) -> Result<Number, Fault> {
+    fn evaluate_parts(&mut self, cx: &mut dyn Context, expression: Cell) -> Result<Number, Fault> {
         let mut tasks: SmallVec<[Task; 16]> = smallvec![Task::Evaluate(expression)];
         let mut values: SmallVec<[Number; 8]> = SmallVec::new();
         let mut value = Number::Int(0);
@@ -57,6 +57,14 @@ impl Machine {
                     View::Var => return Err(Fault::instantiation()),
                     View::Int(value) => Number::Int(value),
                     View::Float(value) => Number::Float(value),
+                    View::Atom(name) if let Some(id) = self.quantity_for(name, 0) => {
+                        self.evaluate_quantity(cx, id, term)?
+                    }
+                    View::Compound { name, arity }
+                        if let Some(id) = self.quantity_for(name, arity) =>
+                    {
+                        self.evaluate_quantity(cx, id, term)?
+                    }
                     View::Atom(name) => self.constant(name)?,
                     View::Str(text) => self.lone_character(text, term)?,
                     View::Compound { name, arity } => {
@@ -79,6 +87,34 @@ impl Machine {
             values.push(value);
         }
         Ok(value)
+    }
+
+    #[inline]
+    fn quantity_for(&self, name: AtomId, arity: usize) -> Option<super::PredId> {
+        self.has_quantities().then(|| self.quantity_with(self.text(name), arity))?
+    }
+
+    /// The value of an expression, for a caller that is no running goal.
+    pub fn value_of(&mut self, cx: &mut dyn Context, expression: &Term) -> Result<Number, Fault> {
+        if let Some(number) = Number::of(expression) {
+            return Ok(number);
+        }
+        let mark = self.mark();
+        let value = self.put_fresh(expression).and_then(|cell| self.evaluate_alone(cx, cell));
+        self.release(mark);
+        value
+    }
+
+    /// As [`Machine::value_of`], for an expression on the heap.
+    pub(super) fn evaluate_alone(
+        &mut self,
+        cx: &mut dyn Context,
+        expression: Cell,
+    ) -> Result<Number, Fault> {
+        let outer = std::mem::replace(&mut self.at.lens, self.viewpoint.lens());
+        let value = self.evaluate(cx, expression);
+        self.at.lens = outer;
+        value
     }
 
     /// What to do with the values of a compound term's arguments, and how many it needs.
@@ -128,8 +164,12 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn evaluate_to_cell(&mut self, expression: Cell) -> Result<Cell, Fault> {
-        self.evaluate(expression).map(|number| self.new_number(number))
+    pub(super) fn evaluate_to_cell(
+        &mut self,
+        cx: &mut dyn Context,
+        expression: Cell,
+    ) -> Result<Cell, Fault> {
+        self.evaluate(cx, expression).map(|number| self.new_number(number))
     }
 
     /// The values of two terms, if both are small integers.
@@ -140,55 +180,84 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, a: Cell, b: Cell) -> Result<Cell, Fault> {
+    pub(super) fn add(&mut self, cx: &mut dyn Context, a: Cell, b: Cell) -> Result<Cell, Fault> {
         let sum = self.small_pair(a, b).and_then(|(a, b)| Cell::small(a + b));
-        sum.map_or_else(|| self.apply_generally(Binary::Add, a, b), Ok)
+        sum.map_or_else(|| self.apply_generally(cx, Binary::Add, a, b), Ok)
     }
 
     #[inline(always)]
-    pub(super) fn subtract(&mut self, a: Cell, b: Cell) -> Result<Cell, Fault> {
+    pub(super) fn subtract(
+        &mut self,
+        cx: &mut dyn Context,
+        a: Cell,
+        b: Cell,
+    ) -> Result<Cell, Fault> {
         let difference = self.small_pair(a, b).and_then(|(a, b)| Cell::small(a - b));
-        difference.map_or_else(|| self.apply_generally(Binary::Subtract, a, b), Ok)
+        difference.map_or_else(|| self.apply_generally(cx, Binary::Subtract, a, b), Ok)
     }
 
     #[inline(always)]
-    pub(super) fn apply_binary(&mut self, op: Binary, a: Cell, b: Cell) -> Result<Cell, Fault> {
+    pub(super) fn apply_binary(
+        &mut self,
+        cx: &mut dyn Context,
+        op: Binary,
+        a: Cell,
+        b: Cell,
+    ) -> Result<Cell, Fault> {
         let quick = self.small_pair(a, b).and_then(|(a, b)| match op {
             Binary::Multiply => a.checked_mul(b),
             Binary::IntDivide if b > 0 => Some(a / b),
             Binary::Mod if b > 0 => Some(a.rem_euclid(b)),
             _ => None,
         });
-        quick.and_then(Cell::small).map_or_else(|| self.apply_generally(op, a, b), Ok)
+        quick.and_then(Cell::small).map_or_else(|| self.apply_generally(cx, op, a, b), Ok)
     }
 
     #[inline(never)]
-    fn apply_generally(&mut self, op: Binary, a: Cell, b: Cell) -> Result<Cell, Fault> {
-        let result = op.apply(self.evaluate(a)?, self.evaluate(b)?)?;
+    fn apply_generally(
+        &mut self,
+        cx: &mut dyn Context,
+        op: Binary,
+        a: Cell,
+        b: Cell,
+    ) -> Result<Cell, Fault> {
+        let result = op.apply(self.evaluate(cx, a)?, self.evaluate(cx, b)?)?;
         Ok(self.new_number(result))
     }
 
     #[inline(never)]
-    pub(super) fn apply_unary(&mut self, op: Unary, a: Cell) -> Result<Cell, Fault> {
-        let result = op.apply(self.evaluate(a)?)?;
+    pub(super) fn apply_unary(
+        &mut self,
+        cx: &mut dyn Context,
+        op: Unary,
+        a: Cell,
+    ) -> Result<Cell, Fault> {
+        let result = op.apply(self.evaluate(cx, a)?)?;
         Ok(self.new_number(result))
     }
 
     #[inline(always)]
     pub(super) fn compare_numbers(
         &mut self,
+        cx: &mut dyn Context,
         outcomes: Outcomes,
         a: Cell,
         b: Cell,
     ) -> Result<bool, Fault> {
         match self.small_pair(a, b) {
             Some((a, b)) => Ok(allows(outcomes, a.cmp(&b))),
-            None => self.compare_generally(outcomes, a, b),
+            None => self.compare_generally(cx, outcomes, a, b),
         }
     }
 
     #[inline(never)]
-    fn compare_generally(&mut self, outcomes: Outcomes, a: Cell, b: Cell) -> Result<bool, Fault> {
-        Ok(self.evaluate(a)?.is_ordered(outcomes, self.evaluate(b)?))
+    fn compare_generally(
+        &mut self,
+        cx: &mut dyn Context,
+        outcomes: Outcomes,
+        a: Cell,
+        b: Cell,
+    ) -> Result<bool, Fault> {
+        Ok(self.evaluate(cx, a)?.is_ordered(outcomes, self.evaluate(cx, b)?))
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::code::{self, Address, Cases, Instruction, Register};
 use super::compile::{Scope, split_clause};
 use super::predicates::Definition;
+use super::quantities::FIRST_HOOK;
 use super::{Cell, Fault, Machine, PredId};
 use crate::diagnostic::Span;
 use crate::facts::Tag;
@@ -48,13 +49,14 @@ impl Machine {
             }
             Definition::Hides(clauses) => self.link_clauses(id, &clauses, Scope::Script)?,
             Definition::Script => match (self.predicates.meaning(id), self.predicates[id].host) {
+                _ if self.is_quantity(id) => self.code.emit(Instruction::Hook(id, FIRST_HOOK)),
                 (_, Some(hook)) => self.code.emit(Instruction::Hook(id, hook)),
                 (Some(own), _) if own == id => self.link_rows(id)?,
                 (Some(library), _) => self.link(library)?,
                 (None, _) => return self.unknown(id),
             },
         };
-        if self.predicates[id].hidden {
+        if self.predicates[id].hidden && !self.is_quantity(id) {
             entry = self.prefixed(Instruction::Hidden(id), entry);
         }
         self.predicates.set_entry(id, entry);

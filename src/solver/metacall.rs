@@ -147,7 +147,11 @@ impl Machine {
         }
         // The hook's own goals see what this one does, even inside really/1.
         let answers = self.through(self.at.lens, |m| {
-            m.get_fresh(goal).and_then(|asked| cx.hook(m, hook, &asked))
+            let asked = m.get_fresh(goal)?;
+            match hook {
+                super::quantities::FIRST_HOOK.. => m.quantity_answers(cx, id, &asked),
+                _ => cx.hook(m, hook, &asked),
+            }
         });
         let answers = answers.map_err(|fault| self.blaming(fault, id))?;
         let answers = answers.iter().map(|answer| self.put_fresh(answer));

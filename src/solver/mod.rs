@@ -28,6 +28,7 @@ mod paths;
 mod predicates;
 mod primitives;
 mod prototype;
+mod quantities;
 mod reads;
 mod rows;
 mod run;
@@ -41,8 +42,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
 
-pub(crate) use arithmetic::Number;
+pub(crate) use arithmetic::{Binary, Number, Unary, is_function};
 pub(crate) use bindings::{Bindings, Moment, SUBTERM_BYTES, Slot};
 pub(crate) use builtins::translate_grammar_rule;
 pub(crate) use changes::Changes;
@@ -53,6 +55,10 @@ pub(crate) use heap::View;
 pub use library::Reference;
 pub(crate) use ops::{Call, Condition, Deed, Effect, Expression, FactPattern, Proof, meaning};
 pub(crate) use predicates::{Kind, PredId};
+pub(crate) use quantities::{
+    Bounds, Breach, FITS, How, Quantity, change_term, name_and_value, unbound_name, with_value,
+    without_value,
+};
 pub(crate) use solve::{Context, Mark, NoHooks, Query};
 pub(crate) use viewpoint::{Access, Looks, Viewpoint};
 
@@ -60,8 +66,8 @@ use crate::facts::Facts;
 pub(crate) use crate::facts::{AtomId, Cell, Reads, Snapshot, Watch};
 use crate::limits::Limits;
 use crate::syntax::DoubleQuotes;
-use crate::term::Term;
 use crate::term::operators::Operators;
+use crate::term::{Atom, Term};
 
 /// A deterministic built-in. It reads its arguments with [`Machine::arg`].
 type Builtin = fn(&mut Machine) -> Result<bool, Fault>;
@@ -101,6 +107,9 @@ pub(crate) struct Machine {
     ops: ops::Operations,
     facts: Facts,
     predicates: predicates::Predicates,
+    /// The predicate of each quantity, by the name and the arity that it has in arithmetic.
+    quantities: FxHashMap<(Atom, usize), PredId>,
+
     code: code::Code,
     work: work::Work,
     collector: collect::Collector,

@@ -72,6 +72,10 @@ pub(super) struct Predicate {
     /// Whether some operations were compiled on the strength of its present definition.
     pub is_compiled_in: bool,
     pub host: Option<u32>,
+    /// It has some if it holds the values of a quantity.
+    pub quantities: super::quantities::Declarations,
+    /// How often the solver has read such a value.
+    pub reads: u64,
     pub pins: Vec<Pin>,
 }
 
@@ -194,6 +198,8 @@ impl Predicates {
             links: 0,
             is_compiled_in: false,
             host: None,
+            quantities: Vec::new(),
+            reads: 0,
             pins: Vec::new(),
         });
         self.entries.push(code::LINK);

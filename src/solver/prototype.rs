@@ -28,6 +28,11 @@ impl Machine {
         for (name, arity, builtin) in in_rust.chain(paths::builtins()) {
             m.define(&name.into(), arity, Definition::Builtin(builtin));
         }
+        for (hook, (name, arity)) in
+            (super::quantities::FIRST_HOOK + 1..).zip(super::quantities::HOOKS)
+        {
+            m.define(&name.into(), arity, Definition::Hook(hook));
+        }
         let calls = (0..=MOST_EXTRA).map(|n| ("call", n as usize + 1, Instruction::Meta(n)));
         let others = [
             ("catch", 3, Instruction::Catch),
@@ -85,6 +90,8 @@ impl Machine {
             journal: None,
             facts: Default::default(),
             predicates: Default::default(),
+            quantities: Default::default(),
+
             code: Default::default(),
             work: Default::default(),
             collector: Default::default(),

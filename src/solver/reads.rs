@@ -1,6 +1,9 @@
 //! What goals read and whether it has changed, as the higher layers ask it.
 
-use super::{Machine, PredId, Reads, Snapshot, Watch};
+use super::rows::Source;
+use super::{Fault, Machine, PredId, Reads, Snapshot, Watch};
+use crate::facts::copy_few;
+use crate::term::Term;
 
 impl Machine {
     /// Starts to record reads. Recordings nest, and an inner one counts for the outer too.
@@ -39,6 +42,19 @@ impl Machine {
         self.facts.changes.note(self.predicates[id].table, 0, |_| 0);
     }
 
+    /// Records a read of the facts that match `pattern`.
+    pub fn note_pattern(&mut self, pattern: &Term) -> Result<(), Fault> {
+        let mark = self.mark();
+        let noted = self.put_fresh(pattern).and_then(|pattern| {
+            let (id, first) = self.predicate_of(pattern)?;
+            copy_few(&mut self.key[..self.predicates[id].arity], &self.heap[first..]);
+            self.make_key(id, Some(Source::Heap(first)));
+            Ok(())
+        });
+        self.release(mark);
+        noted
+    }
+
     /// Records a read of something that a higher layer keeps, and numbers `signal`.
     pub fn note_signal(&mut self, signal: u64) {
         self.facts.changes.note_signal(signal);
@@ -73,6 +89,12 @@ impl Machine {
     #[inline]
     pub fn stamp(&self, id: PredId) -> u64 {
         self.facts.changes.stamp(self.predicates[id].table)
+    }
+
+    /// The predicate's stamp, unless it has changed since the generation that goals read.
+    #[inline]
+    pub fn stamp_as_read(&self, id: PredId) -> Option<u64> {
+        Some(self.stamp(id)).filter(|stamp| *stamp <= self.generation_read())
     }
 
     /// A number that grows when anything really changes.

@@ -272,17 +272,19 @@ impl Machine {
                 I::Cut(level) => self.cut_to(x!(level).address()),
                 I::SoftCut(level) => self.soft_cut(x!(level).address()),
 
-                I::Evaluate(to, a) => x!(to) = attempt!(self.evaluate_to_cell(x!(a))),
-                I::Add(to, a, b) => x!(to) = attempt!(self.add(x!(a), x!(b))),
-                I::AddSmall(to, a, b) => x!(to) = attempt!(self.add(x!(a), Cell::from(b))),
-                I::Subtract(to, a, b) => x!(to) = attempt!(self.subtract(x!(a), x!(b))),
-                I::Binary(to, op, a, b) => x!(to) = attempt!(self.apply_binary(op, x!(a), x!(b))),
-                I::Unary(to, op, a) => x!(to) = attempt!(self.apply_unary(op, x!(a))),
+                I::Evaluate(to, a) => x!(to) = attempt!(self.evaluate_to_cell(cx, x!(a))),
+                I::Add(to, a, b) => x!(to) = attempt!(self.add(cx, x!(a), x!(b))),
+                I::AddSmall(to, a, b) => x!(to) = attempt!(self.add(cx, x!(a), Cell::from(b))),
+                I::Subtract(to, a, b) => x!(to) = attempt!(self.subtract(cx, x!(a), x!(b))),
+                I::Binary(to, op, a, b) => {
+                    x!(to) = attempt!(self.apply_binary(cx, op, x!(a), x!(b)))
+                }
+                I::Unary(to, op, a) => x!(to) = attempt!(self.apply_unary(cx, op, x!(a))),
                 I::Compare(outcomes, a, b, otherwise) => {
-                    unless!(attempt!(self.compare_numbers(outcomes, x!(a), x!(b))), otherwise);
+                    unless!(attempt!(self.compare_numbers(cx, outcomes, x!(a), x!(b))), otherwise);
                 }
                 I::CompareSmall(outcomes, a, b, otherwise) => {
-                    let holds = self.compare_numbers(outcomes, x!(a), Cell::from(b));
+                    let holds = self.compare_numbers(cx, outcomes, x!(a), Cell::from(b));
                     unless!(attempt!(holds), otherwise);
                 }
                 I::Order(outcomes, a, b, otherwise) => {

@@ -31,8 +31,8 @@ impl Default for Work {
 /// The work that is left of an [`Machine::allow`].
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
-    left: u64,
-    limit: Limit,
+    pub left: u64,
+    pub limit: Limit,
 }
 
 impl Machine {

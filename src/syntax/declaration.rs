@@ -35,7 +35,7 @@ words! {
     /// The word that opens a declaration.
     Keyword {
         Action "action" Npc "npc" Script "script" Goal "goal" Reaction "reaction"
-        Recipe "recipe" Inquiry "inquiry" Veto "veto" Hide "hide" Test "test"
+        Recipe "recipe" Inquiry "inquiry" Veto "veto" Hide "hide" Test "test" Quantity "quantity"
     }
 }
 
@@ -45,6 +45,7 @@ words! {
         Needs "needs" Causes "causes" Costs "costs" Takes "takes" Keeps "keeps" Claims "claims"
         Says "says" When "when" Steps "steps" For "for" Priority "priority" Retry "retry"
         Wants "wants" Protects "protects" On "on" From "from"
+        Starts "starts" Min "min" Max "max" Floor "floor" Ceiling "ceiling"
     }
 }
 
@@ -61,7 +62,7 @@ pub fn declarations() -> Vec<(&'static str, Vec<&'static str>)> {
 impl Keyword {
     pub const ALL: &[Keyword] = {
         use Keyword::*;
-        &[Action, Npc, Script, Goal, Reaction, Recipe, Inquiry, Veto, Hide, Test]
+        &[Action, Npc, Script, Goal, Reaction, Recipe, Inquiry, Veto, Hide, Test, Quantity]
     };
 
     /// The sections that it may have.
@@ -77,6 +78,7 @@ impl Keyword {
             Self::Veto => &[For, When],
             Self::Hide => &[From, When],
             Self::Test => &[Steps],
+            Self::Quantity => &[Starts, Min, Max, Floor, Ceiling],
         }
     }
 
@@ -93,7 +95,7 @@ impl Keyword {
     fn required(self) -> &'static [&'static [Section]] {
         use Section::*;
         match self {
-            Self::Action | Self::Npc | Self::Veto | Self::Hide => &[],
+            Self::Action | Self::Npc | Self::Veto | Self::Hide | Self::Quantity => &[],
             Self::Script | Self::Recipe | Self::Inquiry | Self::Test => &[&[Steps]],
             Self::Goal => &[&[Wants, Steps]],
             Self::Reaction => &[&[On], &[Wants, Steps]],

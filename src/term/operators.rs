@@ -11,6 +11,11 @@ pub(crate) const CLAUSE_PRIORITY: u16 = 1200;
 /// The highest priority that an argument is written with, short of brackets.
 pub(crate) const ARGUMENT_PRIORITY: u16 = 999;
 
+/// These are read as operators, like `:=`, where the text would otherwise be an error. They are in
+/// no table, so a script that uses them as plain names reads and writes as it would without them.
+pub(crate) const CHANGES: [&str; 2] = ["+=", "-="];
+pub(crate) const CHANGE: Operator = Operator { priority: 800, kind: OperatorKind::Xfx };
+
 /// Where an operator stands (`f`), and which operands may have its own priority (`y`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OperatorKind {
@@ -83,6 +88,21 @@ impl Operators {
             table
         });
         &TABLE
+    }
+
+    /// The standard operators and [`CHANGES`], for messages.
+    pub fn for_messages() -> &'static Operators {
+        static TABLE: LazyLock<Operators> = LazyLock::new(|| Operators::standard().with_changes());
+        &TABLE
+    }
+
+    /// These and [`CHANGES`].
+    pub fn with_changes(&self) -> Operators {
+        let mut table = self.clone();
+        for name in CHANGES.into_iter().filter(|name| !self.roles(&(*name).into()).any()) {
+            table.define(CHANGE.priority, CHANGE.kind, name);
+        }
+        table
     }
 
     /// Replaces the definition of `name` that has the same fixity. Priority 0 removes it.

@@ -97,10 +97,20 @@ impl Request {
         if let Some(plan) = &plan {
             plan.actions.iter().for_each(|action| screen.line(&world.write(action)));
             screen.line(&format!("cost: {}", plan.cost));
+            if !plan.is_cheapest {
+                screen
+                    .host
+                    .say("note: planning is quick, and this plan is not proven the cheapest");
+            }
         }
         if let Some(explanation) = explanation {
             screen.host.say(&explain(&explanation, screen.paint.0));
         }
         Ok(plan.is_some())
     }
+}
+
+/// The cost of a plan, as a trace shows it.
+pub(super) fn plan_cost(cost: f64, is_cheapest: bool) -> String {
+    if is_cheapest { cost.to_string() } else { format!("{cost}, not proven the cheapest") }
 }

@@ -5,6 +5,7 @@ use super::text::{Colour, LONGEST_TERM, Paint, clip, indent, printable};
 use crate::agent::{Event, EventKind};
 use crate::planner::Explanation;
 use crate::term::Term;
+use crate::tools::plan::plan_cost;
 use crate::world::World;
 
 /// A list of terms is cut after this many items.
@@ -65,9 +66,15 @@ pub fn trace_line(world: &World, events: &[Event], index: usize, colour: bool) -
             (Yellow, "interrupted", format!("{} by {}", show(goal), show(by)))
         }
         EventKind::Resumed { goal, .. } => (Magenta, "resumed", show(goal)),
-        EventKind::Planned { actions, cost, .. } => {
-            (Cyan, "plan", format!("[{}] (cost {cost})", briefs(world, "", actions).join(", ")))
-        }
+        EventKind::Planned { actions, cost, is_cheapest, .. } => (
+            Cyan,
+            "plan",
+            format!(
+                "[{}] (cost {})",
+                briefs(world, "", actions).join(", "),
+                plan_cost(*cost, *is_cheapest)
+            ),
+        ),
         EventKind::Step { step, place, .. } => {
             let place = place.as_ref().map(|at| format!("  {}:{}", at.file(), at.line()));
             let place = place.map(|at| paint.apply(Faint, &printable(&at)));

@@ -35,6 +35,7 @@ pub struct Builder<'a> {
     detail: Detail,
     interrupt: Option<Arc<AtomicBool>>,
     is_plain: bool,
+    is_quick: bool,
 }
 
 #[derive(Default)]
@@ -102,6 +103,13 @@ impl<'a> Builder<'a> {
         self
     }
 
+    /// With true, every search may give a good plan without proving it the cheapest, as if the
+    /// scripts said `:- planning(quick).`
+    pub fn quick(mut self, quick: bool) -> Self {
+        self.is_quick = quick;
+        self
+    }
+
     /// With false, the solver proves every condition, the planner takes no short cuts and every NPC
     /// looks again on every tick. Plans cost the same and all is slower, so this is for testing.
     pub fn optimise(mut self, optimise: bool) -> Self {
@@ -141,6 +149,7 @@ impl<'a> Builder<'a> {
         scheduler.set_selective_waking(!self.is_plain);
         machine.use_operations(!self.is_plain);
         scheduler.planner_mut().optimise = !self.is_plain;
+        scheduler.planner_mut().is_quick = self.is_quick;
         World {
             machine,
             loaded: None,

@@ -5,11 +5,12 @@ use std::slice::from_ref;
 use super::World;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
-use crate::solver::{Cell, Fault, Kind, Machine};
+use crate::solver::{Access, Cell, Fault, Kind, Looks, Machine};
 use crate::term::Term;
 
 impl World {
-    /// Adds a fact, unless it is there. It may hold no variable.
+    /// Adds a fact, unless it is there. It may hold no variable. The fact of a quantity replaces
+    /// the old one, whatever the bounds say.
     pub fn add(&mut self, fact: &Term) -> Result<(), Diagnostic> {
         self.change(&[], from_ref(fact))
     }
@@ -54,6 +55,26 @@ impl World {
         self.serve(None, |machine, _| {
             let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
             machine.change(&removals, &additions)
+        })
+    }
+
+    /// The value of a quantity, or of any arithmetic expression, as a number.
+    ///
+    /// ```
+    /// use npc::{Term, World};
+    ///
+    /// let mut world = World::from_source("purse.npc", "quantity coins(_Who) starts 5.")?;
+    /// let coins = Term::compound("coins", ["abe".into()]);
+    /// assert_eq!(world.amount(&coins)?, Term::from(5));
+    /// world.add(&Term::compound("coins", ["abe".into(), 12.into()]))?;
+    /// assert_eq!(world.amount(&coins)?, Term::from(12));
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn amount(&mut self, expression: &Term) -> Result<Term, Diagnostic> {
+        self.serve(None, |machine, session| {
+            machine
+                .allowing(Access::Read, |machine| machine.value_of(session, expression))
+                .map(Term::from)
         })
     }
 

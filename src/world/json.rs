@@ -52,9 +52,10 @@ fn describe(kind: &EventKind) -> (&'static str, Vec<(&'static str, Value)>) {
         Spawned => ("spawned", vec![]),
         Despawned => ("despawned", vec![]),
         Ignored { event } => ("ignored", vec![("trigger", term(event))]),
-        Planned { step, actions, cost } => {
+        Planned { step, actions, cost, is_cheapest } => {
             let fields = [("step", term(step)), ("actions", terms(actions)), ("cost", json!(cost))];
-            ("planned", fields.into())
+            let doubt = (!is_cheapest).then_some(("unproven", json!(true)));
+            ("planned", fields.into_iter().chain(doubt).collect())
         }
         Step { step, place: at } => ("step", vec![("step", term(step)), place(at.as_ref())]),
         StepFailed { step, reason } => ("step_failed", failure("step", step, reason)),

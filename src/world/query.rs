@@ -86,7 +86,16 @@ impl World {
 
     /// Writes a term as `writeq/1` does, with the operators that the scripts have defined.
     pub fn write(&self, term: &Term) -> String {
-        let options = WriteOptions { operators: &self.machine.operators, ..WriteOptions::quoted() };
+        let own = &self.machine.operators;
+        let is_change = |part: &Term| part.is("+=", 2) || part.is("-=", 2);
+        let has_change = self.machine.has_quantities()
+            && term.size() < 4096
+            && term.subterms(|_| true).any(is_change);
+        let with_changes = has_change.then(|| own.with_changes());
+        let options = WriteOptions {
+            operators: with_changes.as_ref().unwrap_or(own),
+            ..WriteOptions::quoted()
+        };
         let mut text = String::new();
         write(&mut text, term, &options);
         text

@@ -3,12 +3,12 @@
 use super::{World, session};
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::planner::{self, Explanation, Planner, Progress, Request, Target};
+use crate::planner::{Explanation, Planner, Progress, Request, Target};
 use crate::program::Program;
 use crate::solver::{Context, Machine};
 use crate::term::{Atom, Term};
 
-/// The cheapest way to some goals.
+/// A way to some goals: the cheapest, unless planning is [quick](crate::Builder::quick).
 ///
 /// ```
 /// let script = "action walk(_) causes home costs 9.  action ride(_) causes home costs 2.";
@@ -24,6 +24,8 @@ pub struct Plan {
     pub actions: Vec<Term>,
     /// The sum of their costs.
     pub cost: f64,
+    /// No other plan costs less. Only a quick search leaves that unproven.
+    pub is_cheapest: bool,
 }
 
 /// A search for the plan that `achieve` would make. Nothing is performed.
@@ -90,7 +92,7 @@ impl<'a> Search<'a> {
         self.run(None)?;
         let Some(Progress::Found(plan)) = &self.progress else { return Ok(None) };
         let actions = plan.steps.iter().map(|step| step.action.clone()).collect();
-        Ok(Some(Plan { actions, cost: plan.cost }))
+        Ok(Some(Plan { actions, cost: plan.cost, is_cheapest: plan.is_cheapest }))
     }
 
     /// Searches for about `work` inferences, so that the caller can show progress or give up.
@@ -111,8 +113,8 @@ impl<'a> Search<'a> {
     /// What stood in the way, if the search has ended with no plan.
     pub fn explain(&mut self) -> Option<Explanation> {
         let Some(Progress::Failed(failure)) = self.progress else { return None };
-        Some(self.with_planner(|_, machine, context, program, request| {
-            planner::explain(machine, context, program, request, failure)
+        Some(self.with_planner(|planner, machine, context, program, request| {
+            planner.explain(machine, context, program, request, failure)
         }))
     }
 

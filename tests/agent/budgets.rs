@@ -67,7 +67,7 @@ fn a_hopeless_search_neither_starves_others_nor_is_starved() {
         count(0).
         action up(dreamer) needs count(N), M is N + 1 causes not(count(N)), count(M).
         action a(_).
-        npc dreamer steps achieve([count(N), N < 0]).
+        npc dreamer steps achieve([count(N), N * N =:= 2]).
         npc N when between(1, 20, N) steps while(true, do(a(N))).";
     let mut world = load(script);
     world.limits_mut().search_states = 2_000;

@@ -9,4 +9,5 @@ mod host;
 mod loading;
 mod messages;
 mod plans;
+mod quantities;
 mod queries;

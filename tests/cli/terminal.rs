@@ -118,7 +118,7 @@ fn a_long_run_shows_progress_and_saves_when_stopped() {
 #[test]
 fn a_long_search_shows_progress() {
     let desk = Desk::with(
-        "n(0).\naction up(_) needs n(A), B is A + 1 causes not(n(A)), n(B).\ndone :- n(A), A < 0.",
+        "n(0).\naction up(_) needs n(A), B is A + 1 causes not(n(A)), n(B).\ndone :- n(A), A * A =:= 2.",
     );
     let mut plan = Terminal::open(desk.command("plan a.npc --npc a --goal done --max-states none"));
     plan.see("searching: ");

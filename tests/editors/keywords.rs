@@ -41,6 +41,8 @@ fn each_keyword_has_a_snippet_that_reads() {
         let body = (1..10).fold(body, |body, number| body.replace(&format!("${{{number}:"), ""));
         let script = body.replace('}', "").replace('\\', "}");
         let outline = npc::World::builder().source("snippet.npc", &*script).check();
-        assert!(outline.definitions.iter().any(|it| it.kind == keyword), "{script}");
+        // A quantity defines the predicate that holds its values.
+        let kind = if keyword == "quantity" { "predicate" } else { keyword };
+        assert!(outline.definitions.iter().any(|it| it.kind == kind), "{script}");
     }
 }

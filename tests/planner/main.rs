@@ -4,12 +4,14 @@
 mod common;
 
 mod domain;
+mod economy;
 mod explanations;
 mod generate;
 mod large;
 mod properties;
 mod recipes;
 mod rules;
+mod sizes;
 
 use npc::World;
 

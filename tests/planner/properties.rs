@@ -186,3 +186,33 @@ fn the_plan_chosen_does_not_depend_on_earlier_searches() {
         assert_eq!(actions(&mut other), actions(case), "seed {}", case.seed);
     });
 }
+
+/// When the other two searches run out of states the quick one goes on alone.
+#[test]
+fn quick_plans_replay_and_have_no_action_to_spare() {
+    let mut plans = 0;
+    for_each_problem(5_000..5_120, true, |case| {
+        let mut world = load(&format!(":- planning(quick).\n{}", case.script), true);
+        set_facts(&mut world, case.problem.start);
+        let (mut quick, limits) =
+            (Case { world: &mut world, ..*case }, [1, 2, 3, 4, 6, 8, 12, 16, 200_000]);
+        let Some(plan) = limits.into_iter().find_map(|states| quick.search(None, states).flatten())
+        else {
+            return;
+        };
+        let actions: Vec<_> = plan.actions.iter().map(Term::to_string).collect();
+        let replay = |actions: &[String]| case.domain.replay(case.problem, actions);
+        assert_eq!(replay(&actions), Some(plan.cost), "seed {}", case.seed);
+        for index in 0..actions.len() {
+            let fewer = [&actions[..index], &actions[index + 1..]].concat();
+            assert_eq!(
+                replay(&fewer),
+                None,
+                "seed {}: {actions:?} can spare action {index}",
+                case.seed
+            );
+        }
+        plans += usize::from(actions.len() > 1);
+    });
+    assert!(plans > 30, "only {plans} plans were put to the test");
+}

@@ -218,7 +218,7 @@ fn the_memory_of_a_search_is_bounded() {
     let mut world =
         load("n(0).  action up(_) needs n(N), M is N + 1 causes not(n(N)), n(M).", true);
     world.limits_mut().memory_bytes = 1 << 20;
-    assert!(plan_in(&mut world, "me", "n(-1)", "[]").contains("--max-memory"));
+    assert!(plan_in(&mut world, "me", "[n(N), N * N =:= 2]", "[]").contains("--max-memory"));
     assert_eq!(plan_in(&mut world, "me", "n(2)", "[]"), "up(me) up(me) = 2");
 }
 

@@ -350,7 +350,7 @@ impl Explainer<'_, '_> {
         let found = self.cx.think(|planner, cx| {
             Ok(match planner.start(m, cx, program, &request, None)? {
                 Progress::Found(plan) => Ok(plan),
-                Progress::Failed(cause) => Err(planner::explain(m, cx, program, &request, cause)),
+                Progress::Failed(cause) => Err(planner.explain(m, cx, program, &request, cause)),
                 Progress::Paused(search) => {
                     planner.abandon(m, search);
                     Err(Explanation::new("the search did not end"))

@@ -8,7 +8,7 @@ use crate::agent::state::{By, Running};
 use crate::agent::{Detail, EventKind};
 use crate::planner::{self, Explanation};
 use crate::program::Action;
-use crate::solver::{Access, Condition, Fault, Looks, Proof};
+use crate::solver::{Access, Breach, Condition, Fault, Looks, Proof};
 use crate::term::{Node, Term};
 
 impl<'s> Runner<'_, 's, '_> {
@@ -125,7 +125,7 @@ impl<'s> Runner<'_, 's, '_> {
         proof: &mut Proof,
     ) -> Result<bool, Fault> {
         self.keep_values(action, running, proof)?;
-        running.turns_left = action.duration(self.m, &running.bindings)?;
+        running.turns_left = action.duration(self.m, self.cx, &running.bindings)?;
         Ok(!is_real || action.claims.is_empty() || self.take_claims(action, running)?)
     }
 
@@ -204,7 +204,8 @@ impl<'s> Runner<'_, 's, '_> {
             self.cx.s.spares.keep_bindings(fresh);
         }
         if report == Some(true) {
-            return self.complete(action, proof).map(|()| Attempt::Done);
+            let breach = self.complete(action, proof)?;
+            return Ok(breach.map_or(Attempt::Done, |breach| self.fail_at_bound(&breach, proof)));
         }
         if standing != Standing::Holds {
             let (test, word) = keeps.map_or((&action.needs, "needs"), |keeps| (keeps, "keeps"));
@@ -224,8 +225,11 @@ impl<'s> Runner<'_, 's, '_> {
             running.turns_left = (running.turns_left - 1).max(0);
             running.turns_left == 0 && running.ticket.is_none()
         });
-        if is_last {
-            self.complete(action, proof).inspect_err(|_| self.name_running(proof))?;
+        if is_last
+            && let Some(breach) =
+                self.complete(action, proof).inspect_err(|_| self.name_running(proof))?
+        {
+            return Ok(self.fail_at_bound(&breach, proof));
         }
         self.use_turn();
         Ok(if is_last { Attempt::Done } else { Attempt::Going })
@@ -244,6 +248,15 @@ impl<'s> Runner<'_, 's, '_> {
             }
             self.strand.running = Some(running);
         }
+    }
+
+    /// Ends the running action because a bound forbids its effects.
+    #[cold]
+    fn fail_at_bound(&mut self, breach: &Breach, proof: &mut Proof) -> Attempt {
+        self.name_running(proof);
+        let name = self.strand.running.as_ref().map(|running| running.action.brief());
+        let text = format!("{} failed, as {breach}", name.unwrap_or_default());
+        self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text), None)
     }
 
     /// Ends the running action because `test`, its section `word`, is false.

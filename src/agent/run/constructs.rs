@@ -6,7 +6,8 @@ use crate::agent::state::{By, Doing, Guard, Inside};
 use crate::limits::Limit;
 use crate::program::{END, Step};
 use crate::solver::{
-    Access, Bindings, Condition, Expression, Fault, FaultKind, Machine, Number, SUBTERM_BYTES,
+    Access, Bindings, Condition, Context, Expression, Fault, FaultKind, Machine, Number,
+    SUBTERM_BYTES,
 };
 use crate::term::Term;
 
@@ -89,7 +90,8 @@ impl Runner<'_, '_, '_> {
     }
 
     fn tick_after(&mut self, length: &Expression, word: &str) -> Result<i64, Fault> {
-        let length = turns(self.m, length, &self.strand.scope.bindings, Access::Draw, word)?;
+        let length =
+            turns(self.m, self.cx, length, &self.strand.scope.bindings, Access::Draw, word)?;
         Ok(self.m.now.saturating_add(length))
     }
 
@@ -179,12 +181,13 @@ pub(super) fn require_resource(resource: &Term) -> Result<(), Fault> {
 /// The number of turns that `word` is given: whole, and zero or more.
 pub(in crate::agent) fn turns(
     m: &mut Machine,
+    cx: &mut dyn Context,
     length: &Expression,
     bindings: &Bindings,
     access: Access,
     word: &str,
 ) -> Result<i64, Fault> {
-    match length.value(m, bindings, access) {
+    match length.value(m, cx, bindings, access) {
         Ok(Number::Int(turns)) if turns >= 0 => return Ok(turns),
         Ok(Number::Float(turns)) if turns >= 0.0 && turns.fract() == 0.0 => return Ok(turns as i64),
         Err(fault) if !matches!(fault.kind, FaultKind::Thrown(_)) => return Err(fault),

@@ -4,7 +4,7 @@ use super::runner::Runner;
 use crate::agent::session::Session;
 use crate::agent::{Detail, EventKind};
 use crate::program::Action;
-use crate::solver::{Access, Bindings, Fault, Looks, Machine, Proof};
+use crate::solver::{Access, Bindings, Breach, Fault, Looks, Machine, Proof};
 use crate::term::Term;
 
 /// A line of narration that waits for the effects to land.
@@ -16,28 +16,39 @@ struct Line {
 
 impl Runner<'_, '_, '_> {
     /// Ends the running action as done: applies its effects, whole or not at all, and reports them.
-    /// If they raise an error the action is still running, and so is cancelled.
+    /// If they raise an error the action is still running, and so is cancelled. It is still running too
+    /// if a bound forbids them.
     #[inline(never)]
-    pub(super) fn complete(&mut self, action: &Action, proof: &mut Proof) -> Result<(), Fault> {
+    pub(super) fn complete(
+        &mut self,
+        action: &Action,
+        proof: &mut Proof,
+    ) -> Result<Option<Box<Breach>>, Fault> {
         let (m, cx) = (&mut *self.m, &mut *self.cx);
-        let Some(running) = &mut self.strand.running else { return Ok(()) };
+        let Some(running) = &mut self.strand.running else { return Ok(None) };
         let (bindings, mut line) = (&mut running.bindings, None);
         let applied = m.really(|m| {
             m.gather_effects(cx, (&action.deed, true), bindings, proof)?;
-            match proof.gathered() {
+            if let Some(breach) = m.settle_shifts(cx, proof.gathered().0)? {
+                return Ok(Some(breach));
+            }
+            let made = match proof.gathered() {
                 (changes, messages) if messages.is_empty() && action.says.is_none() => {
                     m.commit(changes)
                 }
                 _ => commit_and_tell(cx, m, action, bindings, proof).map(|own| line = own),
-            }
+            };
+            made.map(|()| None)
         });
-        applied.map_err(|fault| fault.at(action.head.span()))?;
+        if let Some(breach) = applied.map_err(|fault| fault.at(action.head.span()))? {
+            return Ok(Some(breach));
+        }
         if let Some(running) = self.strand.running.take() {
             let action = cx.end_action(self.turn.npc(), running);
             cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
             cx.emit_changes(m);
         }
-        line.map_or(Ok(()), |line| line.print(cx, m, action))
+        line.map_or(Ok(None), |line| line.print(cx, m, action).map(|()| None))
     }
 }
 

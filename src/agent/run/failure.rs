@@ -9,6 +9,7 @@ use crate::agent::{Detail, EventKind};
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation};
 use crate::program::END;
+use crate::solver::{Access, Looks};
 use crate::term::Term;
 
 impl Runner<'_, '_, '_> {
@@ -45,7 +46,12 @@ impl Runner<'_, '_, '_> {
         let (m, npc, program) = (&mut *self.m, self.turn.npc(), self.cx.program);
         let subject = step.args().first().unwrap_or(step);
         let text = match reason {
-            Reason::False => format!("{} failed", step.brief()),
+            Reason::False => match m.allowing(Access::Read, |m| {
+                m.really(|m| m.breaches_in(self.cx, step).map(|all| all.into_iter().next()))
+            }) {
+                Ok(Some(breach)) => format!("{} failed, as {breach}", step.brief()),
+                _ => format!("{} failed", step.brief()),
+            },
             Reason::Impossible => {
                 return planner::why_not_possible(m, self.cx, program, npc, subject);
             }
@@ -58,8 +64,9 @@ impl Runner<'_, '_, '_> {
             Reason::OutOfTime => format!("within({}, ...) ran out of time", subject.brief()),
             Reason::NotFound => format!("no inquiry found out that {}", subject.brief()),
             Reason::NoPlan(request, cause) => {
-                let why =
-                    self.cx.think(|_, cx| Ok(planner::explain(m, cx, program, &request, cause)));
+                let why = self
+                    .cx
+                    .think(|planner, cx| Ok(planner.explain(m, cx, program, &request, cause)));
                 return why.unwrap_or_else(|_| Explanation::new("no plan"));
             }
             Reason::Stuck if step.is("seek", 1) => {

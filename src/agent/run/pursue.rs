@@ -130,7 +130,7 @@ impl Runner<'_, '_, '_> {
             }
             let was_paused = pursuit.search.is_some();
             let (progress, grounds) = self.search(pursuit)?;
-            let Plan { steps, cost } = match progress {
+            let Plan { steps, cost, is_cheapest } = match progress {
                 None => return Ok(Some(Flow::Stop(Wake::NextTurn))),
                 Some(Ok(plan)) => plan,
                 Some(Err(_)) if pursuit.avoided.take().is_some() => continue,
@@ -139,7 +139,7 @@ impl Runner<'_, '_, '_> {
                     return Ok(Some(Flow::Fail(Reason::NoPlan(request, cause))));
                 }
             };
-            (pursuit.plan, pursuit.next) = (steps.into(), 0);
+            (pursuit.plan, pursuit.next, pursuit.is_unproven) = (steps.into(), 0, !is_cheapest);
             if !was_paused {
                 (pursuit.watch, pursuit.is_foreseen) = (Some(grounds.watch), grounds.is_foreseen);
                 self.avoid_waiting(pursuit, usize::MAX)?;
@@ -163,7 +163,12 @@ impl Runner<'_, '_, '_> {
         let (scope, plan) = (&self.strand.scope, pursuit.rest());
         self.cx.emit(self.m, Detail::Trace, || {
             let actions = plan.iter().map(|step| step.action.clone()).collect();
-            EventKind::Planned { step: scope.shown(step), actions, cost: cost_of(plan) }
+            EventKind::Planned {
+                step: scope.shown(step),
+                actions,
+                cost: cost_of(plan),
+                is_cheapest: !pursuit.is_unproven,
+            }
         });
     }
 
@@ -237,7 +242,7 @@ impl Runner<'_, '_, '_> {
                 cx.s.hooks.host_answers = answers;
                 cx.think_on(|planner, cx| planner.resume(m, cx, program, search, budget))
             }
-            None => cx.think_on(|planner, cx| planner.start(m, cx, program, request, budget)),
+            None => cx.think_on(|planner, cx| planner.pursue(m, cx, program, request, budget)),
         });
         let answers = std::mem::take(&mut self.cx.s.hooks.host_answers);
         self.turn.search_work = self.m.work() - since;

@@ -132,8 +132,7 @@ impl Session<'_> {
     /// Drops what the planner has learned of a program that has changed.
     pub(in crate::agent) fn renew_planner(&mut self) {
         if let Some(planner) = &mut self.s.planner {
-            let optimise = std::mem::take(&mut **planner).optimise;
-            planner.optimise = optimise;
+            planner.forget();
         }
     }
 

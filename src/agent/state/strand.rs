@@ -89,6 +89,8 @@ pub(in crate::agent) struct Pursuit {
     /// The plan, whose action `next` is running or comes next. None is left if there is no plan.
     pub plan: Arc<[planner::Step]>,
     pub next: usize,
+    /// A quick search made the plan, and a cheaper one may exist.
+    pub is_unproven: bool,
     /// What the rest of the plan rests on, if it is known to work.
     pub watch: Option<Watch>,
     /// Whether each action's real effects bear on the plan just as they were imagined to. They may
@@ -402,6 +404,7 @@ impl Default for Running {
 impl Pursuit {
     pub fn new(request: Request) -> Pursuit {
         Pursuit {
+            is_unproven: false,
             request,
             plan: Arc::default(),
             next: 0,

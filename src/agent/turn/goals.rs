@@ -148,8 +148,10 @@ impl<'s> Thinker<'_, 's> {
 
     fn start_goal(&mut self, chosen: Candidate) -> Result<(), Fault> {
         let (Candidate { goal, name, priority, mut bindings }, m) = (chosen, &mut *self.m);
-        let retry =
-            goal.retry.as_ref().map(|retry| turns(m, retry, &bindings, Access::Read, "retry"));
+        let retry = goal
+            .retry
+            .as_ref()
+            .map(|retry| turns(m, self.cx, retry, &bindings, Access::Read, "retry"));
         let retry = retry.unwrap_or(Ok(RETRY))?;
         let trigger = bindings.resolve(m, &goal.when.written.term)?;
         let cause = Box::new(Cause { trigger, tick: m.now, retry, span: goal.span });
@@ -182,7 +184,7 @@ pub(in crate::agent) fn each_candidate(
     m.each_solution(cx, &goal.when, bindings, Access::Read, &mut |m, cx, bindings| {
         m.charge(8)?;
         let name = bindings.resolve(m, &goal.head.term)?.renumbered();
-        let priority = priority(m, goal, bindings, Access::Read)?.unwrap_or(PRIORITY);
+        let priority = priority(m, cx, goal, bindings, Access::Read)?.unwrap_or(PRIORITY);
         visit(m, cx, name, priority, bindings)
     })
 }
@@ -204,12 +206,13 @@ pub(in crate::agent) fn is_satisfied(
 /// The routine's priority, if it gives one.
 pub(super) fn priority(
     m: &mut Machine,
+    cx: &mut dyn Context,
     routine: &Routine,
     bindings: &Bindings,
     access: Access,
 ) -> Result<Option<f64>, Fault> {
     let Some(priority) = &routine.priority else { return Ok(None) };
-    Ok(Some(match priority.value(m, bindings, access)? {
+    Ok(Some(match priority.value(m, cx, bindings, access)? {
         Number::Int(value) => value as f64,
         Number::Float(value) if value.is_nan() => f64::MIN,
         Number::Float(value) => value.clamp(f64::MIN, f64::MAX),

@@ -78,7 +78,7 @@ impl Thinker<'_, '_> {
         if mind.queues.iter().any(is_same) {
             return Ok(false);
         }
-        let priority = priority(m, reaction, &bindings, Access::Draw)?.unwrap_or(PRIORITY);
+        let priority = priority(m, *cx, reaction, &bindings, Access::Draw)?.unwrap_or(PRIORITY);
         let cause = Cause { trigger: event.clone(), tick: m.now, retry: 0, span: reaction.span };
         bindings.settle();
         let scope = Scope::new(reaction.body.clone(), bindings);

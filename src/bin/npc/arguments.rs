@@ -193,6 +193,9 @@ pub struct Plan {
     /// A condition, or a list of conditions, that no action may make false
     #[arg(long, value_name = "CONDITION")]
     pub protect: Option<String>,
+    /// Settle for a good plan where proving one the cheapest would take long
+    #[arg(long)]
+    pub quick: bool,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]

@@ -9,7 +9,8 @@ use crate::failure::{self, Outcome};
 use crate::project::Project;
 
 pub fn main(options: Plan, console: &mut Console) -> Outcome {
-    let project = Project::open(&options.files, &options.loading, Limits::default())?;
+    let mut project = Project::open(&options.files, &options.loading, Limits::default())?;
+    project.is_quick = options.quick;
     let mut world = project.running(&options.running).load(console, false)?;
     let shown = console.options(options.running.trace);
     let events = world.take_events();

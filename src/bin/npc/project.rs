@@ -20,6 +20,7 @@ pub struct Project {
     pub limits: Limits,
     pub seed: u64,
     pub detail: Detail,
+    pub is_quick: bool,
     pub interrupt: Interrupt,
     allowed: Allowed,
     scripts: Vec<Script>,
@@ -51,6 +52,7 @@ impl Project {
             limits: loading.limits.over(limits),
             seed: 0,
             detail: Detail::Output,
+            is_quick: false,
             interrupt: Interrupt::default(),
             allowed: Allowed::default(),
             scripts: Vec::new(),
@@ -135,6 +137,7 @@ impl Project {
             .limits(self.limits.clone())
             .seed(self.seed)
             .detail(self.detail)
+            .quick(self.is_quick)
             .interrupt(self.interrupt.abort.clone());
         for Script { path, bytes } in &self.scripts[first_script..] {
             builder = builder.source(&path.to_string_lossy(), bytes.clone());

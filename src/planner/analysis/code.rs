@@ -1,14 +1,21 @@
 //! An action or a condition as instructions, which the grounder runs ahead of time.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::demand::{Demand, Filter};
 use super::domains::Domain;
-use super::uses::{Uses, Variables};
+use super::form::Native;
+use super::purity::Variables;
 use crate::diagnostic::Span;
-use crate::solver::PredId;
-use crate::term::{Node, Term};
+use crate::solver::{How, PredId};
+use crate::term::{Node, Term, mix};
 
 /// The index of an instruction.
-pub(super) type Address = u32;
+pub(in crate::planner) type Address = u32;
 
+#[derive(Default)]
 pub(in crate::planner) struct Code {
     pub instructions: Vec<Instruction>,
     pub start: Address,
@@ -16,11 +23,24 @@ pub(in crate::planner) struct Code {
     pub variables: usize,
     /// The action that it was made from, if it is not a bare condition.
     pub declaration: Option<u32>,
-    pub uses: Uses,
-    /// The variables that have a ground value whenever `needs` holds.
-    pub(super) bound: Variables,
+    /// A bit for each variable that its order takes to have a value from the start.
+    pub expected: u64,
     /// The variables that take their values from a domain.
     pub free: Vec<(u32, Domain)>,
+    /// The predicates that it reads or changes, sorted, and the counters among them.
+    pub predicates: Vec<PredId>,
+    pub counters: Vec<PredId>,
+    /// Each value in the facts that it adds comes from some fact, so they cannot be endless.
+    pub adds_known_values: bool,
+    /// Any fact at all can matter to it.
+    pub is_unknown: bool,
+    pub(super) names: Names,
+    pub(super) demand: Demand,
+    pub(super) outcomes: Vec<Outcome>,
+    /// The variables that have a ground value whenever `needs` holds.
+    pub(super) bound: Variables,
+    /// Variables that are tested while they may be unbound, so binding them early is not safe.
+    pub(super) tested: Variables,
 }
 
 pub(in crate::planner) enum Instruction {
@@ -30,13 +50,15 @@ pub(in crate::planner) enum Instruction {
         predicate: PredId,
         next: Address,
     },
+    /// Looks up the value of a quantity or a counter.
+    Amount(Stretch, PredId),
     /// Goes on with each value for a free argument.
     Value {
         variable: u32,
         domain: Domain,
         next: Address,
     },
-    /// Goes on with each solution, which are the same in every imagined world.
+    /// Goes on with each solution. Only arithmetic on amounts differs between imagined worlds.
     Fixed(Stretch),
     /// Goes on with each solution in the imagined world.
     Open(Stretch),
@@ -63,15 +85,17 @@ pub(in crate::planner) enum Instruction {
 
 /// Goals in a row that are left to the solver.
 pub(in crate::planner) struct Stretch {
-    pub goals: Vec<Node>,
     /// Their conjunction.
     pub whole: Node,
-    pub predicates: Vec<PredId>,
+    pub native: Option<Native>,
+    /// Where the same goals start one by one, if there are several.
+    pub apart: Option<Address>,
+    pub predicates: Arc<[PredId]>,
     /// It can read more than `predicates`.
     pub is_unknown: bool,
     pub is_volatile: bool,
-    /// What follows wants one solution at most.
-    pub is_last: bool,
+    /// How many solutions what follows can use.
+    pub most: usize,
     pub next: Address,
 }
 
@@ -86,8 +110,60 @@ pub(in crate::planner) enum Change {
         predicate: PredId,
         sweep: Option<Address>,
     },
+    Update {
+        name: Term,
+        predicate: PredId,
+        how: How,
+        amount: Node,
+    },
     /// The changes of every `Cause` that this comes to.
     Conditional(Address),
+}
+
+/// A change that an action may make, with the fixed conditions of the effect that holds it.
+pub(super) struct Outcome {
+    pub pattern: Term,
+    pub predicate: PredId,
+    pub direction: Direction,
+    pub filters: Vec<Filter>,
+}
+
+pub(super) enum Direction {
+    Adds(bool),
+    /// How a quantity or a counter changes, and by what amount.
+    Moves(How, Term),
+}
+
+/// The constants and the shapes that some code compares values with. An actor that is among them
+/// cannot be replaced by the stand-in.
+#[derive(Clone, Default)]
+pub(super) struct Names(FxHashSet<u64>);
+
+impl Names {
+    /// Adds what is inside each argument of `goal`.
+    pub fn add_arguments(&mut self, goal: &Term) {
+        goal.args().iter().for_each(|arg| self.add(arg));
+    }
+
+    pub fn add(&mut self, value: &Term) {
+        let key =
+            |part: &Term| if part.is_ground() { Some(part.fingerprint()) } else { shape(part) };
+        self.0.extend(value.subterms(|_| true).filter_map(key));
+    }
+
+    pub fn add_all(&mut self, others: &Names) {
+        self.0.extend(&others.0);
+    }
+
+    pub fn has(&self, actor: &Term) -> bool {
+        self.0.contains(&actor.fingerprint())
+            || shape(actor).is_some_and(|own| self.0.contains(&own))
+    }
+}
+
+fn shape(term: &Term) -> Option<u64> {
+    let (name, arity) = term.functor().filter(|(_, arity)| *arity > 0)?;
+    Some(mix(Term::Atom(name.clone()).fingerprint(), !(arity as u64)))
 }
 
 impl Code {
@@ -98,25 +174,13 @@ impl Code {
         matches!(&self.instructions[address as usize], Instruction::Fact { next, .. } if is_end(next))
     }
 
-    /// The predicates whose facts the grounder keeps track of for this code.
-    pub fn predicates(&self) -> impl Iterator<Item = PredId> {
-        self.instructions.iter().flat_map(|instruction| match instruction {
-            Instruction::Fact { predicate, .. } => vec![*predicate],
-            Instruction::Fixed(stretch) | Instruction::Open(stretch) => stretch.predicates.clone(),
-            Instruction::Act(changes) | Instruction::Cause(changes) => {
-                changes.iter().filter_map(Change::predicate).collect()
-            }
-            _ => Vec::new(),
-        })
+    pub fn may_bind_early(&self, variable: u32) -> bool {
+        !self.tested.contains(&variable)
     }
-}
 
-impl Change {
-    fn predicate(&self) -> Option<PredId> {
-        match self {
-            Change::Add { predicate, .. } | Change::Remove { predicate, .. } => Some(*predicate),
-            Change::Conditional(_) => None,
-        }
+    /// Whether no action can help to keep this protected condition.
+    pub fn only_watches(&self) -> bool {
+        !self.is_unknown && self.demand.only_watches()
     }
 }
 

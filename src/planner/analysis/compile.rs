@@ -1,21 +1,34 @@
 //! Making code from an action or a condition.
 
 use super::Analysis;
-use super::code::{Address, Change, Code, Instruction, Stretch};
-use super::form::{Form, Unfolder, conjuncts};
-use super::reads::{Reading, Sense};
-use super::uses::{Follower, Uses, Variables};
+use super::code::{Address, Change, Code, Direction, Instruction, Outcome, Stretch};
+use super::demand::{Demand, Filter, Follower, Read, Scope};
+use super::form::{Form, Goal, Native};
+use super::order::ordered;
+use super::purity::{Purity, Variables};
+use super::reads::{ANY, Literal, Sense, quantities_in, with_any_arguments};
+use super::unfold::Unfolder;
+use crate::planner::bindings;
 use crate::planner::prover::Prover;
 use crate::program::Effect;
-use crate::solver::FactPattern;
-use crate::solver::{Fault, PredId};
+use crate::solver::{FactPattern, Fault, How, PredId, with_value, without_value};
 use crate::term::{Node, Term};
+
+/// What a plan must do about a condition.
+#[derive(Clone, Copy)]
+pub(in crate::planner) enum Purpose {
+    Reach,
+    /// It is protected, and holds to begin with.
+    Keep,
+    KeepOnceTrue,
+}
 
 impl Code {
     pub(super) fn action(
         analysis: &mut Analysis,
         prover: &mut Prover,
         declaration: u32,
+        expected: u64,
     ) -> Result<Code, Fault> {
         let action = &prover.program.actions[declaration as usize];
         let actor = &action.head.term.args()[0];
@@ -26,68 +39,72 @@ impl Code {
                 free.push((variable, domains.of(prover, rules, declaration, variable)?));
             }
         }
-        let mut bound: Variables = actor.occurrences().collect();
-        bound.extend(free.iter().map(|(variable, _)| *variable));
+        let mut given: Variables = actor.occurrences().collect();
+        given.extend(free.iter().map(|(variable, _)| *variable));
         let actor = matches!(actor, Term::Var(_)).then(|| actor.clone());
         let mut compiler = Compiler::new(analysis, prover, actor, action.variables.len() as u32);
-        compiler.uses.is_personal = compiler.unfolder.actor.is_none();
-        compiler.uses.tested.extend(free.iter().map(|(variable, _)| *variable));
+        compiler.code.names.add_arguments(&action.head.term);
 
-        let needs = compiler.unfolder.condition(&action.needs.node)?;
-        compiler.follow(|follower| follower.follow(&needs, Sense::ADDING, &mut bound));
+        let keys =
+            given.iter().copied().chain((0..u64::BITS).filter(|own| expected >> own & 1 == 1));
+        let needs = ordered(compiler.unfolder.condition(&action.tests)?, &keys.collect());
+        let (mut scope, mut demand) = (Scope::new(given.clone()), Demand::default());
+        compiler.follow(&needs, Sense::ADDING, &mut scope, &mut demand);
+        let mut tested: Variables = free.iter().map(|(variable, _)| *variable).collect();
+        needs.bind(&mut given.clone(), &mut tested);
         for price in action.prices() {
-            compiler.follow(|follower| follower.note_use(&price.term));
+            compiler.read_sum(&price.term, &scope, &mut demand);
         }
-        let changes = compiler.changes(&action.effects, &bound)?;
+        compiler.known = given;
+        compiler.note_known_values(&needs);
+        let changes = compiler.changes(&action.effects, &scope, &[], &mut demand)?;
         let end = compiler.push(Instruction::Act(changes));
         let mut start = compiler.emit(needs, end);
         for &(variable, domain) in free.iter().rev() {
             start = compiler.push(Instruction::Value { variable, domain, next: start });
         }
-        Ok(Code { declaration: Some(declaration), bound, free, ..compiler.finish(start) })
+        let (declaration, bound) = (Some(declaration), scope.bound);
+        Ok(Code { declaration, expected, bound, tested, free, ..compiler.finish(start, demand) })
     }
 
-    /// A goal, or else a protected condition, in which `actor` stands for the actor.
+    /// A goal or a protected condition, in which `actor` stands for the actor.
     pub fn condition(
         analysis: &mut Analysis,
         prover: &mut Prover,
         goal: &Node,
         actor: Option<Term>,
-        is_protected: bool,
+        purpose: Purpose,
     ) -> Result<Code, Fault> {
         let mut compiler = Compiler::new(analysis, prover, actor, goal.term.variable_bound());
-        let form = compiler.unfolder.condition(goal)?;
+        let form = ordered(compiler.unfolder.condition(goal)?, &Variables::default());
         // It can help to make a protected condition true in another way, or to keep it false.
-        let sense = match (is_protected, is_one_fact(&form)) {
-            (false, _) => Sense::ADDING,
-            (true, true) => Sense::WATCHED,
-            (true, false) => Sense::BOTH,
+        let sense = match purpose {
+            Purpose::Keep | Purpose::KeepOnceTrue if is_one_fact(&form) => Sense::WATCHED,
+            Purpose::Reach | Purpose::Keep => Sense::ADDING,
+            Purpose::KeepOnceTrue => Sense::BOTH,
         };
-        compiler.follow(|follower| follower.follow_test(&form, sense, &Variables::default()));
+        let mut demand = Demand::default();
+        compiler.follow(&form, sense, &mut Scope::new(Variables::default()), &mut demand);
         let end = compiler.push(Instruction::Holds);
         let start = compiler.emit(form, end);
-        Ok(compiler.finish(start))
+        Ok(compiler.finish(start, demand))
     }
-}
-
-fn changes_facts(effects: &[Effect]) -> bool {
-    let mut any = false;
-    Effect::each_pattern(effects, &mut |_, _| any = true);
-    any
 }
 
 fn is_one_fact(form: &Form) -> bool {
     match form {
         Form::Fact(pattern, _) => pattern.is_ground(),
         Form::Not(inner) => is_one_fact(inner),
+        Form::All(only) if only.len() == 1 => is_one_fact(&only[0]),
         _ => false,
     }
 }
 
 struct Compiler<'a, 'b> {
     unfolder: Unfolder<'a, 'b>,
-    instructions: Vec<Instruction>,
-    uses: Uses,
+    code: Code,
+    /// The variables whose values are found in facts.
+    known: Variables,
 }
 
 impl<'a, 'b> Compiler<'a, 'b> {
@@ -97,69 +114,192 @@ impl<'a, 'b> Compiler<'a, 'b> {
         actor: Option<Term>,
         variables: u32,
     ) -> Self {
-        let (rules, optimise) = (&mut analysis.rules, analysis.optimise);
-        let unfolder = Unfolder {
-            prover,
-            rules,
-            optimise,
-            actor,
-            variables,
-            parts: 0,
-            open_rules: Vec::new(),
-        };
-        Compiler { unfolder, instructions: Vec::new(), uses: Uses::default() }
+        let unfolder =
+            Unfolder { prover, analysis, actor, variables, parts: 0, open_rules: Vec::new() };
+        let code = Code { adds_known_values: true, ..Code::default() };
+        Compiler { unfolder, code, known: Variables::default() }
     }
 
-    fn finish(self, start: Address) -> Code {
-        Code {
-            instructions: self.instructions,
-            start,
-            variables: self.unfolder.variables as usize,
-            declaration: None,
-            uses: self.uses,
-            bound: Variables::default(),
-            free: Vec::new(),
+    fn finish(self, start: Address, demand: Demand) -> Code {
+        let (Unfolder { prover, analysis, variables, .. }, mut code) = (self.unfolder, self.code);
+        if code.is_unknown {
+            code.predicates.extend(prover.machine.quantities());
+        }
+        code.predicates.sort_unstable();
+        code.predicates.dedup();
+        for &predicate in &code.predicates {
+            code.counters.extend(analysis.is_counter(prover, predicate).then_some(predicate));
+            for quantity in prover.machine.quantity_declarations(predicate) {
+                code.names.add_arguments(&quantity.name);
+                let bounds = quantity.bounds.iter().flat_map(|own| own.term.subterms(|_| true));
+                let named = bounds.filter(|part| prover.machine.quantity_named(part).is_some());
+                named.for_each(|name| code.names.add_arguments(name));
+            }
+        }
+        Code { start, demand, variables: variables as usize, ..code }
+    }
+
+    fn follow(&mut self, form: &Form, sense: Sense, scope: &mut Scope, demand: &mut Demand) {
+        let Code { names, predicates, is_unknown, .. } = &mut self.code;
+        let Unfolder { prover, variables, .. } = &mut self.unfolder;
+        Follower { prover, variables, is_unknown }.follow(form, sense, scope, demand);
+        form.each_goal(&mut |leaf, term| match leaf {
+            Form::Fact(_, predicate) | Form::Amount(_, predicate) => {
+                predicates.push(*predicate);
+                names.add_arguments(term);
+            }
+            Form::Sum(goal) | Form::Fixed(goal) | Form::Open(goal) => {
+                predicates.extend(goal.reading.predicates());
+                match Native::of(term) {
+                    Some(Native::Is | Native::Compare(_)) => {
+                        goal.reading.literals.iter().for_each(|own| names.add_arguments(&own.term));
+                    }
+                    Some(_) => names.add_arguments(term),
+                    None => {}
+                }
+            }
+            _ => {}
+        });
+    }
+
+    /// Notes the quantities in an expression of the action's.
+    fn read_sum(&mut self, expression: &Term, scope: &Scope, demand: &mut Demand) {
+        for literal in quantities_in(self.unfolder.prover.machine, expression, Sense::BOTH) {
+            self.code.predicates.push(literal.predicate);
+            self.code.names.add_arguments(&literal.term);
+            demand.read(scope.narrowed(&literal));
         }
     }
 
-    fn follow(&mut self, work: impl FnOnce(&mut Follower)) {
-        let Unfolder { prover, actor, .. } = &mut self.unfolder;
-        work(&mut Follower { prover, actor: actor.as_ref(), uses: &mut self.uses });
+    fn note_known_values(&mut self, condition: &Form) {
+        condition.each_goal(&mut |leaf, term| {
+            if let Form::Fact(..) | Form::Fixed(Goal { purity: Purity::Safe, .. }) = leaf {
+                self.known.extend(term.occurrences());
+            }
+        });
     }
 
     fn push(&mut self, instruction: Instruction) -> Address {
-        self.instructions.push(instruction);
-        self.instructions.len() as Address - 1
+        self.code.instructions.push(instruction);
+        self.code.instructions.len() as Address - 1
     }
 
-    fn changes(&mut self, effects: &[Effect], bound: &Variables) -> Result<Vec<Change>, Fault> {
+    /// `filters` are those of the conditions that the effects are inside.
+    fn changes(
+        &mut self,
+        effects: &[Effect],
+        scope: &Scope,
+        filters: &[Filter],
+        demand: &mut Demand,
+    ) -> Result<Vec<Change>, Fault> {
         let mut changes = Vec::new();
         for effect in effects {
-            changes.push(match effect {
+            let (fact, direction) = match effect {
                 Effect::Notify(..) => continue,
-                Effect::Add(FactPattern { node, predicate, .. }) => {
-                    self.follow(|follower| follower.note_fact(&node.term, *predicate));
-                    Change::Add { pattern: node.clone(), predicate: *predicate }
+                Effect::If(_, inner) | Effect::Each(_, inner) if !Effect::change_facts(inner) => {
+                    continue;
                 }
-                Effect::Remove(FactPattern { node, predicate, .. }) => {
-                    self.follow(|follower| follower.note_fact(&node.term, *predicate));
-                    self.removal(&node.term, *predicate)
-                }
-                Effect::If(_, inner) | Effect::Each(_, inner) if !changes_facts(inner) => continue,
                 Effect::If(test, inner) | Effect::Each(test, inner) => {
                     let mut form = self.unfolder.condition(&test.node)?;
-                    self.follow(|follower| follower.follow_test(&form, Sense::BOTH, bound));
+                    let (mut scope, own) =
+                        (scope.clone(), demand.parts.push_mut(Demand::default()));
+                    self.follow(&form, Sense::BOTH, &mut scope, own);
+                    self.note_known_values(&form);
+                    let filters = [filters, &own.filters].concat();
                     if let Effect::If(..) = effect {
                         let (always, never) = (Form::All(Vec::new()), Form::Any(Vec::new()));
                         form = Form::First(Box::new([form, always, never]));
                     }
-                    let inner = self.changes(inner, bound)?;
+                    let inner = self.changes(inner, &scope, &filters, own)?;
                     let end = self.push(Instruction::Cause(inner));
-                    Change::Conditional(self.emit(form, end))
+                    changes.push(Change::Conditional(self.emit(form, end)));
+                    continue;
                 }
+                Effect::Remove(fact) if self.is_counter(fact) => continue,
+                Effect::Remove(fact) => {
+                    changes.push(self.removal(&fact.node.term, fact.predicate));
+                    (fact, Direction::Adds(false))
+                }
+                Effect::Add(fact) if !self.is_counter(fact) => {
+                    let is_known = |arg: &Term| match arg {
+                        Term::Var(own) => self.known.contains(own),
+                        _ => arg.is_ground(),
+                    };
+                    self.code.adds_known_values &= fact.node.term.args().iter().all(is_known);
+                    changes.push(Change::Add {
+                        pattern: fact.node.clone(),
+                        predicate: fact.predicate,
+                    });
+                    (fact, Direction::Adds(true))
+                }
+                Effect::Add(fact) => {
+                    (fact, self.update(How::Set, fact, scope, demand, &mut changes))
+                }
+                Effect::Update(how, fact) => {
+                    (fact, self.update(*how, fact, scope, demand, &mut changes))
+                }
+            };
+            let (pattern, predicate) = (fact.node.term.clone(), fact.predicate);
+            let named =
+                without_value(&pattern).filter(|_| matches!(direction, Direction::Moves(..)));
+            self.code.names.add_arguments(named.as_ref().map_or(&pattern, |(name, _)| name));
+            self.code.predicates.push(predicate);
+            self.code.outcomes.push(Outcome {
+                pattern,
+                predicate,
+                direction,
+                filters: filters.to_vec(),
             });
         }
         Ok(changes)
+    }
+
+    fn is_counter(&mut self, fact: &FactPattern) -> bool {
+        self.unfolder.analysis.is_counter(self.unfolder.prover, fact.predicate)
+    }
+
+    /// A change depends on its amount, on its bounds, and on having room to move within them.
+    fn update(
+        &mut self,
+        how: How,
+        FactPattern { node, predicate }: &FactPattern,
+        scope: &Scope,
+        demand: &mut Demand,
+        changes: &mut Vec<Change>,
+    ) -> Direction {
+        let amount = node.arg(node.term.args().len() - 1);
+        let name = without_value(&node.term).map_or(ANY, |(name, _)| name);
+        let own = |sense| {
+            scope.narrowed(&Literal { term: with_value(&name, ANY), predicate: *predicate, sense })
+        };
+        self.read_sum(&amount.term, scope, demand);
+        for quantity in self.unfolder.prover.machine.quantity_declarations(*predicate).to_vec() {
+            let (bounds, values) = (&quantity.bounds, bindings::matching(&quantity.name, &name));
+            let senses = [(&bounds.min, Sense::ADDING), (&bounds.max, Sense::REMOVING)];
+            for (_, sense) in senses.into_iter().filter(|(bound, _)| bound.is_some()) {
+                // Whether `:=` is a move down or up depends on the old value.
+                let sense = if matches!(how, How::Set | How::Reset) { Sense::BOTH } else { sense };
+                demand.reads.push(Read {
+                    literal: own(sense),
+                    against: Some((how, amount.term.clone())),
+                    is_sure: false,
+                });
+            }
+            for bound in bounds.iter() {
+                let machine = &*self.unfolder.prover.machine;
+                let bound = match &values {
+                    Some(values) => bindings::apply(&bound.term, values),
+                    None => {
+                        let read = quantities_in(machine, &bound.term, Sense::BOTH).into_iter();
+                        let names = read.filter_map(|own| Some(without_value(&own.term)?.0));
+                        Term::list(names.map(|name| with_any_arguments(&name)))
+                    }
+                };
+                self.read_sum(&bound, scope, demand);
+            }
+        }
+        changes.push(Change::Update { name, predicate: *predicate, how, amount: amount.clone() });
+        Direction::Moves(how, amount.term)
     }
 
     fn removal(&mut self, pattern: &Term, predicate: PredId) -> Change {
@@ -175,9 +315,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
                 Instruction::Any(branches.into_iter().map(|form| self.emit(form, next)).collect())
             }
             Form::Not(inner) => {
-                let mut variables = Vec::new();
-                collect_variables(&inner, &mut variables);
-                let end = self.push(Instruction::Holds);
+                let (variables, end) = (inner.variables(), self.push(Instruction::Holds));
                 Instruction::Unless { test: self.emit(*inner, end), variables, next }
             }
             Form::First(parts) => {
@@ -187,28 +325,23 @@ impl<'a, 'b> Compiler<'a, 'b> {
                 Instruction::First { test: self.emit(test, commit), otherwise }
             }
             Form::Fact(pattern, predicate) => Instruction::Fact { pattern, predicate, next },
-            Form::Fixed(goal, reading) => {
-                Instruction::Fixed(self.stretch(vec![(goal, reading)], next))
+            Form::Amount(goal, predicate) => {
+                Instruction::Amount(self.stretch(&[goal], next), predicate)
             }
-            Form::Open(goal, reading) => {
-                Instruction::Open(self.stretch(vec![(goal, reading)], next))
-            }
+            Form::Fixed(goal) | Form::Sum(goal) => Instruction::Fixed(self.stretch(&[goal], next)),
+            Form::Open(goal) => Instruction::Open(self.stretch(&[goal], next)),
         };
         self.push(instruction)
     }
 
-    /// Fixed goals in a row become one stretch, so that the solver runs their join.
     fn emit_all(&mut self, mut members: Vec<Form>, mut next: Address) -> Address {
         let mut row = Vec::new();
         loop {
             match members.pop() {
                 Some(Form::All(inner)) => members.extend(inner),
-                Some(Form::Fixed(goal, reading)) => row.push((goal, reading)),
+                Some(Form::Fixed(goal)) => row.push(goal),
                 other => {
-                    if !row.is_empty() {
-                        let stretch = self.stretch(row.drain(..).rev().collect(), next);
-                        next = self.push(Instruction::Fixed(stretch));
-                    }
+                    next = self.emit_row(std::mem::take(&mut row), next);
                     let Some(form) = other else { return next };
                     next = self.emit(form, next);
                 }
@@ -216,34 +349,42 @@ impl<'a, 'b> Compiler<'a, 'b> {
         }
     }
 
-    fn stretch(&self, parts: Vec<(Node, Reading)>, next: Address) -> Stretch {
-        let readings = || parts.iter().map(|(_, reading)| reading);
-        let literals = readings().flat_map(|reading| &reading.literals);
-        let mut predicates: Vec<_> = literals.map(|literal| literal.predicate).collect();
+    /// Fixed goals in a row, last first, become one stretch too, so that the solver runs their join.
+    fn emit_row(&mut self, mut row: Vec<Goal>, next: Address) -> Address {
+        let mut start = next;
+        for goal in &row {
+            start = self.push(Instruction::Fixed(self.stretch(std::slice::from_ref(goal), start)));
+        }
+        if row.len() < 2 {
+            return start;
+        }
+        row.reverse();
+        self.push(Instruction::Fixed(Stretch { apart: Some(start), ..self.stretch(&row, next) }))
+    }
+
+    fn stretch(&self, goals: &[Goal], next: Address) -> Stretch {
+        let mut predicates: Vec<_> =
+            goals.iter().flat_map(|own| own.reading.predicates()).collect();
         predicates.sort_unstable();
         predicates.dedup();
-        let goals: Vec<_> = parts.iter().flat_map(|(goal, _)| conjuncts(goal)).collect();
-        let ends = &self.instructions[next as usize];
+        let whole = match goals {
+            [only] => only.node.clone(),
+            _ => Stretch::join(&goals.iter().map(|own| own.node.clone()).collect::<Vec<_>>()),
+        };
+        let ends = &self.code.instructions[next as usize];
         Stretch {
-            whole: Stretch::join(&goals),
-            goals,
-            predicates,
-            is_unknown: readings().any(|reading| reading.unknown),
-            is_volatile: readings().any(|reading| reading.volatile),
-            is_last: matches!(ends, Instruction::Holds | Instruction::Commit(_)),
+            native: Native::of(&whole.term),
+            whole,
+            apart: None,
+            predicates: predicates.into(),
+            is_unknown: goals.iter().any(|own| own.reading.unknown),
+            is_volatile: goals.iter().any(|own| own.reading.volatile),
+            most: if matches!(ends, Instruction::Holds | Instruction::Commit(_)) {
+                1
+            } else {
+                usize::MAX
+            },
             next,
         }
-    }
-}
-
-fn collect_variables(form: &Form, variables: &mut Vec<u32>) {
-    match form {
-        Form::All(parts) | Form::Any(parts) => {
-            parts.iter().for_each(|part| collect_variables(part, variables));
-        }
-        Form::Not(inner) => collect_variables(inner, variables),
-        Form::First(parts) => parts.iter().for_each(|part| collect_variables(part, variables)),
-        Form::Fact(pattern, _) => variables.extend(pattern.occurrences()),
-        Form::Fixed(goal, _) | Form::Open(goal, _) => variables.extend(goal.term.occurrences()),
     }
 }

@@ -24,6 +24,12 @@ const WIDEST: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(in crate::planner) struct Domain(u32);
 
+impl Domain {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
 #[derive(Default)]
 pub(in crate::planner) struct Domains {
     is_linked: bool,
@@ -281,12 +287,14 @@ impl Source {
 
 /// The conditions and the facts that an action names.
 fn parts(action: &Action) -> Vec<&Term> {
-    let conditions = [&action.needs].into_iter().chain(&action.keeps);
-    let mut parts: Vec<_> = conditions.map(|condition| &condition.node.term).collect();
+    let keeps = action.keeps.iter().map(|condition| &condition.node);
+    let mut parts: Vec<_> = [&action.tests].into_iter().chain(keeps).map(|own| &own.term).collect();
     let mut pending: Vec<_> = action.effects.iter().collect();
     while let Some(effect) = pending.pop() {
         match effect {
-            Effect::Add(pattern) | Effect::Remove(pattern) => parts.push(&pattern.node.term),
+            Effect::Add(pattern) | Effect::Remove(pattern) | Effect::Update(_, pattern) => {
+                parts.push(&pattern.node.term)
+            }
             Effect::If(test, inner) | Effect::Each(test, inner) => {
                 parts.push(&test.node.term);
                 pending.extend(inner);

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::form::Native;
 use crate::planner::prover::Prover;
 use crate::program::{Argument, meta_arguments};
-use crate::solver::{Fault, Kind, Machine, PredId, has_cut};
+use crate::solver::{Fault, Kind, Machine, PredId, has_cut, with_value};
 use crate::term::Term;
 
 /// Stands for an argument that could be anything. Two of them need not be equal.
 pub(super) const ANY: Term = Term::Var(u32::MAX - 1);
 
-/// Which changes to a fact can help a condition to hold.
+/// Which changes to a fact can help a condition to hold. To add to a quantity is to raise it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(in crate::planner) struct Sense(u8);
 
@@ -23,12 +24,21 @@ impl Sense {
     pub const REMOVING: Sense = Sense(2);
     pub const BOTH: Sense = Sense(3);
 
-    pub fn of_effect(adds: bool) -> Sense {
-        if adds { Sense::ADDING } else { Sense::REMOVING }
-    }
-
     pub fn negated(self) -> Sense {
         Sense((self.0 & 1) << 1 | self.0 >> 1)
+    }
+
+    pub fn with(self, other: Sense) -> Sense {
+        Sense(self.0 | other.0)
+    }
+
+    /// Its meaning inside a condition whose own sense is `outer`.
+    pub fn within(self, outer: Sense) -> Sense {
+        match outer {
+            Sense::ADDING => self,
+            Sense::REMOVING => self.negated(),
+            _ => outer,
+        }
     }
 
     pub fn includes(self, other: Sense) -> bool {
@@ -56,6 +66,14 @@ pub(in crate::planner) struct Reading {
 }
 
 impl Reading {
+    /// The predicates that it reads, sorted.
+    pub fn predicates(&self) -> Vec<PredId> {
+        let mut predicates: Vec<_> = self.literals.iter().map(|own| own.predicate).collect();
+        predicates.sort_unstable();
+        predicates.dedup();
+        predicates
+    }
+
     /// Whether an action can change its answers.
     pub fn is_changeable(&self, prover: &Prover) -> bool {
         let affected = |literal: &Literal| is_affected(prover, literal.predicate);
@@ -63,7 +81,7 @@ impl Reading {
     }
 }
 
-pub(super) fn is_affected(prover: &Prover, predicate: PredId) -> bool {
+pub(in crate::planner) fn is_affected(prover: &Prover, predicate: PredId) -> bool {
     !prover.program.actions_affecting(predicate).is_empty()
 }
 
@@ -158,9 +176,46 @@ pub(super) fn literals(machine: &mut Machine, goal: &Term, sense: Sense) -> (Vec
                 pending.push((with_more_arguments(inner, extra), sense));
             }
         }
+        if machine.has_quantities()
+            && let Some(native) = Native::of(&term)
+        {
+            let senses = match native {
+                Native::Is => vec![Sense::WATCHED, Sense::BOTH],
+                Native::Compare([true, _, false]) => vec![sense.negated(), sense],
+                Native::Compare([false, _, true]) => vec![sense, sense.negated()],
+                Native::Compare(_) => vec![Sense::BOTH; 2],
+                _ => Vec::new(),
+            };
+            for (side, sense) in term.args().iter().zip(senses) {
+                found.extend(quantities_in(machine, side, sense));
+            }
+        }
+        let sense = if machine.is_quantity(predicate) { Sense::BOTH } else { sense };
         found.push(Literal { term, predicate, sense });
     }
     (found, unknown)
+}
+
+/// The quantities in an expression, given which changes to its value can help.
+pub(super) fn quantities_in(machine: &Machine, expression: &Term, sense: Sense) -> Vec<Literal> {
+    let (mut found, mut pending) = (Vec::new(), vec![(expression, sense)]);
+    while let Some((term, sense)) = pending.pop().filter(|_| machine.has_quantities()) {
+        let is_positive = |factor: &Term| factor.as_float().is_some_and(|own| own > 0.0);
+        match (machine.quantity_named(term), term.parts()) {
+            (Some(predicate), _) => {
+                found.push(Literal { term: with_value(term, ANY), predicate, sense })
+            }
+            (_, Some(("+" | "min" | "max", args))) => {
+                pending.extend(args.iter().map(|arg| (arg, sense)))
+            }
+            (_, Some(("-", [a, b]))) => pending.extend([(a, sense), (b, sense.negated())]),
+            (_, Some(("*", [a, factor] | [factor, a]))) if is_positive(factor) => {
+                pending.push((a, sense))
+            }
+            _ => pending.extend(term.args().iter().map(|arg| (arg, Sense::BOTH))),
+        }
+    }
+    found
 }
 
 fn with_more_arguments(goal: &Term, extra: usize) -> Term {

@@ -2,12 +2,13 @@
 //!
 //! Explaining never fails and never takes long: at an error or a limit it gives what it has.
 
+mod amounts;
 mod obstacles;
 mod present;
 mod reasons;
 mod trials;
 
-pub(crate) use obstacles::explain;
+pub(super) use obstacles::explain;
 pub(crate) use present::{why_false, why_not_possible, why_vetoed};
 
 use super::Explanation;

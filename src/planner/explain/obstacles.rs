@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::amounts::{self, Want};
 use super::reasons::{Obstacle, Reason, Weight, lines, most_telling, telling, winnow};
 use super::trials::Trials;
 use super::{branches, is_hidden, kind, line, negated, shown};
@@ -24,12 +25,13 @@ const DEEPEST: usize = 20;
 const MOST_LINES: usize = 30;
 
 /// Why `request` has no plan, as a tree whose leaves name what stood in the way.
-pub(crate) fn explain(
+pub(in crate::planner) fn explain(
     machine: &mut Machine,
     context: &mut dyn Context,
     program: &Program,
     request: &Request,
     failure: NoPlan,
+    is_quick: bool,
 ) -> Explanation {
     Prover::new(machine, context, program).searching(&request.actor, |prover| {
         let trials = Trials::new(prover, request, failure);
@@ -45,16 +47,30 @@ pub(crate) fn explain(
         if causes.is_empty() {
             causes = inquest.trials.valueless(prover);
         }
-        if failure == NoPlan::Limit {
-            let limit = Limit::SearchStates.describe(&prover.machine.limits);
-            let text = format!("the search gave up at {limit}; {}", Limit::SearchStates.help());
-            causes.insert(0, Explanation::new(text));
+        if let NoPlan::Limit(busiest) = failure {
+            causes.insert(0, gave_up(prover, busiest, is_quick || program.plans_quickly));
         } else if causes.is_empty() {
             causes.push(Explanation::new("no sequence of actions leads to it"));
         }
         let text = format!("no plan for {}: {wanted}", request.actor.brief());
         line(prover, text, request.span).because(causes)
     })
+}
+
+/// What to say of a search that reached its limit. `busiest` made most of its states.
+fn gave_up(prover: &Prover, busiest: [Option<u32>; 3], is_quick: bool) -> Explanation {
+    let limit = Limit::SearchStates.describe(&prover.machine.limits);
+    let text = format!("the search gave up at {limit}; {}", Limit::SearchStates.help());
+    let culprit = |declaration: u32| {
+        let head = &prover.program.actions[declaration as usize].head;
+        let name = head.term.functor().map(|(name, arity)| Term::indicator(name, arity).brief());
+        line(prover, format!("{} made many of the states", name.unwrap_or_default()), head.span())
+    };
+    let cure = Explanation::new(match is_quick {
+        true => "the goal may be impossible; if it is not, split it into smaller achieve steps",
+        false => "if a good plan will do in place of the cheapest, add :- planning(quick).",
+    });
+    Explanation::new(text).because(busiest.into_iter().flatten().map(culprit).chain([cure]))
 }
 
 struct Inquest<'a> {
@@ -116,14 +132,14 @@ impl Inquest<'_> {
         for member in alone {
             match self.trials.reach(prover, std::slice::from_ref(member)) {
                 Some(NoPlan::Impossible) => return Some(self.account(prover, member, depth)),
-                Some(NoPlan::Limit) => doubtful = doubtful.or(Some(member)),
+                Some(NoPlan::Limit(_)) => doubtful = doubtful.or(Some(member)),
                 None => {}
             }
         }
         let mut prefixes = (2..=members.len()).map(|count| &members[..count]);
         match prefixes.find(|prefix| self.trials.is_impossible(prover, prefix)) {
             Some(prefix) => Some(self.together(prover, prefix, depth)),
-            None if self.failure == NoPlan::Limit => None,
+            None if self.failure != NoPlan::Impossible => None,
             None => Some(self.account(prover, doubtful?, depth)),
         }
     }
@@ -182,8 +198,14 @@ impl Inquest<'_> {
             return end(&format!(", which is hidden from {actor}"), Weight::Telling);
         }
         let branches = if is_fixed { Vec::new() } else { branches(prover, goal) };
-        let ways = self.ways_to_cause(prover, goal);
-        if branches.is_empty() && ways.is_empty() {
+        let wants = amounts::wants(prover, goal);
+        let ways = self.ways_to_cause(prover, goal, &wants);
+        if !wants.is_empty() && ways.is_empty() {
+            return end(
+                &format!(", but {}", amounts::standing(prover, &wants, "no action")),
+                Weight::Telling,
+            );
+        } else if branches.is_empty() && ways.is_empty() {
             let is_fact = kind(prover, negated(goal).unwrap_or(goal)) == Some(Kind::Facts);
             let remark = if is_fact { ", which no action causes" } else { ", which never holds" };
             return end(remark, if is_fixed { Weight::Fixed } else { Weight::Telling });
@@ -213,6 +235,11 @@ impl Inquest<'_> {
         for (action, known) in ways {
             causes.extend(self.action(prover, action, known, depth + 1));
         }
+        if !wants.is_empty() {
+            let text = amounts::standing(prover, &wants, "no sequence of actions");
+            let weight = if causes.is_empty() { Weight::Telling } else { Weight::Fixed };
+            causes.insert(0, Reason { weight, ..telling(Explanation::new(text + " far enough")) });
+        }
         let weight = winnow(&mut causes);
         if weight <= Weight::Fixed {
             self.seen.insert(goal.renumbered(), Weight::Moot);
@@ -220,13 +247,31 @@ impl Inquest<'_> {
         Obstacle { causes, ..end("", weight) }
     }
 
-    /// The actor's actions that have an effect which matches `goal`.
+    /// The actor's actions that have an effect which matches `goal`, or which one of `wants` asks for.
     fn ways_to_cause<'a>(
         &self,
         prover: &mut Prover<'a>,
         goal: &Term,
+        wants: &[Want],
     ) -> Vec<(&'a Action, Bindings)> {
-        let (fact, adds) = negated(goal).map_or((goal, true), |fact| (fact, false));
+        if wants.is_empty() {
+            let (fact, adds) = negated(goal).map_or((goal, true), |fact| (fact, false));
+            return self.ways_to_change(prover, fact, &|effect| {
+                matches!(effect, Effect::Remove(_)) != adds
+            });
+        }
+        let each = |want: &Want| {
+            self.ways_to_change(prover, &want.fact(), &|effect| want.is_served_by(effect))
+        };
+        wants.iter().flat_map(each).collect()
+    }
+
+    fn ways_to_change<'a>(
+        &self,
+        prover: &mut Prover<'a>,
+        fact: &Term,
+        helps: &dyn Fn(&Effect) -> bool,
+    ) -> Vec<(&'a Action, Bindings)> {
         let Some((name, arity)) = fact.functor() else { return Vec::new() };
         let pair = |who: &Term, fact: &Term| Term::compound("-", [who.clone(), fact.clone()]);
         let wanted = pair(&self.trials.request.actor, fact);
@@ -234,15 +279,15 @@ impl Inquest<'_> {
         for &declaration in program.actions_affecting(prover.machine.predicate(name, arity)) {
             let action = &program.actions[declaration as usize];
             let mut found = None;
-            Effect::each_pattern(&action.effects, &mut |pattern, own| {
-                if own == adds && found.is_none() {
+            Effect::each_change(&action.effects, &mut |effect, pattern| {
+                if helps(effect) && found.is_none() {
                     let effect = pair(&action.head.term.args()[0], &pattern.node.term);
                     found = prover.unify(&effect, action.variables.len(), &wanted).ok().flatten();
                 }
             });
             // An action that its own comparisons rule out is no way at all.
             let is_ruled_out = |known: &mut Bindings| {
-                conjuncts(&action.needs.node).iter().any(|need| {
+                conjuncts(&action.tests).iter().any(|need| {
                     let test = Node::at(bindings::fill(&need.term, known), need.span());
                     matches!(test.term.parts(), Some((r"\==" | r"\=", [a, b])) if a == b)
                 })
@@ -261,7 +306,7 @@ impl Inquest<'_> {
         known: Bindings,
         depth: usize,
     ) -> Vec<Reason> {
-        let mut members = conjuncts(&action.needs.node);
+        let mut members = conjuncts(&action.tests);
         // A free argument has a value by the time that the needs are proved.
         let is_free = |number| action.free.contains(&number) && !known[number as usize].is_ground();
         members.retain(|member| !member.term.occurrences().any(is_free));
@@ -271,7 +316,9 @@ impl Inquest<'_> {
         }
         for known in self.trials.instances(prover, &members, known) {
             let head = bindings::fill(&action.head.term, &known);
-            reasons.extend(match self.obstacle(prover, &filled(&members, &known), depth) {
+            let mut needs = filled(&members, &known);
+            needs.extend(amounts::room_needed(prover, action, &known));
+            reasons.extend(match self.obstacle(prover, &needs, depth) {
                 Some(obstacle) => Some(obstacle.of(prover, &head.brief())),
                 None => {
                     self.trials.forbidden(prover, Target::Action(head), depth == 0).map(telling)

@@ -1,5 +1,6 @@
 //! Why something is not so in the present world.
 
+use super::amounts;
 use super::{MOST_ALTERNATIVES, branches, is_hidden, line, negated, shown, vetoed};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
@@ -163,7 +164,13 @@ fn first_false(
 fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falsehood {
     let mut falsehood =
         Falsehood { goal: goal.clone(), span, verdict: "does not hold".into(), causes: Vec::new() };
-    if let Some(inner) = negated(&goal) {
+    let wants = amounts::wants(prover, &goal);
+    if let Some(breach) = amounts::breaches(prover, &goal).first() {
+        (falsehood.goal, falsehood.verdict) =
+            (breach.requirement(), format!("does not hold: {breach}"));
+    } else if !wants.is_empty() {
+        falsehood.verdict = format!("does not hold: {}", amounts::values(prover, &wants));
+    } else if let Some(inner) = negated(&goal) {
         let witness = prover
             .solutions(inner, span, inner.variable_bound(), 1)
             .ok()

@@ -1,5 +1,7 @@
 //! Short searches that tell what is within an actor's reach, and what forbids the rest.
 
+use rustc_hash::FxHashMap;
+
 use super::{kind, line, shown, vetoed};
 use crate::planner::Explanation;
 use crate::planner::analysis::Stretch;
@@ -27,6 +29,8 @@ pub(super) struct Trials<'a> {
     /// Apart from the planner's own, so that an explanation never depends on earlier searches.
     kept: Kept,
     course: Course,
+    /// What came of each condition that has been tried.
+    reached: FxHashMap<Term, Option<NoPlan>>,
     work: u64,
     most_work: u64,
 }
@@ -35,9 +39,12 @@ impl<'a> Trials<'a> {
     pub fn new(prover: &Prover, request: &'a Request, failure: NoPlan) -> Trials<'a> {
         let mut kept = Kept::default();
         kept.review(prover.machine, true);
+        kept.is_quick = true;
         let most_work =
-            if failure == NoPlan::Limit { WORK_IF_UNDECIDED } else { WORK_IF_IMPOSSIBLE };
-        Trials { request, kept, course: Course::default(), work: 0, most_work }
+            if failure == NoPlan::Impossible { WORK_IF_IMPOSSIBLE } else { WORK_IF_UNDECIDED };
+        let mut course = Course::default();
+        course.is_trial = true;
+        Trials { request, kept, course, reached: FxHashMap::default(), work: 0, most_work }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -50,17 +57,23 @@ impl<'a> Trials<'a> {
         }
         prover.allow_a_turn();
         let (Trials { kept, course, most_work, .. }, start) = (&mut *self, prover.machine.work());
-        let answer = kept.begin(prover, request, course).and_then(|question| {
-            kept.advance(prover, &question, request, course, Some(*most_work / SHARES))
+        let answer = kept.begin(prover, request, course).and_then(|mut setting| {
+            kept.advance(prover, &mut setting, request, course, Some(*most_work / SHARES))
         });
         self.work += LEAST_WORK.max(prover.machine.work() - start);
-        Some(answer.ok()?.unwrap_or(Err(NoPlan::Limit)))
+        Some(answer.ok()?.unwrap_or(Err(NoPlan::Limit([None; 3]))))
     }
 
     /// `Impossible` if `goals` are out of reach, and `Limit` if they may be.
     pub fn reach(&mut self, prover: &mut Prover, goals: &[Node]) -> Option<NoPlan> {
-        let target = Target::Goals(Stretch::join(goals).term);
-        self.search(prover, &Request { target, ..self.request.clone() })?.err()
+        let goal = Stretch::join(goals).term.renumbered();
+        if let Some(known) = self.reached.get(&goal) {
+            return *known;
+        }
+        let request = Request { target: Target::Goals(goal.clone()), ..self.request.clone() };
+        let failure = self.search(prover, &request)?.err();
+        self.reached.insert(goal, failure);
+        failure
     }
 
     pub fn is_impossible(&mut self, prover: &mut Prover, goals: &[Node]) -> bool {
@@ -98,16 +111,14 @@ impl<'a> Trials<'a> {
     /// A line for each free argument of a relevant action that has no value to take.
     pub fn valueless(&mut self, prover: &mut Prover) -> Vec<Explanation> {
         prover.allow_a_turn();
-        let Ok(question) = self.kept.begin(prover, self.request, &mut self.course) else {
+        let Ok(setting) = self.kept.begin(prover, self.request, &mut self.course) else {
             return Vec::new();
         };
-        let (relevance, mut lines) = (question.task().relevance.clone(), Vec::new());
-        let is_empty = |domain| {
-            self.course.outset.domains.iter().any(|own| own.0 == domain && own.1.is_empty())
-        };
-        for root in &relevance.roots {
-            let Ok(code) = self.kept.analysis.action(prover, root.declaration) else { continue };
-            let action = &prover.program.actions[root.declaration as usize];
+        let is_empty =
+            |domain| setting.domains.iter().any(|own| own.0 == domain && own.1.is_empty());
+        let mut lines = Vec::new();
+        for (code, _) in &setting.question.relevance.roots {
+            let action = &prover.program.actions[code.declaration.unwrap_or_default() as usize];
             for (variable, _) in code.free.iter().filter(|(_, domain)| is_empty(*domain)) {
                 let (name, variable) = (
                     action.head.term.name().unwrap_or_default(),
@@ -128,7 +139,7 @@ impl<'a> Trials<'a> {
     /// Whether no action can change the answers to `goal`.
     pub fn is_fixed(&mut self, prover: &mut Prover, goal: &Term) -> bool {
         prover.allow_a_turn();
-        let reading = self.kept.analysis.rules.reading(prover.machine, goal);
+        let reading = self.kept.analysis().rules.reading(prover.machine, goal);
         reading.is_ok_and(|reading| !reading.is_changeable(prover))
     }
 

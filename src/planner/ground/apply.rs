@@ -1,10 +1,18 @@
 //! Moving between imagined worlds: entering a state, trying an action there, and taking it back.
 
-use super::fluents::{FactId, HOLDS, KNOWN, MARKED, TOGGLED, VETOABLE, share};
-use super::task::{Kind, Operator, OperatorId, Task};
+use smallvec::SmallVec;
+
+use super::fluents::{
+    FactId, Flags, HOLDS, IGNORED, KNOWN, MARKED, SHIFTED, TOGGLED, UNWANTED, VETOABLE, WANTED,
+    share,
+};
+use super::levels::LevelsId;
+use super::operator::{MOST_PLAIN, Operator, OperatorId};
+use super::task::{Kind, Task};
 use super::walk::{Shown, Walker};
 use crate::planner::vetoes::{Subject, forbidding};
-use crate::solver::Fault;
+use crate::solver::{Bounds, Fault, How, Number, with_value, without_value};
+use crate::term::Term;
 
 /// How the world after an action differs from the one before.
 #[derive(Clone, Copy)]
@@ -13,19 +21,22 @@ pub(in crate::planner) struct Difference {
     pub hash: u32,
     /// How many facts are toggled now.
     pub size: usize,
-    /// How many were before.
-    before: usize,
+    /// Some change can bring the goal nearer.
+    pub helps: bool,
+    /// How many facts were toggled before, and the levels then.
+    before: (usize, LevelsId),
     /// The flags of all the changed facts together.
-    flags: u8,
+    flags: Flags,
 }
 
 /// The world after an action with few effects, worked out without going there.
 pub(in crate::planner) struct Glimpse<'a> {
     /// What to combine with the hash of the state before, by exclusive or.
     pub hash: u32,
+    pub helps: bool,
     size: usize,
-    changed: [FactId; 8],
-    flags: &'a [u8],
+    changed: [FactId; MOST_PLAIN],
+    flags: &'a [Flags],
 }
 
 impl Glimpse<'_> {
@@ -40,38 +51,49 @@ impl Glimpse<'_> {
     }
 }
 
+/// A change to an amount: its fact, its place in the text, its place among the updates and its size.
+type Shift = (FactId, u32, usize, How, Number);
+
+/// The flag of the facts that it helps to add or raise, or else to remove or lower.
+#[inline]
+fn helpful(is_up: bool) -> Flags {
+    if is_up { WANTED } else { UNWANTED }
+}
+
 impl Walker<'_, '_> {
     /// Most actions lead to a state that is known already, and this is the quick way to see so.
     #[inline]
     pub fn glimpse(&self, operator: &Operator) -> Option<Glimpse<'_>> {
-        let (flags, size) = (&self.task.fluents.flags[..], self.scratch.toggled.len());
-        let mut glimpse = Glimpse { hash: 0, size, changed: [FactId::MAX; 8], flags };
-        let effects = &self.task.effects[operator.removals().start..operator.additions().end];
-        if effects.len() > glimpse.changed.len() || !operator.conditionals().is_empty() {
+        if !operator.is_plain {
             return None;
         }
+        let (flags, size) = (&self.task.fluents.flags[..], self.scratch.toggled.len());
+        let changed = [FactId::MAX; MOST_PLAIN];
+        let mut glimpse = Glimpse { hash: 0, helps: false, size, changed, flags };
+        let effects = &self.task.effects[operator.removals().start..operator.additions().end];
         let removals = operator.removals().len();
         for (index, (&fact, changed)) in effects.iter().zip(&mut glimpse.changed).enumerate() {
             let own = flags[fact as usize];
-            if own & KNOWN == 0 {
+            if own & (KNOWN | IGNORED) == 0 {
                 return None;
-            } else if (own & HOLDS != 0) == (index < removals) {
+            } else if own & IGNORED == 0 && (own & HOLDS != 0) == (index < removals) {
                 *changed = fact;
                 glimpse.hash ^= share(fact);
+                glimpse.helps |= own & helpful(index >= removals) != 0;
                 glimpse.size = glimpse.size + 1 - 2 * usize::from(own & TOGGLED != 0);
             }
         }
         Some(glimpse)
     }
 
-    /// Goes from the real world to the one in which these facts are toggled.
+    /// Goes from the real world to the one in which these facts are toggled, with these levels.
     #[inline]
-    pub fn enter(&mut self, facts: &[FactId]) {
+    pub fn enter(&mut self, facts: &[FactId], levels: LevelsId) {
         for &fact in facts {
             self.task.fluents.toggle(fact);
             self.scratch.toggled.push(fact);
         }
-        self.effort += facts.len() as u64;
+        self.set_levels(levels);
         self.note_move();
     }
 
@@ -87,7 +109,29 @@ impl Walker<'_, '_> {
             }
         }
         self.scratch.toggled.clear();
+        self.scratch.shifted.clear();
+        self.set_levels(0);
         self.note_move();
+    }
+
+    #[inline]
+    fn set_levels(&mut self, levels: LevelsId) {
+        if self.levels != levels {
+            self.change_levels(levels);
+        }
+    }
+
+    #[inline(never)]
+    fn change_levels(&mut self, levels: LevelsId) {
+        let fluents = &mut self.task.fluents;
+        for (_, fact, _) in self.scratch.levels.of(std::mem::replace(&mut self.levels, levels)) {
+            fluents.flags[fact as usize] &= !SHIFTED;
+            fluents.amounts[fact as usize].imagined = fluents.amounts[fact as usize].real;
+        }
+        for (_, fact, value) in self.scratch.levels.of(levels) {
+            fluents.flags[fact as usize] |= SHIFTED;
+            fluents.amounts[fact as usize].imagined = value;
+        }
     }
 
     #[inline]
@@ -107,30 +151,46 @@ impl Walker<'_, '_> {
         self.task.fluents.flags[fact as usize] & TOGGLED != 0
     }
 
-    /// Does `operator`. [`Walker::undo`] must follow.
+    /// The flags of a fact that an effect names. It has been looked up, unless it is ignored.
+    #[inline(always)]
+    fn weighed(&mut self, fact: FactId) -> Result<Flags, Fault> {
+        match self.task.fluents.sense(&self.setting.question, fact) {
+            flags if flags & (KNOWN | IGNORED) != 0 => Ok(flags),
+            _ => self.look_up(fact),
+        }
+    }
+
+    /// Whether changes to `fact` are followed, and whether this one can help.
+    pub fn weigh(&mut self, fact: FactId, is_up: bool) -> Option<bool> {
+        let flags = self.task.fluents.sense(&self.setting.question, fact);
+        (flags & IGNORED == 0).then_some(flags & helpful(is_up) != 0)
+    }
+
+    /// Does `operator`, unless a bound forbids it. [`Walker::undo`] or [`Walker::stay`] must follow.
     #[inline]
-    pub fn apply(&mut self, operator: &Operator) -> Result<Difference, Fault> {
-        let before = self.scratch.toggled.len();
-        let mut difference = Difference { hash: 0, size: before, before, flags: 0 };
-        if operator.conditionals().is_empty() {
+    pub fn apply(&mut self, operator: &Operator) -> Result<Option<Difference>, Fault> {
+        let size = self.scratch.toggled.len();
+        let mut difference =
+            Difference { hash: 0, size, helps: false, before: (size, self.levels), flags: 0 };
+        if operator.is_plain {
             for index in operator.removals() {
                 self.set(self.task.effects[index], false, &mut difference)?;
             }
             for index in operator.additions() {
                 self.set(self.task.effects[index], true, &mut difference)?;
             }
-        } else {
-            self.apply_conditionally(operator, &mut difference)?;
+        } else if !self.apply_in_parts(operator, &mut difference)? {
+            return Ok(None);
         }
         self.note_move();
-        Ok(difference)
+        Ok(Some(difference))
     }
 
     #[inline(always)]
     fn set(&mut self, fact: FactId, holds: bool, difference: &mut Difference) -> Result<(), Fault> {
-        if self.holds(fact)? != holds {
-            let flags = self.task.fluents.toggle(fact);
-            if flags & TOGGLED != 0 {
+        let flags = self.weighed(fact)?;
+        if flags & IGNORED == 0 && (flags & HOLDS != 0) != holds {
+            if self.task.fluents.toggle(fact) & TOGGLED != 0 {
                 self.scratch.toggled.push(fact);
                 difference.size += 1;
             } else {
@@ -138,34 +198,39 @@ impl Walker<'_, '_> {
             }
             self.scratch.changed.push(fact);
             difference.hash ^= share(fact);
+            difference.helps |= flags & helpful(holds) != 0;
             difference.flags |= flags;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn apply_conditionally(
+    fn apply_in_parts(
         &mut self,
         operator: &Operator,
         difference: &mut Difference,
-    ) -> Result<(), Fault> {
-        let mut parts = std::mem::take(&mut self.scratch.parts);
-        parts.clear();
-        parts.push(*operator);
-        // Every condition is judged before anything changes.
+    ) -> Result<bool, Fault> {
+        let mut parts: SmallVec<[Operator; 4]> = smallvec::smallvec![*operator];
+        // Every condition is judged, and every amount worked out, before anything changes.
         let base = self.scratch.stack.len();
-        self.scratch.stack.extend(self.task.effects[operator.conditionals()].iter().rev());
-        while let Some(Kind::Does(part)) = self.next_end(base)? {
+        self.scratch.stack.extend(self.task.effects[operator.branches()].iter().rev());
+        while self.scratch.stack.len() > base
+            && let Some(Kind::Does(part)) = self.next_end(base)?
+        {
             let part = self.task.operators[part as usize];
-            self.scratch.stack.extend(self.task.effects[part.conditionals()].iter().rev());
+            self.scratch.stack.extend(self.task.effects[part.branches()].iter().rev());
             parts.push(part);
+        }
+        self.effort += 4 * parts.len() as u64;
+        if !self.shift(&parts, difference)? {
+            return Ok(false);
         }
         // A fact that is both removed and added stays as if it were only added.
         let additions = || parts.iter().flat_map(Operator::additions);
         let Task { fluents, effects, .. } = &mut *self.task;
         additions().for_each(|index| fluents.flags[effects[index] as usize] |= MARKED);
         let removals = parts.iter().flat_map(Operator::removals).map(|index| effects[index]);
-        let removals: smallvec::SmallVec<[FactId; 8]> =
+        let removals: SmallVec<[FactId; 8]> =
             removals.filter(|fact| fluents.flags[*fact as usize] & MARKED == 0).collect();
         additions().for_each(|index| fluents.flags[effects[index] as usize] &= !MARKED);
         for fact in removals {
@@ -174,14 +239,77 @@ impl Walker<'_, '_> {
         for index in additions() {
             self.set(self.task.effects[index], true, difference)?;
         }
-        self.effort += 4 * parts.len() as u64;
-        self.scratch.parts = parts;
-        Ok(())
+        Ok(true)
     }
 
+    /// Makes the changes to amounts among `parts`, and says whether the bounds allow them.
+    fn shift(&mut self, parts: &[Operator], difference: &mut Difference) -> Result<bool, Fault> {
+        let mut shifts: SmallVec<[Shift; 8]> = SmallVec::new();
+        for index in parts.iter().flat_map(Operator::updates) {
+            if self.weighed(self.task.updates[index].fact)? & IGNORED == 0 {
+                let own = &self.task.updates[index];
+                let (fact, how, span) = (own.fact, own.how, own.span);
+                let amount = match self.known_value(&own.amount) {
+                    Some(amount) => amount,
+                    None => self.evaluate(&own.amount.clone()).map_err(|fault| fault.at(span))?,
+                };
+                shifts.push((fact, span.start, index, how, amount));
+            }
+        }
+        shifts.sort_by_key(|own| (own.0, own.1));
+        self.effort += 12 * shifts.len() as u64;
+        let mut changes: SmallVec<[(FactId, Option<Number>); 8]> = SmallVec::new();
+        self.scratch.shifted.clear();
+        for own in shifts.chunk_by(|a, b| a.0 == b.0) {
+            let (fact, _, index, ..) = own[0];
+            let amount = self.task.fluents.amounts[fact as usize];
+            let Some(new) =
+                self.outcome(index, own.iter().map(|own| (own.3, own.4)), amount.imagined)?
+            else {
+                return Ok(false);
+            };
+            if new != amount.imagined {
+                let flags = self.task.fluents.flags[fact as usize];
+                difference.helps |= flags & helpful(new.compare(amount.imagined).is_gt()) != 0;
+                difference.flags |= flags;
+                changes.push((fact, (new != amount.real).then_some(new)));
+                self.scratch.shifted.push((fact, amount.imagined));
+            }
+        }
+        if !changes.is_empty() {
+            let levels = self.scratch.levels.changed(self.levels, &changes);
+            difference.hash ^= share(!self.levels) ^ share(!levels);
+            self.set_levels(levels);
+        }
+        Ok(true)
+    }
+
+    /// What `changes` make of `old`, unless a bound of the update at `index` forbids them.
     #[inline]
-    pub fn has_changed(&self) -> bool {
-        !self.scratch.changed.is_empty()
+    fn outcome(
+        &mut self,
+        index: usize,
+        changes: impl Iterator<Item = (How, Number)> + Clone,
+        old: Number,
+    ) -> Result<Option<Number>, Fault> {
+        let update = &self.task.updates[index];
+        let starts = update.declared.as_ref().map_or(old, |own| own.starts);
+        let new = How::combine(changes, old, starts).map_err(|fault| fault.at(update.span))?;
+        let Some(declared) = &update.declared else { return Ok(Some(new)) };
+        let bounds: Bounds<Number> = match declared
+            .bounds
+            .try_map(|own| self.known_value(own).ok_or(()))
+        {
+            Ok(bounds) => bounds,
+            Err(()) => {
+                let (declared, span) = (declared.clone(), update.span);
+                declared.bounds.try_map(|own| self.evaluate(own)).map_err(|fault| fault.at(span))?
+            }
+        };
+        Ok(match bounds.apply(old, new) {
+            (new, None) => Some(if new.compare(starts).is_eq() { starts } else { new }),
+            _ => None,
+        })
     }
 
     #[inline]
@@ -189,21 +317,37 @@ impl Walker<'_, '_> {
         while let Some(fact) = self.scratch.changed.pop() {
             self.task.fluents.toggle(fact);
         }
-        self.scratch.toggled.truncate(difference.before);
+        self.scratch.toggled.truncate(difference.before.0);
+        self.set_levels(difference.before.1);
         self.note_move();
+    }
+
+    /// Keeps the changes of the action that has just been applied.
+    pub fn stay(&mut self) {
+        let flags = &self.task.fluents.flags;
+        self.scratch.changed.clear();
+        self.scratch.toggled.retain(|fact| flags[*fact as usize] & TOGGLED != 0);
     }
 
     /// Whether the request leaves `operator` out.
     #[inline]
     pub fn is_excluded(&mut self, operator: OperatorId) -> bool {
-        let Walker { request, task, prover, .. } = self;
-        if request.excluded.is_empty() && request.taken.is_none() {
-            return false;
+        (!self.request.excluded.is_empty() || self.request.taken.is_some())
+            && self.is_left_out(operator)
+    }
+
+    #[inline(never)]
+    fn is_left_out(&mut self, operator: OperatorId) -> bool {
+        if let Some(verdict) = self.scratch.exclusions.get(&operator) {
+            return *verdict;
         }
-        let step = task.step(prover.program, operator, &request.actor);
+        let (request, step) = (self.request, self.step_for(operator, 0.0));
         let is_taken =
             |resource| request.taken.as_ref().is_some_and(|taken| taken.contains(&resource));
-        step.is_among(&request.excluded) || step.resources(prover.program).any(is_taken)
+        let verdict =
+            step.is_among(&request.excluded) || step.resources(self.prover.program).any(is_taken);
+        self.scratch.exclusions.insert(operator, verdict);
+        verdict
     }
 
     /// Whether a veto forbids `operator`, which has just been applied.
@@ -213,17 +357,44 @@ impl Walker<'_, '_> {
         operator: OperatorId,
         difference: Difference,
     ) -> Result<bool, Fault> {
-        if self.task.operators[operator as usize].is_vetoable
-            && self.is_forbidden(Subject::Action, operator)?
-        {
+        if self.is_action_vetoed(operator)? {
             return Ok(true);
         }
-        if difference.flags & VETOABLE != 0 {
-            for index in 0..self.scratch.changed.len() {
-                let fact = self.scratch.changed[index];
-                let subject = if self.holds(fact)? { Subject::Addition } else { Subject::Removal };
-                if self.task.fluents.flags[fact as usize] & VETOABLE != 0
-                    && self.is_forbidden(subject, fact)?
+        if difference.flags & VETOABLE == 0 { Ok(false) } else { self.is_change_vetoed(difference) }
+    }
+
+    /// Whether a veto forbids `operator` whatever it changes.
+    #[inline]
+    pub fn is_action_vetoed(&mut self, operator: OperatorId) -> Result<bool, Fault> {
+        Ok(self.task.operators[operator as usize].is_vetoable
+            && self.is_forbidden(Subject::Action, operator)?)
+    }
+
+    #[inline(never)]
+    fn is_change_vetoed(&mut self, difference: Difference) -> Result<bool, Fault> {
+        for index in 0..self.scratch.changed.len() {
+            let fact = self.scratch.changed[index];
+            let subject = if self.holds(fact)? { Subject::Addition } else { Subject::Removal };
+            if self.task.fluents.flags[fact as usize] & VETOABLE != 0
+                && self.is_forbidden(subject, fact)?
+            {
+                return Ok(true);
+            }
+        }
+        // A new value removes the fact of the old one and adds another.
+        let count = if difference.before.1 == self.levels { 0 } else { self.scratch.shifted.len() };
+        for index in 0..count {
+            let (fact, old) = self.scratch.shifted[index];
+            let (term, predicate) = (
+                self.cast().reveal(self.task.fluents.term(fact)),
+                self.task.fluents.predicate_of(fact),
+            );
+            let Some((name, _)) = without_value(&term) else { continue };
+            for (subject, value) in
+                [(Subject::Removal, old), (Subject::Addition, self.amount(fact)?)]
+            {
+                if value != self.prover.machine.starts(predicate, &name)
+                    && self.is_vetoed_now(subject, &with_value(&name, value.into()))?
                 {
                     return Ok(true);
                 }
@@ -237,16 +408,19 @@ impl Walker<'_, '_> {
         if let Some(verdict) = self.scratch.verdicts.get(&(subject, id)) {
             return Ok(*verdict);
         }
-        let actor = &self.request.actor;
         let term = match subject {
-            Subject::Action => self.task.step(self.prover.program, id, actor).action,
-            _ => self.cast().reveal(self.task.fluents.term(id)),
+            Subject::Action => self.head(id),
+            _ => self.task.fluents.term(id).clone(),
         };
+        let verdict = self.is_vetoed_now(subject, &self.cast().reveal(&term))?;
+        self.scratch.verdicts.insert((subject, id), verdict);
+        Ok(verdict)
+    }
+
+    fn is_vetoed_now(&mut self, subject: Subject, term: &Term) -> Result<bool, Fault> {
         self.show_real_world()?;
         self.prover.allow_a_turn();
-        let verdict = forbidding(self.prover, actor, subject, &term)?.is_some();
-        self.scratch.verdicts.insert((subject, id), verdict);
-        self.spend(0)?;
-        Ok(verdict)
+        let verdict = forbidding(self.prover, &self.request.actor, subject, term)?.is_some();
+        self.spend(0).map(|()| verdict)
     }
 }

@@ -1,45 +1,74 @@
 //! The facts that a task has met: whether each is real, and whether it is in the imagined world.
 //!
 //! Real facts are looked up one at a time or by pattern, when a search first asks, and the answers
-//! are kept until their predicate changes.
+//! are kept until their predicate, the actor or the question changes. A quantity or a counter is one
+//! fact here whatever its value, which is kept beside it.
 
 use std::collections::BTreeMap;
 
 use super::NodeId;
+use crate::planner::analysis::Sense;
 use crate::planner::bindings;
-use crate::planner::prover::Prover;
+use crate::planner::marks::{Cast, any_value};
+use crate::planner::prover::{Prover, surprise};
+use crate::planner::question::Question;
 use crate::planner::table::Table;
-use crate::solver::{Fault, Machine, PredId};
+use crate::planner::vetoes::may_forbid_change;
+use crate::solver::{Fault, Number, PredId, with_value, without_value};
 use crate::term::{Term, mix};
 
 pub(in crate::planner) type FactId = u32;
 pub(super) type ProbeId = u32;
+pub(super) type Flags = u16;
 
 /// The fact is in the imagined world. Means nothing without [`KNOWN`].
-pub(super) const HOLDS: u8 = 1;
+pub(super) const HOLDS: Flags = 1;
 /// The imagined world and the real one differ on it.
-pub(super) const TOGGLED: u8 = 2;
+pub(super) const TOGGLED: Flags = 2;
 /// It has been looked up.
-pub(super) const KNOWN: u8 = 4;
+pub(super) const KNOWN: Flags = 4;
 /// A veto may be about it.
-pub(super) const VETOABLE: u8 = 8;
+pub(super) const VETOABLE: Flags = 8;
 /// For short-lived sets of facts.
-pub(super) const MARKED: u8 = 16;
+pub(super) const MARKED: Flags = 16;
+/// Nothing relevant reads it, so effects on it are passed over.
+pub(super) const IGNORED: Flags = 32;
+/// Adding or raising it can help, and removing or lowering it can.
+pub(super) const WANTED: Flags = 64;
+pub(super) const UNWANTED: Flags = 128;
+/// Its value in the imagined world is not the real one.
+pub(super) const SHIFTED: Flags = 256;
 
 /// How many patterns are tried for one that settles a fact without a look-up.
 const MOST_COVERS: usize = 8;
 
 #[derive(Default)]
 pub(in crate::planner) struct Fluents {
-    pub(super) flags: Vec<u8>,
+    pub(super) flags: Vec<Flags>,
     facts: Table<Term>,
     sketches: Vec<Sketch>,
-    /// For each fact, a probe that it matches, if one is known.
-    covers: Vec<Option<ProbeId>>,
+    notes: Vec<Note>,
+    /// For as many facts as is needed to cover the quantities and counters.
+    pub(super) amounts: Vec<Amount>,
     probes: Table<Probe>,
     pub(super) groups: Vec<Group>,
     by_predicate: BTreeMap<PredId, u32>,
     found: Vec<Term>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Note {
+    /// A probe that the fact matches, if one is known.
+    cover: Option<ProbeId>,
+    /// The last question that came to it, and the flags that say what it means to that.
+    question: u32,
+    sense: Flags,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Amount {
+    pub real: Number,
+    pub imagined: Number,
 }
 
 /// A fact's group and a hash of each of its first arguments, for ruling out matches quickly.
@@ -56,78 +85,60 @@ struct Probe {
     real: Vec<FactId>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Facts,
+    Counters,
+    Quantities,
+}
+
 /// What has been learnt about one predicate.
 pub(super) struct Group {
     pub predicate: PredId,
+    pub content: Content,
+    is_vetoable: bool,
     /// The predicate's stamp when it was learnt.
     pub stamp: Option<u64>,
-    /// Some of it may have been hidden from the actor who learnt it.
-    pub is_hidden: bool,
-    /// Its facts are the actor's own, and are held with a stand-in for the actor.
-    pub is_own: bool,
+    /// The task's count of changes of actor and of question, when it was learnt.
+    pub epoch: u64,
     /// The nodes that were worked out from it.
     pub dependents: Vec<NodeId>,
     known_facts: Vec<FactId>,
     known_probes: Vec<ProbeId>,
 }
 
-impl Group {
-    pub fn is_learnt(&self) -> bool {
-        !(self.dependents.is_empty() && self.known_facts.is_empty() && self.known_probes.is_empty())
-    }
-}
-
-/// The actor, and what stands for it in a shared task.
-#[derive(Clone, Copy)]
-pub(in crate::planner) struct Cast<'a> {
-    pub actor: &'a Term,
-    pub stand_in: Option<&'a Term>,
-}
-
-impl Cast<'_> {
-    /// `fact` as the machine knows it.
-    pub fn reveal(&self, fact: &Term) -> Term {
-        match (self.stand_in, fact.functor()) {
-            (Some(stand_in), Some((name, _))) if fact.args().contains(stand_in) => {
-                let args = fact.args().iter();
-                Term::compound(
-                    name,
-                    args.map(|arg| if arg == stand_in { self.actor } else { arg }.clone()),
-                )
-            }
-            _ => fact.clone(),
-        }
-    }
-
-    /// `fact` with the stand-in wherever `pattern` has it.
-    fn conceal(&self, fact: Term, pattern: &Term) -> Term {
-        match (self.stand_in, fact.functor()) {
-            (Some(stand_in), Some((name, _))) if pattern.args().contains(stand_in) => {
-                let pairs = pattern.args().iter().zip(fact.args());
-                Term::compound(
-                    name,
-                    pairs.map(|(own, arg)| if own == stand_in { own } else { arg }.clone()),
-                )
-            }
-            _ => fact,
-        }
-    }
+/// What it takes to look a fact up for a search.
+pub(super) struct Lookup<'a, 'b> {
+    pub prover: &'a mut Prover<'b>,
+    pub cast: &'a Cast,
+    pub question: &'a Question,
 }
 
 impl Fluents {
-    pub(super) fn add_group(&mut self, machine: &Machine, predicate: PredId, is_own: bool) {
-        self.by_predicate.entry(predicate).or_insert_with(|| {
+    pub(super) fn add_group(
+        &mut self,
+        prover: &Prover,
+        predicate: PredId,
+        is_counter: bool,
+    ) -> u32 {
+        *self.by_predicate.entry(predicate).or_insert_with(|| {
+            let content = match (is_counter, prover.machine.is_quantity(predicate)) {
+                (true, _) => Content::Counters,
+                (_, true) => Content::Quantities,
+                _ => Content::Facts,
+            };
             self.groups.push(Group {
                 predicate,
+                content,
+                is_vetoable: may_forbid_change(prover, predicate),
                 stamp: None,
-                is_hidden: machine.is_hidden(predicate),
-                is_own,
+                epoch: 0,
                 dependents: Vec::new(),
                 known_facts: Vec::new(),
                 known_probes: Vec::new(),
             });
             self.groups.len() as u32 - 1
-        });
+        })
     }
 
     /// The group of a predicate that some code of the task names.
@@ -136,12 +147,12 @@ impl Fluents {
     }
 
     #[inline]
-    pub(super) fn group_of(&self, fact: FactId) -> u32 {
-        self.sketches[fact as usize].0[0]
+    pub(super) fn group_of(&self, fact: FactId) -> &Group {
+        &self.groups[self.sketches[fact as usize].0[0] as usize]
     }
 
     pub fn predicate_of(&self, fact: FactId) -> PredId {
-        self.groups[self.group_of(fact) as usize].predicate
+        self.group_of(fact).predicate
     }
 
     pub fn predicate_of_probe(&self, probe: ProbeId) -> PredId {
@@ -164,11 +175,21 @@ impl Fluents {
         self.fact_in(term, self.group(predicate))
     }
 
+    /// The fact that stands for the quantity or the counter `name`.
+    pub fn amount(&mut self, name: &Term, predicate: PredId) -> FactId {
+        self.fact(with_value(name, any_value().clone()), predicate)
+    }
+
     fn fact_in(&mut self, term: Term, group: u32) -> FactId {
         let hash = term.fingerprint() as u32;
         self.facts.find(hash, |own| *own == term).unwrap_or_else(|| {
-            self.flags.push(0);
-            self.covers.push(None);
+            let Group { is_vetoable, content, .. } = self.groups[group as usize];
+            self.flags.push(if is_vetoable { VETOABLE } else { 0 });
+            if content != Content::Facts {
+                let zero = Amount { real: Number::Int(0), imagined: Number::Int(0) };
+                self.amounts.resize(self.flags.len(), zero);
+            }
+            self.notes.push(Note::default());
             self.sketches.push(Sketch::of(&term, group));
             self.facts.push(hash, term)
         })
@@ -202,28 +223,35 @@ impl Fluents {
     }
 
     #[inline]
-    pub(super) fn toggle(&mut self, fact: FactId) -> u8 {
+    pub(super) fn toggle(&mut self, fact: FactId) -> Flags {
         let flags = &mut self.flags[fact as usize];
         *flags ^= HOLDS | TOGGLED;
         *flags
     }
 
-    pub(super) fn learn_probe(
-        &mut self,
-        prover: &mut Prover,
-        cast: Cast,
-        probe: ProbeId,
-    ) -> Result<(), Fault> {
+    pub(super) fn learn_probe(&mut self, lookup: &mut Lookup, probe: ProbeId) -> Result<(), Fault> {
         let (pattern, group) = (self.probes[probe].pattern.clone(), self.probes[probe].sketch.0[0]);
-        let mut found = std::mem::take(&mut self.found);
         let mut real = std::mem::take(&mut self.probes[probe].real);
-        found.clear();
         real.clear();
-        prover.stored(&cast.reveal(&pattern), &mut found)?;
+        let mut found = self.look_up(lookup, &pattern, group)?;
+        let is_plain = self.groups[group as usize].content == Content::Facts;
         for term in found.drain(..) {
-            let fact = self.fact_in(cast.conceal(term, &pattern), group);
-            self.settle(fact, true);
+            let (fact, value) = match without_value(&term).filter(|_| !is_plain) {
+                Some((name, value)) => {
+                    let term =
+                        with_value(&lookup.cast.conceal_arguments(name), any_value().clone());
+                    (self.fact_in(term, group), Some(Number::of(value).ok_or_else(surprise)?))
+                }
+                None => (self.fact_in(lookup.cast.conceal_arguments(term), group), None),
+            };
             real.push(fact);
+            if value.is_none() {
+                self.settle(lookup.question, fact, true);
+            }
+        }
+        // Each counter is looked up by itself too, which shows that it has only one number.
+        for &fact in real.iter().filter(|_| !is_plain) {
+            self.learn_amount(lookup, fact)?;
         }
         self.found = found;
         (self.probes[probe].real, self.probes[probe].is_known) = (real, true);
@@ -231,47 +259,119 @@ impl Fluents {
         Ok(())
     }
 
-    pub(super) fn learn_fact(
+    /// The real facts that match a pattern, in a buffer that should be put back.
+    fn look_up(
         &mut self,
-        prover: &mut Prover,
-        cast: Cast,
-        fact: FactId,
-    ) -> Result<(), Fault> {
+        lookup: &mut Lookup,
+        pattern: &Term,
+        group: u32,
+    ) -> Result<Vec<Term>, Fault> {
+        let (mut found, mut pattern) =
+            (std::mem::take(&mut self.found), lookup.cast.reveal(pattern));
+        if self.groups[group as usize].content != Content::Facts
+            && let Some((name, _)) = without_value(&pattern)
+        {
+            pattern = with_value(&name, Term::Var(name.variable_bound()));
+        }
+        found.clear();
+        lookup.prover.stored(&pattern, &mut found)?;
+        Ok(found)
+    }
+
+    pub(super) fn learn_fact(&mut self, lookup: &mut Lookup, fact: FactId) -> Result<(), Fault> {
+        if self.group_of(fact).content != Content::Facts {
+            return self.learn_amount(lookup, fact);
+        }
         let is_real = !self.is_covered(fact) && {
-            self.found.clear();
-            prover.stored(&cast.reveal(&self.facts[fact]), &mut self.found)?;
+            let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
+            self.found = self.look_up(lookup, &term, group)?;
             !self.found.is_empty()
         };
-        self.settle(fact, is_real);
+        self.settle(lookup.question, fact, is_real);
+        Ok(())
+    }
+
+    fn learn_amount(&mut self, lookup: &mut Lookup, fact: FactId) -> Result<(), Fault> {
+        let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
+        self.found = self.look_up(lookup, &term, group)?;
+        let Group { predicate, content, .. } = self.groups[group as usize];
+        let real = match (&self.found[..], without_value(&lookup.cast.reveal(&term))) {
+            ([only], _) => only.args().last().and_then(Number::of).ok_or_else(surprise)?,
+            ([], Some((name, _))) => lookup.prover.machine.starts(predicate, &name),
+            _ => return Err(surprise()),
+        };
+        let amount = &mut self.amounts[fact as usize];
+        amount.real = real;
+        if self.flags[fact as usize] & SHIFTED == 0 {
+            amount.imagined = real;
+        }
+        let exists = content == Content::Quantities || !self.found.is_empty();
+        self.settle(lookup.question, fact, exists);
         Ok(())
     }
 
     /// Whether a probe that has been looked up would have found this fact.
     fn is_covered(&mut self, fact: FactId) -> bool {
-        if self.covers[fact as usize].is_some_and(|probe| self.probes[probe].is_known) {
+        if self.notes[fact as usize].cover.is_some_and(|probe| self.probes[probe].is_known) {
             return true;
         }
-        let known = &self.groups[self.group_of(fact) as usize].known_probes;
+        let known = &self.group_of(fact).known_probes;
         let cover = known.iter().take(MOST_COVERS).copied().find(|&probe| {
             self.may_match(probe, fact)
                 && bindings::matching(&self.probes[probe].pattern, &self.facts[fact]).is_some()
         });
-        self.covers[fact as usize] = cover;
+        self.notes[fact as usize].cover = cover;
         cover.is_some()
     }
 
-    fn settle(&mut self, fact: FactId, is_real: bool) {
+    /// Finds what the fact means to `question`, and gives its flags.
+    #[inline]
+    pub(super) fn sense(&mut self, question: &Question, fact: FactId) -> Flags {
         let flags = self.flags[fact as usize];
+        if flags & (KNOWN | IGNORED) != 0 {
+            return flags;
+        }
+        if self.notes[fact as usize].question != question.number {
+            self.weigh(question, fact);
+        }
+        let flags = flags | self.notes[fact as usize].sense;
+        if flags & IGNORED != 0 {
+            self.keep(fact, flags);
+        }
+        flags
+    }
+
+    fn weigh(&mut self, question: &Question, fact: FactId) {
+        let group = self.group_of(fact);
+        let sense = match question.relevance.sense(group.predicate, &self.facts[fact]) {
+            None if !group.is_vetoable => IGNORED,
+            sense => {
+                let flag = |own, flag| {
+                    if sense.is_some_and(|sense| sense.includes(own)) { flag } else { 0 }
+                };
+                flag(Sense::ADDING, WANTED) | flag(Sense::REMOVING, UNWANTED)
+            }
+        };
+        let note = &mut self.notes[fact as usize];
+        (note.question, note.sense) = (question.number, sense);
+    }
+
+    fn settle(&mut self, question: &Question, fact: FactId, is_real: bool) {
+        let flags = self.sense(question, fact);
         if flags & KNOWN == 0 {
-            self.flags[fact as usize] = (flags | KNOWN) ^ if is_real { HOLDS } else { 0 };
-            let group = self.group_of(fact);
-            self.groups[group as usize].known_facts.push(fact);
+            self.keep(fact, (flags | KNOWN) ^ if is_real { HOLDS } else { 0 });
         }
     }
 
-    /// Forgets which facts of a group are real. No fact may be toggled.
-    pub(super) fn forget(&mut self, group: usize) {
-        let group = &mut self.groups[group];
+    #[inline]
+    fn keep(&mut self, fact: FactId, flags: Flags) {
+        self.flags[fact as usize] = flags;
+        self.groups[self.sketches[fact as usize].0[0] as usize].known_facts.push(fact);
+    }
+
+    /// Forgets which facts of a group are real, and what they mean. No fact may be toggled.
+    pub(super) fn forget(&mut self, group: u32) {
+        let group = &mut self.groups[group as usize];
         for fact in group.known_facts.drain(..) {
             self.flags[fact as usize] &= VETOABLE;
         }

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::fluents::{FactId, TOGGLED, share};
+use super::fluents::{Content, FactId, TOGGLED};
 use super::task::NodeId;
 use super::walk::{Shown, Walker};
-use crate::planner::analysis::Instruction;
+use crate::planner::analysis::{Instruction, Stretch, conjuncts};
+use crate::planner::bindings::{self, Bindings, Values};
+use crate::planner::calls;
+use crate::planner::prover::{Prover, is_scripts, surprise};
 use crate::planner::table::Table;
-use crate::solver::Fault;
-use crate::term::mix;
+use crate::solver::{Fault, with_value, without_value};
+use crate::term::{Node, Term, mix};
 
 /// The effort of a call to the solver, and of finding its answers in memory.
 const EFFORT_TO_PROVE: u64 = 300;
@@ -17,17 +20,16 @@ const EFFORT_TO_RECALL: u64 = 12;
 const MOST_WORDS: usize = 1 << 20;
 
 /// The answers that goals gave in one search. They hold in every state that has the same toggled
-/// facts among the predicates that the goal reads.
+/// facts and levels among the predicates that the goal reads.
 #[derive(Default)]
 pub(super) struct Memory {
     answers: Table<Answer>,
     words: Vec<u32>,
-    key: Vec<FactId>,
+    key: Vec<u32>,
 }
 
 struct Answer {
-    node: NodeId,
-    facts: Range<usize>,
+    key: Range<usize>,
     next: Range<usize>,
 }
 
@@ -39,14 +41,15 @@ impl Memory {
         }
     }
 
-    fn keep(&mut self, hash: u32, node: NodeId, next: &[NodeId]) {
+    pub fn bytes(&self) -> usize {
+        self.answers.bytes() + size_of_val(&*self.words)
+    }
+
+    fn keep(&mut self, hash: u32, next: &[NodeId]) {
         if self.words.len() < MOST_WORDS {
-            // The node goes in too, so that every answer takes some room.
-            self.words.push(node);
             let (start, middle) = (self.words.len(), self.words.len() + self.key.len());
             self.words.extend(self.key.iter().chain(next));
-            let answer = Answer { node, facts: start..middle, next: middle..self.words.len() };
-            self.answers.push(hash, answer);
+            self.answers.push(hash, Answer { key: start..middle, next: middle..self.words.len() });
         }
     }
 }
@@ -57,23 +60,28 @@ impl Walker<'_, '_> {
     pub(super) fn push_solutions(&mut self, node: NodeId) -> Result<(), Fault> {
         let origin = self.task.origins[node].clone();
         let code = self.task.code(&origin);
-        let Instruction::Open(stretch) = &code.instructions[origin.address as usize] else {
+        let (Instruction::Open(stretch) | Instruction::Amount(stretch, _)) =
+            &code.instructions[origin.address as usize]
+        else {
             return Ok(());
         };
-        let (fluents, memory) = (&self.task.fluents, &mut self.scratch.memory);
-        let is_toggled = |fact: &FactId| fluents.flags[*fact as usize] & TOGGLED != 0;
-        let is_read = |fact: &FactId| stretch.predicates.contains(&fluents.predicate_of(*fact));
+        let (fluents, scratch) = (&self.task.fluents, &mut *self.scratch);
+        let is_read = |fact: FactId| stretch.predicates.contains(&fluents.predicate_of(fact));
+        let is_toggled = |fact: FactId| fluents.flags[fact as usize] & TOGGLED != 0;
+        let memory = &mut scratch.memory;
         memory.key.clear();
-        memory.key.extend(self.scratch.toggled.iter().copied().filter(is_toggled).filter(is_read));
-        let hash =
-            memory.key.iter().fold(mix(1, node.into()) as u32, |hash, fact| hash ^ share(*fact));
-        let known = memory.answers.find(hash, |answer| {
-            let facts = &memory.words[answer.facts.clone()];
-            answer.node == node && facts.len() == memory.key.len() && facts.iter().all(is_toggled)
-        });
-        if let Some(known) = known {
+        memory.key.extend(scratch.toggled.iter().filter(|own| is_toggled(**own) && is_read(**own)));
+        memory.key.sort_unstable();
+        memory
+            .key
+            .extend(scratch.levels.of(self.levels).filter(|own| is_read(own.1)).map(|own| !own.0));
+        memory.key.push(node);
+        let hash = memory.key.iter().fold(0, |hash, word| mix(hash, u64::from(*word))) as u32;
+        if let Some(known) =
+            memory.answers.find(hash, |own| memory.words[own.key.clone()] == memory.key)
+        {
             self.effort += EFFORT_TO_RECALL;
-            self.scratch.stack.extend(&memory.words[memory.answers[known].next.clone()]);
+            scratch.stack.extend(&memory.words[memory.answers[known].next.clone()]);
             return Ok(());
         }
 
@@ -81,15 +89,50 @@ impl Walker<'_, '_> {
         self.show_imagined_world()?;
         let solutions = self.solve(stretch, &origin.bindings)?;
         let base = self.scratch.stack.len();
-        for known in solutions.into_iter().rev() {
+        for values in solutions.iter().rev() {
+            let (known, made) = (bindings::extend(&origin.bindings, values), self.task.kinds.len());
             self.scratch.stack.push(self.task.node_after(&origin, stretch.next, known));
+            if self.task.kinds.len() > made {
+                self.task.extra_bytes += calls::bytes_of(std::slice::from_ref(values));
+            }
         }
         let next = &self.scratch.stack[base..];
         if !stretch.is_unknown {
-            self.scratch.memory.keep(hash, node, next);
+            self.scratch.memory.keep(hash, next);
         }
         self.effort += EFFORT_TO_PROVE * (1 + next.len() as u64 / 2);
         self.spend(0)
+    }
+
+    /// The solutions of `stretch` in the world that the machine shows.
+    fn solve(&mut self, stretch: &Stretch, known: &Bindings) -> Result<Vec<Values>, Fault> {
+        let (cast, width) = (&self.setting.cast, bindings::width(known));
+        let filled = |goal: &Node| cast.reveal(&bindings::fill(&goal.term, known));
+        let goal = filled(&stretch.whole);
+        let most = if goal.is_ground() { 1 } else { stretch.most };
+        let solve =
+            |prover: &mut Prover| prover.solutions(&goal, stretch.whole.span(), width, most);
+        let solved = if stretch.is_unknown {
+            solve(self.prover)
+        } else {
+            self.prover.foreseeing(&stretch.predicates, solve)
+        };
+        let mut all = solved.map_err(|fault| {
+            // The goals ran as one, so fewer of them are run to see which is to blame.
+            let goals = conjuncts(&stretch.whole);
+            let counts =
+                (1..=goals.len().min(16)).filter(|_| goals.len() > 1 && is_scripts(&fault));
+            let earliest = counts.map(|count| Stretch::join(&goals[..count])).find_map(|own| {
+                self.prover.solutions(&filled(&own), own.span(), width, usize::MAX).err()
+            });
+            earliest.filter(|earliest| earliest.culprit == fault.culprit).unwrap_or(fault)
+        })?;
+        if cast.is_shared && cast.actor.size() > 1 && calls::is_partial(&all) {
+            return Err(surprise());
+        }
+        all.iter_mut().flatten().for_each(|(_, value)| *value = cast.conceal(value));
+
+        Ok(all)
     }
 
     fn show_imagined_world(&mut self) -> Result<(), Fault> {
@@ -97,11 +140,25 @@ impl Walker<'_, '_> {
             return Ok(());
         }
         let (mut removed, mut added) = (Vec::new(), Vec::new());
-        for index in 0..self.scratch.toggled.len() {
-            let fact = self.scratch.toggled[index];
-            if self.task.fluents.flags[fact as usize] & TOGGLED != 0 {
-                let side = if self.holds(fact)? { &mut added } else { &mut removed };
-                side.push(self.cast().reveal(self.task.fluents.term(fact)));
+        let shifted = self.scratch.levels.of(self.levels).map(|(_, fact, _)| fact);
+        let shifted: Vec<FactId> = shifted.filter(|fact| !self.is_toggled(*fact)).collect();
+        for fact in self.toggled().chain(shifted).collect::<Vec<_>>() {
+            let (term, holds) =
+                (self.cast().reveal(self.task.fluents.term(fact)), self.holds(fact)?);
+            let group = self.task.fluents.group_of(fact);
+            let (content, predicate) = (group.content, group.predicate);
+            match without_value(&term).filter(|_| content != Content::Facts) {
+                Some((name, _)) => {
+                    let value = self.amount(fact)?;
+                    removed.push(with_value(&name, Term::Var(0)));
+                    if content == Content::Counters
+                        || value != self.prover.machine.starts(predicate, &name)
+                    {
+                        added.push(with_value(&name, value.into()));
+                    }
+                }
+                None if holds => added.push(term),
+                None => removed.push(term),
             }
         }
         self.shown = Shown::Imagined;

@@ -1,55 +1,59 @@
 //! The grounded graph, and keeping it true as the world changes.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::fluents::{Cast, FactId, Fluents, ProbeId};
-use crate::planner::analysis::{Analysis, Code, Domain, Instruction, Relevance};
+use super::fluents::{FactId, Fluents, ProbeId};
+use super::formula::{Comparison, Formula};
+use super::operator::{Operator, OperatorId, Update};
+use crate::diagnostic::Span;
+use crate::planner::analysis::{Code, Domain, Instruction};
 use crate::planner::bindings::{self, Bindings};
+use crate::planner::calls::{CallId, Calls, Query};
+use crate::planner::kept::Setting;
 use crate::planner::prover::Prover;
-use crate::planner::request::Step;
 use crate::planner::table::Table;
-use crate::program::Program;
-use crate::solver::{Fault, Machine};
+use crate::solver::Machine;
 use crate::term::{Term, mix};
 
 pub(in crate::planner) type NodeId = u32;
-pub(in crate::planner) type OperatorId = u32;
 
 /// The node from which nothing follows.
 pub(in crate::planner) const DEAD: NodeId = 0;
 
+const BYTES_FOR_A_FACT: usize = 224;
+
+#[derive(Default)]
 pub(in crate::planner) struct Task {
-    pub relevance: Arc<Relevance>,
-    /// What stands for the actor, if every actor shares the task.
-    pub stand_in: Option<Term>,
-    /// Where each relevant action starts, last first.
-    pub roots: Vec<NodeId>,
     pub fluents: Fluents,
+    pub calls: Calls,
     pub kinds: Vec<Kind>,
     pub origins: Table<Origin>,
     /// The nodes that [`Kind::Any`] lists, last first.
     pub children: Vec<NodeId>,
-    /// Where a [`Kind::Each`] node leads for a fact.
-    pub(super) edges: Table<(NodeId, FactId, NodeId)>,
-    pub operators: Vec<Operator>,
-    pub effects: Vec<u32>,
+    /// Where a node leads for a fact, for some answers or for a value.
+    edges: Table<(NodeId, u32, NodeId)>,
     /// For each fact, its first few edges, which are then found without hashing.
     shortcuts: Vec<[(NodeId, NodeId); 4]>,
-    /// The step for each operator and actor that has been asked for.
-    steps: Table<(OperatorId, Term, Step)>,
+    pub operators: Vec<Operator>,
+    pub effects: Vec<u32>,
+    pub updates: Vec<Update>,
+    /// Each with the goal that it was made from.
+    pub comparisons: Table<(Term, Comparison)>,
+    /// Costs that differ from state to state, and the symbols that [`Kind::Split`] is about.
+    pub formulas: Vec<(Term, Formula)>,
     codes: Vec<Arc<Code>>,
-    by_declaration: FxHashMap<u32, usize>,
-    /// Nodes that must be worked out again in each search.
-    pub(super) fleeting: Vec<NodeId>,
-    /// The values that free arguments were given, and the nodes that were made from them.
-    pub(super) domains: Vec<(Domain, Arc<[Term]>, Vec<NodeId>)>,
+    /// For each order of each declaration, its code and the groups that that names.
+    by_declaration: FxHashMap<(u32, u64), (u32, Vec<u32>)>,
+    /// By the hash of a name, the nodes that would be different if that were the actor.
+    pub(super) mentions: FxHashMap<u64, SmallVec<[NodeId; 2]>>,
     /// Bytes that the lengths of the tables do not show.
     pub(super) extra_bytes: usize,
-    last_search: u64,
-    last_actor: Option<Term>,
+    /// The last search, with its actor and its question, and how often those two have changed.
+    last: Option<(u64, Term, u32)>,
+    epoch: u64,
 }
 
 /// What a node does.
@@ -63,6 +67,12 @@ pub(in crate::planner) enum Kind {
     Each(ProbeId),
     /// Goes on to each of this range of `children`.
     Any(u32, u32),
+    /// Goes on with the answers that a call has for this search.
+    Ask(CallId),
+    /// Goes on if this one of `comparisons` holds.
+    Compare(u32, NodeId),
+    /// Goes on with the value that this one of `formulas` has, in place of its symbol.
+    Split(u32),
     /// Asks the solver in each imagined world.
     Open,
     /// Goes on to the second if the first comes to no end.
@@ -84,103 +94,31 @@ pub(in crate::planner) struct Origin {
     pub bindings: Bindings,
 }
 
-/// A ground action, or a ground conditional effect.
-#[derive(Clone, Copy)]
-pub(in crate::planner) struct Operator {
-    pub cost: f64,
-    pub node: NodeId,
-    /// Bounds in `effects` of its removals, its additions, and the nodes of its conditional
-    /// effects.
-    pub(super) bounds: [u32; 4],
-    /// It can bring the goal nearer.
-    pub is_useful: bool,
-    /// A veto may be about the action.
-    pub is_vetoable: bool,
-}
-
-impl Operator {
-    #[inline]
-    fn part(&self, part: usize) -> Range<usize> {
-        self.bounds[part] as usize..self.bounds[part + 1] as usize
-    }
-
-    #[inline]
-    pub fn removals(&self) -> Range<usize> {
-        self.part(0)
-    }
-
-    #[inline]
-    pub fn additions(&self) -> Range<usize> {
-        self.part(1)
-    }
-
-    #[inline]
-    pub fn conditionals(&self) -> Range<usize> {
-        self.part(2)
-    }
-}
-
-/// The world as a search found it.
-#[derive(Default)]
-pub(in crate::planner) struct Outset {
-    /// Tells this search from every other of its planner.
-    pub serial: u64,
-    /// The stamp of each of the task's predicates.
-    pub stamps: Vec<u64>,
-    pub domains: Vec<(Domain, Arc<[Term]>)>,
-}
-
 impl Task {
-    pub fn new(
-        analysis: &mut Analysis,
-        prover: &mut Prover,
-        relevance: Arc<Relevance>,
-        stand_in: Option<Term>,
-    ) -> Result<Task, Fault> {
-        let mut task = Task {
-            relevance: relevance.clone(),
-            stand_in,
-            roots: Vec::new(),
-            fluents: Fluents::default(),
-            kinds: vec![Kind::Any(0, 0)],
-            origins: Table::default(),
-            children: Vec::new(),
-            edges: Table::default(),
-            operators: Vec::new(),
-            effects: Vec::new(),
-            shortcuts: Vec::new(),
-            steps: Table::default(),
-            codes: Vec::new(),
-            by_declaration: FxHashMap::default(),
-            fleeting: Vec::new(),
-            domains: Vec::new(),
-            extra_bytes: 2048,
-            last_search: 0,
-            last_actor: None,
-        };
-        task.origins.push(0, Origin { code: u32::MAX, address: 0, bindings: bindings::unbound(0) });
-        for root in relevance.roots.iter().rev() {
-            let code = analysis.action(prover, root.declaration)?;
-            let node = task.enter(prover.machine, &code, root.bindings.clone());
-            task.roots.push(node);
+    /// The node at which `code` starts under `bindings`. The groups that it names join `groups`.
+    pub fn enter(
+        &mut self,
+        prover: &Prover,
+        code: &Arc<Code>,
+        bindings: Bindings,
+        groups: &mut Vec<u32>,
+    ) -> NodeId {
+        if self.kinds.is_empty() {
+            self.extra_bytes += 2_048;
+            self.list(&[]);
         }
-        Ok(task)
-    }
-
-    /// The node at which `code` starts under `bindings`.
-    pub fn enter(&mut self, machine: &Machine, code: &Arc<Code>, bindings: Bindings) -> NodeId {
-        let known = code.declaration.and_then(|own| self.by_declaration.get(&own).copied());
-        let index = known.unwrap_or_else(|| {
-            for predicate in code.predicates() {
-                let places = self.relevance.places.as_ref().and_then(|all| all.get(&predicate));
-                self.fluents.add_group(machine, predicate, places.is_some_and(|own| *own != 0));
-            }
-            self.extra_bytes += code.instructions.len() * size_of::<Instruction>();
-            self.by_declaration.extend(code.declaration.map(|own| (own, self.codes.len())));
+        let key = code.declaration.map(|own| (own, code.expected));
+        let known = key.and_then(|own| self.by_declaration.get(&own).cloned());
+        let (index, own) = known.unwrap_or_else(|| {
+            let add = |own: &_| self.fluents.add_group(prover, *own, code.counters.contains(own));
+            let entry = (self.codes.len() as u32, code.predicates.iter().map(add).collect());
+            self.extra_bytes += 512 + 2 * code.instructions.len() * size_of::<Instruction>();
+            self.by_declaration.extend(key.map(|own| (own, entry.clone())));
             self.codes.push(code.clone());
-            self.codes.len() - 1
+            entry
         });
-        self.node(Origin { code: index as u32, address: code.start, bindings })
+        groups.extend(own);
+        self.node(Origin { code: index, address: code.start, bindings })
     }
 
     pub fn node(&mut self, origin: Origin) -> NodeId {
@@ -198,8 +136,32 @@ impl Task {
         self.node(Origin { code: from.code, address, bindings })
     }
 
+    /// What a node does that goes on to each of `nodes`.
+    pub(super) fn any(&mut self, nodes: &[NodeId]) -> Kind {
+        let start = self.children.len() as u32;
+        self.children.extend(nodes.iter().rev());
+        Kind::Any(start, self.children.len() as u32)
+    }
+
+    /// A node that is at no place in code, and goes on to each of `nodes`.
+    pub(super) fn list(&mut self, nodes: &[NodeId]) -> NodeId {
+        if let [only] = nodes {
+            return *only;
+        }
+        let (kind, hash) = (self.any(nodes), mix(0, self.kinds.len() as u64) as u32);
+        self.kinds.push(kind);
+        self.origins
+            .push(hash, Origin { code: u32::MAX, address: 0, bindings: bindings::unbound(0) })
+    }
+
     pub fn code(&self, origin: &Origin) -> Arc<Code> {
         self.codes[origin.code as usize].clone()
+    }
+
+    /// The code that `node` is a place in.
+    #[inline]
+    pub fn code_at(&self, node: NodeId) -> Option<&Code> {
+        self.codes.get(self.origins[node].code as usize).map(|code| &**code)
     }
 
     /// Where the [`Kind::Each`] node `node` leads for `fact`.
@@ -208,21 +170,18 @@ impl Task {
         let shortcuts = self.shortcuts.get(fact as usize).into_iter().flatten();
         match shortcuts.copied().find(|(from, _)| *from == node) {
             Some((_, child)) => child,
-            None => self.follow_edge(node, fact),
+            None => self.edge(node, fact).unwrap_or_else(|| self.child(node, fact)),
         }
     }
 
-    fn follow_edge(&mut self, node: NodeId, fact: FactId) -> NodeId {
-        let hash = mix(u64::from(node), u64::from(fact)) as u32;
-        if let Some(edge) = self.edges.find(hash, |edge| (edge.0, edge.1) == (node, fact)) {
-            return self.edges[edge].2;
-        }
-        let child = self.child(node, fact);
-        self.shortcuts.resize(self.fluents.len(), [(DEAD, DEAD); 4]);
-        match self.shortcuts[fact as usize].iter_mut().find(|(from, _)| *from == DEAD) {
-            Some(free) => *free = (node, child),
-            None => drop(self.edges.push(hash, (node, fact, child))),
-        }
+    #[inline]
+    pub(super) fn edge(&self, node: NodeId, key: u32) -> Option<NodeId> {
+        let hash = mix(node.into(), key.into()) as u32;
+        self.edges.find(hash, |edge| (edge.0, edge.1) == (node, key)).map(|edge| self.edges[edge].2)
+    }
+
+    pub(super) fn add_edge(&mut self, node: NodeId, key: u32, child: NodeId) -> NodeId {
+        self.edges.push(mix(node.into(), key.into()) as u32, (node, key, child));
         child
     }
 
@@ -239,98 +198,69 @@ impl Task {
         {
             child = self.node_after(&origin, *next, bindings::extend(&origin.bindings, &values));
         }
+        self.shortcuts.resize(self.fluents.len(), [(DEAD, DEAD); 4]);
+        match self.shortcuts[fact as usize].iter_mut().find(|(from, _)| *from == DEAD) {
+            Some(free) => *free = (node, child),
+            None => _ = self.add_edge(node, fact, child),
+        }
         child
     }
 
-    pub fn stamps(&self, machine: &Machine) -> impl Iterator<Item = u64> {
-        self.fluents.groups.iter().map(|group| machine.stamp(group.predicate))
+    /// The call whose answers are the values of `domain`, each given to variable 0.
+    pub(super) fn domain_call(&mut self, domain: Domain) -> CallId {
+        let goal = Term::compound("\0domain", [Term::Var(0), domain.number().into()]);
+        let (span, predicates) = (Span::NOWHERE, [].into());
+        self.calls.call(Query { goal, span, most: usize::MAX, predicates, is_volatile: true })
     }
 
-    /// Forgets all that is not true of the world as a search found it, and counts the rest as read.
-    pub fn align(&mut self, machine: &mut Machine, actor: &Term, outset: &Outset) {
-        if std::mem::replace(&mut self.last_search, outset.serial) == outset.serial {
-            return;
+    /// Forgets all that is not true of the world as a search found it, for its actor.
+    pub fn align(&mut self, machine: &Machine, setting: &Setting) {
+        let Setting { cast, question, serial, .. } = setting;
+        self.calls.serial = *serial;
+        let last = self.last.replace((*serial, cast.actor.clone(), question.number));
+        match last {
+            Some((own, ..)) if own == *serial => return,
+            Some((_, actor, number)) if actor == cast.actor && number == question.number => {}
+            _ => self.epoch += 1,
         }
-        let is_new_actor = self.stand_in.is_some() && self.last_actor.as_ref() != Some(actor);
-        if is_new_actor {
-            self.last_actor = Some(actor.clone());
+        for node in self.mentions.remove(&cast.actor.fingerprint()).into_iter().flatten() {
+            self.kinds[node as usize] = Kind::Fresh;
         }
-        for index in 0..self.fluents.groups.len() {
-            let (group, stamp) =
-                (&mut self.fluents.groups[index], outset.stamps.get(index).copied());
-            let has_changed = std::mem::replace(&mut group.stamp, stamp) != stamp;
+        for &index in &question.groups {
+            let group = &mut self.fluents.groups[index as usize];
+            let stamp = machine.stamp_as_read(group.predicate);
+            let has_changed =
+                std::mem::replace(&mut group.stamp, stamp) != stamp || stamp.is_none();
             if has_changed {
-                refresh(&mut self.kinds, &mut group.dependents);
+                group.dependents.drain(..).for_each(|node| self.kinds[node as usize] = Kind::Fresh);
             }
-            let is_hidden = machine.may_hide(group.predicate, actor);
-            let was_hidden = std::mem::replace(&mut group.is_hidden, is_hidden);
-            if has_changed || is_hidden || was_hidden || (group.is_own && is_new_actor) {
+            let is_other = std::mem::replace(&mut group.epoch, self.epoch) != self.epoch;
+            if has_changed || is_other || machine.may_hide(group.predicate, &cast.actor) {
                 self.fluents.forget(index);
             }
-            let group = &self.fluents.groups[index];
-            if group.is_learnt() {
-                machine.note_predicate(group.predicate);
-            }
         }
-        refresh(&mut self.kinds, &mut self.fleeting);
-        for (domain, values) in &outset.domains {
-            match self.domains.iter_mut().find(|(own, ..)| own == domain) {
-                Some((_, old, _)) if old == values => {}
-                Some((_, old, nodes)) => {
-                    *old = values.clone();
-                    refresh(&mut self.kinds, nodes);
-                }
-                None => self.domains.push((*domain, values.clone(), Vec::new())),
-            }
+        for (domain, values) in &setting.domains {
+            let answer = |value| smallvec::smallvec![(0, cast.conceal(value))];
+            let call = self.domain_call(*domain);
+            self.calls.answer(call, values.iter().map(answer).collect());
         }
-    }
-
-    pub(super) fn cast<'a>(stand_in: &'a Option<Term>, actor: &'a Term) -> Cast<'a> {
-        Cast { actor, stand_in: stand_in.as_ref() }
-    }
-
-    /// The action that `operator` is when `actor` does it.
-    pub fn step(&mut self, program: &Program, operator: OperatorId, actor: &Term) -> Step {
-        let hash = mix(actor.fingerprint(), operator.into()) as u32;
-        if let Some(known) = self.steps.find(hash, |own| own.0 == operator && own.1 == *actor) {
-            return self.steps[known].2.clone();
-        }
-        let Operator { node, cost, .. } = self.operators[operator as usize];
-        let origin = &self.origins[node];
-        let declaration = self.codes[origin.code as usize].declaration.unwrap_or_default();
-        let bindings = match &self.stand_in {
-            Some(stand_in) => {
-                let values = origin.bindings.iter();
-                values.map(|value| if value == stand_in { actor } else { value }.clone()).collect()
-            }
-            None => origin.bindings.clone(),
-        };
-        let action = bindings::fill(&program.actions[declaration as usize].head.term, &bindings);
-        let step = Step { declaration, action, bindings, cost };
-        self.extra_bytes += BYTES_FOR_A_FACT + size_of_val(&*step.bindings);
-        self.steps.push(hash, (operator, actor.clone(), step.clone()));
-        step
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let words = self.children.len() + self.effects.len();
-        (self.origins.bytes() + self.edges.bytes() + self.extra_bytes)
+        (self.origins.bytes() + self.edges.bytes() + self.extra_bytes + self.calls.bytes)
             + (self.kinds.len() * size_of::<Kind>() + words * size_of::<u32>())
-            + (self.operators.len() * size_of::<Operator>() + self.steps.bytes())
+            + self.operators.len() * size_of::<Operator>()
             + (self.fluents.len() + self.fluents.probe_count()) * BYTES_FOR_A_FACT
     }
 
     /// Frees a little of a task that is no longer used, and says whether any is left.
     pub fn shed(&mut self, count: usize) -> bool {
-        self.origins.shed(count) || self.fluents.shed(count) || self.steps.shed(count)
-    }
-}
-
-const BYTES_FOR_A_FACT: usize = 192;
-
-fn refresh(kinds: &mut [Kind], nodes: &mut Vec<NodeId>) {
-    for node in nodes.drain(..) {
-        kinds[node as usize] = Kind::Fresh;
+        self.updates.truncate(self.updates.len().saturating_sub(count));
+        self.origins.shed(count)
+            || self.fluents.shed(count)
+            || self.calls.shed(count)
+            || self.comparisons.shed(count)
     }
 }

@@ -1,28 +1,39 @@
-//! Walking the graph in an imagined world, which is the real one with a few facts toggled.
+//! Walking the graph in an imagined world, which is the real one with a few facts and amounts changed.
 
 use rustc_hash::FxHashMap;
 
-use super::fluents::{Cast, FactId, HOLDS, KNOWN, ProbeId, TOGGLED};
+use super::fluents::{FactId, Flags, HOLDS, KNOWN, Lookup, ProbeId, TOGGLED};
+use super::levels::{Levels, LevelsId};
 use super::open::Memory;
-use super::task::{Kind, NodeId, Operator, Task};
+use super::operator::OperatorId;
+use super::task::{Kind, NodeId, Task};
 use crate::limits::Limit;
+use crate::planner::kept::Setting;
+use crate::planner::marks::Cast;
 use crate::planner::prover::Prover;
 use crate::planner::request::Request;
 use crate::planner::vetoes::Subject;
-use crate::solver::Fault;
+use crate::solver::{Fault, Number};
 
 /// A task, a search that is using it, and the machine.
 pub(in crate::planner) struct Walker<'a, 'b> {
     pub prover: &'a mut Prover<'b>,
     pub task: &'a mut Task,
     pub request: &'a Request,
+    pub setting: &'a Setting,
     pub scratch: &'a mut Scratch,
-    /// Steps taken in this slice of the search, each of a few nanoseconds. It does not depend on
-    /// what was grounded before.
+    /// The amounts that differ from the real ones.
+    pub levels: LevelsId,
+    /// Steps taken in this slice of the search, each of a few nanoseconds. It depends neither on
+    /// what was grounded before nor on the shape that the graph has taken, so it may decide a plan.
     pub effort: u64,
-    /// The effort at which to stop. It drops to zero when the machine's work reaches `deadline`.
+    /// The steps that do depend on that shape, which count only as work.
+    pub toil: u64,
+    /// The effort at which to stop. Toil lowers it.
     pub stop: u64,
+    /// The machine's work at which to pause, and whether that has come.
     pub deadline: u64,
+    pub is_late: bool,
     /// The most bytes that the task may grow to.
     pub ceiling: usize,
     /// The effort at which a condition, which cannot pause, has had a turn's worth.
@@ -52,10 +63,12 @@ pub(in crate::planner) struct Scratch {
     pub(super) toggled: Vec<FactId>,
     /// The facts that the applied action changed.
     pub(super) changed: Vec<FactId>,
-    /// The applied action and those of its conditional effects that apply.
-    pub(super) parts: Vec<Operator>,
+    /// The amounts that it changed, with their old values.
+    pub(super) shifted: Vec<(FactId, Number)>,
+    pub(super) levels: Levels,
     /// Whether each operator or change that has been judged is forbidden.
     pub(super) verdicts: FxHashMap<(Subject, u32), bool>,
+    pub(super) exclusions: FxHashMap<OperatorId, bool>,
     pub(super) memory: Memory,
 }
 
@@ -63,7 +76,18 @@ impl Scratch {
     pub fn clear(&mut self) {
         self.stack.clear();
         self.verdicts.clear();
+        self.exclusions.clear();
+        self.levels.clear();
         self.memory.clear();
+    }
+
+    /// Whether the search has changed an amount.
+    pub fn has_amounts(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.levels.bytes() + self.memory.bytes()
     }
 }
 
@@ -82,28 +106,40 @@ impl<'a, 'b> Walker<'a, 'b> {
         prover: &'a mut Prover<'b>,
         task: &'a mut Task,
         request: &'a Request,
+        setting: &'a Setting,
         scratch: &'a mut Scratch,
     ) -> Self {
-        let (effort, stop, deadline, ceiling) = (0, u64::MAX, u64::MAX, usize::MAX);
-        let most_effort =
-            prover.machine.limits.turn_work.saturating_mul(EFFORT_FOR_WORK).max(1 << 20);
-        let shown = Shown::Real;
         Walker {
+            most_effort: prover
+                .machine
+                .limits
+                .turn_work
+                .saturating_mul(EFFORT_FOR_WORK)
+                .max(1 << 20),
             prover,
             task,
             request,
+            setting,
             scratch,
-            effort,
-            stop,
-            deadline,
-            ceiling,
-            most_effort,
-            shown,
+            levels: 0,
+            effort: 0,
+            toil: 0,
+            stop: u64::MAX,
+            deadline: u64::MAX,
+            is_late: false,
+            ceiling: usize::MAX,
+            shown: Shown::Real,
         }
     }
 
-    pub(super) fn cast(&self) -> Cast<'_> {
-        Task::cast(&self.task.stand_in, &self.request.actor)
+    pub(super) fn cast(&self) -> &'a Cast {
+        &self.setting.cast
+    }
+
+    #[inline(always)]
+    pub fn toil(&mut self, steps: u64) {
+        self.toil += steps;
+        self.stop = self.stop.saturating_sub(steps);
     }
 
     /// Walks on from the nodes that the stack has above `base`.
@@ -112,7 +148,7 @@ impl<'a, 'b> Walker<'a, 'b> {
         while self.scratch.stack.len() > base
             && let Some(mut node) = self.scratch.stack.pop()
         {
-            if self.effort > self.most_effort {
+            if self.effort + self.toil > self.most_effort {
                 return Err(Fault::limit(Limit::TurnWork));
             }
             loop {
@@ -124,6 +160,10 @@ impl<'a, 'b> Walker<'a, 'b> {
                     Kind::Any(start, end) if end == start + 1 => self.task.children[start as usize],
                     Kind::Any(start, end) => break self.push_children(start, end),
                     Kind::Each(probe) => break self.push_matches(node, probe)?,
+                    Kind::Ask(call) => self.ask(node, call)?,
+                    Kind::Compare(id, next) if self.compare(id)? => next,
+                    Kind::Compare(..) => break,
+                    Kind::Split(id) => self.split(node, id)?,
                     Kind::Open => break self.push_solutions(node)?,
                     Kind::Unless(test, next) => match self.first_end(test)? {
                         Some(_) => break,
@@ -138,7 +178,7 @@ impl<'a, 'b> Walker<'a, 'b> {
                     }
                     Kind::Fresh => {
                         self.resolve(node)?;
-                        if self.stop == 0 {
+                        if self.is_late {
                             self.scratch.stack.push(node);
                             return Ok(Reached::Deadline);
                         }
@@ -152,7 +192,7 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     /// Walks on to the next end, deadline or not. Nested walks are no deeper than the code.
     #[inline(never)]
-    pub(super) fn next_end(&mut self, base: usize) -> Result<Option<Kind>, Fault> {
+    pub fn next_end(&mut self, base: usize) -> Result<Option<Kind>, Fault> {
         loop {
             match self.walk(base)? {
                 Reached::End(end) => return Ok(Some(end)),
@@ -180,6 +220,9 @@ impl<'a, 'b> Walker<'a, 'b> {
                 Kind::Has(fact, next) if self.holds(fact)? => next,
                 Kind::Lacks(fact, next) if !self.holds(fact)? => next,
                 Kind::Has(..) | Kind::Lacks(..) => return Ok(false),
+                Kind::Compare(id, next) if self.compare(id)? => next,
+                Kind::Compare(..) => return Ok(false),
+                Kind::Any(start, end) if end == start + 1 => self.task.children[start as usize],
                 Kind::Holds => return Ok(true),
                 Kind::Fresh => self.resolve(node).map(|()| node)?,
                 _ => return Ok(self.first_end(node)?.is_some()),
@@ -188,18 +231,50 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     #[inline]
+    pub fn are_met(&mut self, conditions: &[NodeId]) -> Result<bool, Fault> {
+        for &condition in conditions {
+            if !self.is_met(condition)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Puts in `held` the protected conditions that hold in the imagined world.
+    #[inline]
+    pub fn note_held(&mut self, held: &mut Vec<NodeId>) -> Result<(), Fault> {
+        held.clear();
+        for &condition in &self.setting.question.protected {
+            if self.is_met(condition)? {
+                held.push(condition);
+            }
+        }
+        Ok(())
+    }
+
+    /// What a node does, once that has been worked out.
+    #[inline]
+    pub fn kind(&mut self, node: NodeId) -> Result<Kind, Fault> {
+        if let Kind::Fresh = self.task.kinds[node as usize] {
+            self.resolve(node)?;
+        }
+        Ok(self.task.kinds[node as usize])
+    }
+
+    #[inline]
     pub fn holds(&mut self, fact: FactId) -> Result<bool, Fault> {
         match self.task.fluents.flags[fact as usize] {
             flags if flags & KNOWN != 0 => Ok(flags & HOLDS != 0),
-            _ => self.look_up(fact),
+            _ => Ok(self.look_up(fact)? & HOLDS != 0),
         }
     }
 
+    /// Looks a fact up, and gives its flags.
     #[inline(never)]
-    fn look_up(&mut self, fact: FactId) -> Result<bool, Fault> {
-        let cast = Task::cast(&self.task.stand_in, &self.request.actor);
-        self.task.fluents.learn_fact(self.prover, cast, fact)?;
-        Ok(self.task.fluents.flags[fact as usize] & HOLDS != 0)
+    pub(super) fn look_up(&mut self, fact: FactId) -> Result<Flags, Fault> {
+        let Setting { cast, question, .. } = self.setting;
+        self.task.fluents.learn_fact(&mut Lookup { prover: self.prover, cast, question }, fact)?;
+        Ok(self.task.fluents.flags[fact as usize])
     }
 
     /// The real facts that match `probe`.
@@ -214,9 +289,10 @@ impl<'a, 'b> Walker<'a, 'b> {
     #[inline(never)]
     fn learn(&mut self, probe: ProbeId) -> Result<(), Fault> {
         self.prover.allow_a_turn();
-        let (cast, known) =
-            (Task::cast(&self.task.stand_in, &self.request.actor), self.task.fluents.len());
-        self.task.fluents.learn_probe(self.prover, cast, probe)?;
+        let (Setting { cast, question, .. }, known) = (self.setting, self.task.fluents.len());
+        self.task
+            .fluents
+            .learn_probe(&mut Lookup { prover: self.prover, cast, question }, probe)?;
         self.spend((self.task.fluents.len() - known) as u64 * super::resolve::WORK_FOR_A_NODE)
     }
 
@@ -231,7 +307,7 @@ impl<'a, 'b> Walker<'a, 'b> {
                 self.scratch.stack.push(child);
             }
         }
-        self.effort += 1 + children.len() as u64;
+        self.toil(u64::from(1 + end - start));
     }
 
     /// Goes on with the real facts that are left, and then the imagined ones, as the solver does.
@@ -262,7 +338,7 @@ impl<'a, 'b> Walker<'a, 'b> {
             return Err(Fault::limit(Limit::MemoryBytes));
         }
         if self.prover.machine.work() >= self.deadline {
-            self.stop = 0;
+            (self.stop, self.is_late) = (0, true);
         }
         Ok(())
     }

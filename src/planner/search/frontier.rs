@@ -60,3 +60,55 @@ impl Frontier {
         (self.in_order.len() + self.others.len()) * size_of::<Waiting>()
     }
 }
+
+/// The turns that the preferred states get when a guess is the lowest yet.
+const BOOST: i64 = 1_000;
+
+/// The frontier of a hasty search. For each of two guesses it has a queue of all the states, and one
+/// of those that a preferred action made. The queues take turns, as in Richter and Westphal's LAMA.
+#[derive(Default)]
+pub(super) struct Hunches {
+    queues: [Frontier; 4],
+    /// How many turns each has had, less its boosts.
+    turns: [i64; 4],
+    lowest: Option<[f64; 2]>,
+}
+
+impl Hunches {
+    pub fn push(&mut self, keys: [f64; 2], cost: f64, state: u32, is_preferred: bool) {
+        for (index, queue) in
+            self.queues.iter_mut().enumerate().skip(if is_preferred { 0 } else { 2 })
+        {
+            queue.push(Waiting::new(keys[index % 2], (cost as f32).to_bits(), state));
+        }
+    }
+
+    /// Notes the guesses for a state.
+    pub fn note(&mut self, guesses: [f64; 2]) {
+        let lowest = self.lowest.get_or_insert([f64::INFINITY; 2]);
+        if guesses[0] < lowest[0] || guesses[1] < lowest[1] {
+            *lowest = [lowest[0].min(guesses[0]), lowest[1].min(guesses[1])];
+            let most = self.turns[2].min(self.turns[3]) - BOOST;
+            self.turns[..2].fill(most);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Waiting> {
+        let index = (0..4)
+            .filter(|index| self.queues[*index].bytes() > 0)
+            .min_by_key(|index| self.turns[*index])?;
+        self.turns[index] += 1;
+        self.queues[index].pop()
+    }
+
+    pub fn clear(&mut self) {
+        if self.turns != [0; 4] || self.bytes() > 0 {
+            self.queues.iter_mut().for_each(Frontier::clear);
+            (self.turns, self.lowest) = ([0; 4], None);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.queues.iter().map(Frontier::bytes).sum()
+    }
+}

@@ -1,99 +1,137 @@
 //! One search, from its start to its end, across pauses.
 //!
-//! A search starts blind, which is quickest for the plans that games mostly make. If it grows, a
-//! second search with an estimate is started, and the two take turns until either has the answer.
-//! Both find a cheapest plan, and neither is better on every kind of problem.
+//! A search starts blind, which is quickest for the plans that games mostly make. If it grows, the
+//! [relaxed problem](relax) is worked out, which refutes most goals that are out of reach and gives
+//! a [`Guide`] to the rest. An informed search then takes turns with the blind one until either has
+//! the answer. Both find a cheapest plan, and neither is better on every kind of problem. Where a
+//! good plan will do, they soon give way to a [`Quick`] search.
+//!
+//! Turns are measured in effort, which depends on nothing but the request and the world. So neither
+//! a pause nor what earlier searches left behind can change the plan.
 
 mod frontier;
-mod graph;
-mod landmarks;
+mod guide;
+mod lists;
+mod quick;
 mod relax;
+mod route;
 mod share;
 mod space;
 
-use std::sync::Arc;
-
-use super::ground::{EFFORT_FOR_WORK, Outset, Scratch, Task, Walker};
+use super::ground::{EFFORT_FOR_WORK, Scratch, Task, Walker};
+use super::kept::Setting;
 use super::prover::Prover;
-use super::question::{Ends, Question};
+use super::question::Question;
 use super::request::{NoPlan, Plan, Request};
 use crate::limits::Limit;
-use crate::solver::{Fault, Snapshot};
-use graph::Graph;
-use landmarks::Landmarks;
+use crate::solver::Fault;
+use guide::Guide;
+use quick::Quick;
 use relax::{Relaxation, Relaxed};
+use route::Route;
 use share::Shares;
-use space::{Outcome, Space};
+use space::{Manner, Outcome, Space};
 
-/// The effort of one turn of either search.
+/// The effort of one turn.
 const SLICE: u64 = 1 << 13;
 /// A search may do this much work for each state that it is allowed, and a turn's worth besides.
 const WORK_FOR_A_STATE: u64 = 500;
+/// The effort that goes to finding a cheapest plan where a good one will do, once there is a guide.
+const EFFORT_TO_PROVE: u64 = 1 << 17;
 
-/// A search that has paused. It must be resumed or abandoned, as it holds on to past facts.
-pub(crate) struct Search(pub(super) Box<Paused>);
-
-pub(super) struct Paused {
-    pub request: Request,
-    pub question: Arc<Question>,
-    pub snapshot: Snapshot,
-    pub now: i64,
-    pub course: Box<Course>,
-}
-
-impl Search {
-    /// How many states it has reached.
-    pub fn states(&self) -> u64 {
-        self.0.course.states()
-    }
-}
+type Answer = Result<Plan, NoPlan>;
 
 /// How far a search has come. Its buffers serve one search after another.
 #[derive(Default)]
 pub(super) struct Course {
-    pub outset: Outset,
+    /// Its searches are those of an explanation. They are mostly hopeless, and are remembered with it.
+    pub is_trial: bool,
     scratch: Scratch,
     blind: Space,
     informed: Space,
-    guide: Guide,
-    shares: Shares,
-    /// The blind search has used up its states or its memory.
-    is_blind_full: bool,
-    has_begun: bool,
-    work: u64,
-    /// How many bytes the task has grown by in this search.
-    growth: usize,
+    quick: Option<Box<Quick>>,
+    guidance: Guidance,
+    tally: Tally,
 }
 
 #[derive(Default)]
-enum Guide {
+enum Guidance {
     #[default]
     NotYet,
     Exploring(Box<Relaxation>),
-    Ready(Box<Landmarks>),
-    /// There will be no informed search, or it is over.
+    Ready(Box<Guide>),
+    /// There will be none.
     Gone,
 }
 
+/// One of the searches that take turns. The informed one first works out the guide.
+#[derive(Clone, Copy, PartialEq)]
+enum Lane {
+    Blind,
+    Informed,
+    Quick,
+}
+
+#[derive(Default)]
+struct Tally {
+    shares: Shares,
+    /// Whose turn it is, and the effort made in it, if the turn was cut short.
+    turn: Option<(Lane, u64)>,
+    /// The lanes that have used up their states or their memory, or are not wanted.
+    is_closed: [bool; 3],
+    /// The effort made since the guide was ready.
+    guided: u64,
+    /// No plan costs less.
+    bound: f64,
+    is_quick: bool,
+    has_begun: bool,
+    /// A lane was closed for the limit on states.
+    is_out_of_states: bool,
+    work: u64,
+    /// How many bytes the task has grown by.
+    growth: usize,
+}
+
 impl Course {
-    pub fn begin(&mut self, ends: &Ends, optimise: bool) {
+    pub fn begin(&mut self, question: &Question, most_cost: f64, optimise: bool, is_quick: bool) {
         self.scratch.clear();
-        self.blind.begin(ends, false);
-        self.guide = if optimise { Guide::NotYet } else { Guide::Gone };
-        (self.shares, self.work, self.growth) = (Shares::default(), 0, 0);
-        (self.is_blind_full, self.has_begun) = (false, false);
+        self.blind.begin(question, Manner::Blind, most_cost);
+        (self.quick, self.guidance) =
+            (None, if optimise { Guidance::NotYet } else { Guidance::Gone });
+        self.tally = Tally {
+            is_closed: [false, !optimise, !(optimise && is_quick)],
+            is_quick,
+            ..Tally::default()
+        };
     }
 
-    fn informed(&self) -> Option<&Space> {
-        matches!(self.guide, Guide::Ready(_)).then_some(&self.informed)
+    /// Frees what the next search cannot use.
+    pub fn end(&mut self) {
+        if !matches!(self.guidance, Guidance::NotYet) {
+            (self.quick, self.guidance, self.informed) = (None, Guidance::NotYet, Space::default());
+        }
     }
 
-    fn states(&self) -> u64 {
-        self.blind.len().max(self.informed().map_or(0, Space::len)) as u64
+    fn spaces(&self) -> impl Iterator<Item = (Lane, &Space)> {
+        let informed =
+            matches!(self.guidance, Guidance::Ready(_)).then_some((Lane::Informed, &self.informed));
+        let quick = self.quick.as_ref().map(|quick| (Lane::Quick, &quick.space));
+        [(Lane::Blind, &self.blind)].into_iter().chain(informed).chain(quick)
+    }
+
+    pub fn states(&self) -> u64 {
+        self.spaces().map(|(_, space)| space.len() as u64).max().unwrap_or(0)
     }
 
     pub fn bytes(&self) -> usize {
-        self.blind.bytes() + self.informed.bytes()
+        let guidance = match &self.guidance {
+            Guidance::Exploring(relaxation) => relaxation.bytes(),
+            Guidance::Ready(guide) => guide.bytes(),
+            Guidance::NotYet | Guidance::Gone => 0,
+        };
+        self.spaces().map(|(_, space)| space.bytes()).sum::<usize>()
+            + guidance
+            + self.scratch.bytes()
     }
 
     /// Searches until there is an answer, or until `budget` is spent.
@@ -102,130 +140,222 @@ impl Course {
         prover: &mut Prover,
         task: &mut Task,
         request: &Request,
-        ends: &Ends,
+        setting: &Setting,
         budget: Option<u64>,
-    ) -> Result<Option<Result<Plan, NoPlan>>, Fault> {
-        if !self.has_begun {
-            self.outset.stamps.extend(task.stamps(prover.machine));
-        }
-        task.align(prover.machine, &request.actor, &self.outset);
+    ) -> Result<Option<Answer>, Fault> {
+        task.align(prover.machine, setting);
         let limits = &prover.machine.limits;
         let most_work =
             limits.search_states.saturating_mul(WORK_FOR_A_STATE).saturating_add(limits.turn_work);
-        let (start, size, memory) = (prover.machine.work(), task.bytes(), self.memory(prover));
-        let work_left = most_work.saturating_sub(self.work);
+        let (start, size, work_left) =
+            (prover.machine.work(), task.bytes(), most_work.saturating_sub(self.tally.work));
+        // States are addressed by 32 bits.
+        let room =
+            (limits.memory_bytes.min(u32::MAX.into()) as usize).saturating_sub(self.tally.growth);
 
         let mut scratch = std::mem::take(&mut self.scratch);
-        let mut walker = Walker::new(prover, task, request, &mut scratch);
+        let mut walker = Walker::new(prover, task, request, setting, &mut scratch);
         walker.deadline = start.saturating_add(budget.map_or(work_left, |own| own.min(work_left)));
-        walker.ceiling = size.saturating_add(memory.saturating_sub(self.growth));
-        let answer = self.take_turns(&mut walker, ends);
+        walker.ceiling = size.saturating_add(room);
+        let mut answer = self.take_turns(&mut walker);
+        if matches!(answer, Ok(None)) && walker.prover.machine.work() - start >= work_left {
+            let best = self.quick.as_ref().and_then(|quick| quick.best.as_ref());
+            answer = Ok(Some(
+                best.map(|best| best.plan(&walker, false)).ok_or_else(|| self.limit(&walker)),
+            ));
+        }
         let finished = walker.finish();
         self.scratch = scratch;
 
-        self.work += prover.machine.work() - start;
-        self.growth += task.bytes().saturating_sub(size);
-        Ok(finished.and(answer)?.or((self.work >= most_work).then_some(Err(NoPlan::Limit))))
+        self.tally.work += prover.machine.work() - start;
+        self.tally.growth += task.bytes().saturating_sub(size);
+        if !matches!(answer, Ok(None)) {
+            setting.question.relevance.note(
+                prover.machine,
+                &setting.cast,
+                self.is_trial || !matches!(answer, Ok(Some(Ok(_)))),
+            )?;
+        }
+        finished.and(answer)
     }
 
-    /// The bytes that the states may take, and that the task may grow by.
-    fn memory(&self, prover: &Prover) -> usize {
-        // States are addressed by 32 bits.
-        prover.machine.limits.memory_bytes.min(u32::MAX.into()) as usize
-    }
-
-    fn take_turns(
-        &mut self,
-        walker: &mut Walker,
-        ends: &Ends,
-    ) -> Result<Option<Result<Plan, NoPlan>>, Fault> {
-        if !std::mem::replace(&mut self.has_begun, true)
-            && ends.goal.map_or(Ok(false), |goal| walker.is_met(goal))?
+    fn take_turns(&mut self, walker: &mut Walker) -> Result<Option<Answer>, Fault> {
+        let goal = walker.setting.question.goal;
+        if !std::mem::replace(&mut self.tally.has_begun, true)
+            && goal.map_or(Ok(false), |goal| walker.is_met(goal))?
         {
-            return Ok(Some(Ok(Plan { steps: Vec::new(), cost: 0.0 })));
+            return Ok(Some(Ok(Route::default().plan(walker, true))));
         }
         loop {
-            let work_left = walker.deadline.saturating_sub(walker.prover.machine.work());
-            (walker.effort, walker.stop) =
-                (0, SLICE.min(work_left.saturating_mul(EFFORT_FOR_WORK)));
-            let has_guide = !matches!(self.guide, Guide::Gone);
-            let is_informed = has_guide && (self.shares.is_informed_due() || self.is_blind_full);
-            let outcome = match &mut self.guide {
-                _ if is_informed => self.advance_informed(walker, ends)?,
-                Guide::Ready(landmarks) => self.blind.advance(walker, ends, Some(landmarks))?,
-                _ => self.blind.advance(walker, ends, None)?,
+            let Some((lane, spent)) =
+                self.tally.turn.take().or_else(|| Some((self.next_lane()?, 0)))
+            else {
+                return match self.tally.is_out_of_states {
+                    true => Ok(Some(Err(self.limit(walker)))),
+                    false => Err(Fault::limit(Limit::MemoryBytes)),
+                };
             };
-            if is_informed {
-                self.shares.note_informed(walker.effort);
-            } else {
-                let rival = self.informed().map(|informed| informed.bound);
-                self.shares.note_blind(walker.effort, self.blind.bound, rival);
-            }
-            walker.prover.charge(walker.effort / EFFORT_FOR_WORK + 1)?;
+            let work_left = walker.deadline.saturating_sub(walker.prover.machine.work());
+            (walker.effort, walker.toil) = (0, 0);
+            walker.stop =
+                SLICE.saturating_sub(spent).min(work_left.saturating_mul(EFFORT_FOR_WORK));
+            let outcome = self.advance_lane(walker, lane)?;
+            walker.prover.charge((walker.effort + walker.toil) / EFFORT_FOR_WORK + 1)?;
+            let spent = spent + walker.effort;
             match outcome {
-                Outcome::Solved => {
-                    let space = if is_informed { &self.informed } else { &self.blind };
-                    return Ok(Some(Ok(plan(walker, space))));
+                Outcome::Solved if let Some(plan) = self.conclude(walker, lane)? => {
+                    return Ok(Some(Ok(plan)));
                 }
+                Outcome::Solved | Outcome::Yielded => {}
                 Outcome::Exhausted => return Ok(Some(Err(NoPlan::Impossible))),
-                Outcome::Full if is_informed => self.guide = Guide::Gone,
-                Outcome::Full => self.is_blind_full = true,
-                Outcome::Unfinished => {}
+                Outcome::Full => {
+                    (self.tally.is_closed[lane as usize], self.tally.is_out_of_states) =
+                        (true, true)
+                }
+                Outcome::Unfinished if spent >= SLICE => self.end_turn(walker, lane, spent),
+                Outcome::Unfinished | Outcome::Interrupted => self.tally.turn = Some((lane, spent)),
             }
-            if self.has_run_out(walker)? {
-                return Ok(Some(Err(NoPlan::Limit)));
-            } else if walker.prover.machine.work() >= walker.deadline {
+            if walker.prover.machine.work() >= walker.deadline {
                 return Ok(None);
             }
         }
     }
 
-    /// Whether neither search may go on.
-    fn has_run_out(&mut self, walker: &Walker) -> Result<bool, Fault> {
-        let memory = self.memory(walker.prover);
-        match &self.guide {
-            Guide::Ready(own) if self.informed.bytes() + own.bytes() > memory / 2 => {
-                self.guide = Guide::Gone
+    fn next_lane(&self) -> Option<Lane> {
+        let Tally { shares, is_closed, guided, .. } = &self.tally;
+        let has_plan = self.quick.as_ref().is_some_and(|quick| quick.has_plan());
+        let order = match () {
+            _ if has_plan => return Some(Lane::Quick),
+            _ if *guided >= EFFORT_TO_PROVE && !is_closed[Lane::Quick as usize] => {
+                return Some(Lane::Quick);
             }
-            Guide::Ready(_) if self.blind.bytes() > memory / 2 => self.is_blind_full = true,
-            _ => {}
-        }
-        let is_alone = matches!(self.guide, Guide::Gone);
-        let has_states = self.blind.len() as u64 <= walker.prover.machine.limits.search_states;
-        if self.blind.bytes() > memory || (is_alone && self.is_blind_full && has_states) {
-            return Err(Fault::limit(Limit::MemoryBytes));
-        }
-        Ok(is_alone && self.is_blind_full)
+            _ if shares.is_informed_due() => [Lane::Informed, Lane::Blind],
+            _ => [Lane::Blind, Lane::Informed],
+        };
+        let quick = matches!(self.guidance, Guidance::Ready(_)).then_some(Lane::Quick);
+        order.into_iter().chain(quick).find(|lane| !is_closed[*lane as usize])
     }
 
-    fn advance_informed(&mut self, walker: &mut Walker, ends: &Ends) -> Result<Outcome, Fault> {
-        match &mut self.guide {
-            Guide::Ready(landmarks) => return self.informed.advance(walker, ends, Some(landmarks)),
-            Guide::Exploring(relaxation) => match relaxation.advance(walker, ends)? {
-                Relaxed::Unfinished => {}
-                Relaxed::Useless => self.guide = Guide::Gone,
-                Relaxed::Done(problem) => {
-                    let graph = Graph::new(problem, walker)?;
-                    // The blind search's states are mostly ones that it need never have reached.
-                    if graph.is_narrow {
-                        self.blind.begin(ends, false);
-                        self.shares.restart();
-                        self.is_blind_full = false;
-                    }
-                    self.guide = Guide::Ready(Box::new(Landmarks::new(graph)));
-                    self.informed.begin(ends, true);
+    fn advance_lane(&mut self, walker: &mut Walker, lane: Lane) -> Result<Outcome, Fault> {
+        let guide =
+            if let Guidance::Ready(guide) = &mut self.guidance { Some(&mut **guide) } else { None };
+        match lane {
+            Lane::Blind => self.blind.advance(walker, guide),
+            Lane::Informed if guide.is_some() => self.informed.advance(walker, guide),
+            Lane::Informed => self.explore(walker),
+            Lane::Quick => {
+                self.quick.get_or_insert_default().advance(walker, guide, self.tally.bound)
+            }
+        }
+    }
+
+    /// Goes on working out the guide.
+    fn explore(&mut self, walker: &mut Walker) -> Result<Outcome, Fault> {
+        let (question, most_cost) = (&*walker.setting.question, walker.request.most_cost);
+        let Guidance::Exploring(relaxation) = &mut self.guidance else {
+            self.guidance = Guidance::Exploring(Box::new(Relaxation::new(question)));
+            return Ok(Outcome::Interrupted);
+        };
+        match relaxation.advance(walker)? {
+            Relaxed::Unfinished => return Ok(Outcome::Unfinished),
+            Relaxed::Useless => self.do_without_guide(),
+            Relaxed::Done(problem) => {
+                let guide = Guide::new(*problem, walker)?;
+                // The blind search's states are mostly ones that it need never have reached.
+                if guide.is_narrow() {
+                    self.blind.begin(question, Manner::Blind, most_cost);
+                    self.tally.is_closed[Lane::Blind as usize] = false;
                 }
-            },
-            _ => self.guide = Guide::Exploring(Box::new(Relaxation::new(walker.task, ends))),
+                self.tally.shares.restart(guide.is_narrow());
+                self.guidance = Guidance::Ready(Box::new(guide));
+                self.informed.begin(question, Manner::Informed, most_cost);
+            }
         }
-        Ok(Outcome::Unfinished)
+        Ok(Outcome::Yielded)
     }
-}
 
-fn plan(walker: &mut Walker, space: &Space) -> Plan {
-    let (program, actor) = (walker.prover.program, &walker.request.actor);
-    let mut steps = Vec::with_capacity(space.path().count());
-    steps.extend(space.path().map(|operator| walker.task.step(program, operator, actor)));
-    steps.reverse();
-    Plan { cost: steps.iter().fold(0.0, |sum, step| sum + step.cost), steps }
+    fn do_without_guide(&mut self) {
+        self.guidance = Guidance::Gone;
+        self.tally.is_closed[Lane::Informed as usize..].fill(true);
+    }
+
+    /// The plan that `lane` has found, unless it has still to be trimmed.
+    fn conclude(&mut self, walker: &mut Walker, lane: Lane) -> Result<Option<Plan>, Fault> {
+        let space = match lane {
+            Lane::Blind => &self.blind,
+            Lane::Informed => &self.informed,
+            Lane::Quick => {
+                let best = self.quick.as_ref().and_then(|quick| quick.best.as_ref());
+                return Ok(best.map(|best| best.plan(walker, best.cost() <= self.tally.bound)));
+            }
+        };
+        let route = Route::new(walker, space.path())?;
+        if !(self.tally.is_quick && route.has_free_action()) {
+            return Ok(Some(route.plan(walker, true)));
+        }
+        (self.tally.bound, self.quick) =
+            (route.cost(), Some(Box::new(Quick::trimming(walker, &route))));
+        Ok(None)
+    }
+
+    fn end_turn(&mut self, walker: &Walker, lane: Lane, effort: u64) {
+        let tally = &mut self.tally;
+        let rival = matches!(self.guidance, Guidance::Ready(_)).then_some(self.informed.bound);
+        tally.guided += if rival.is_some() { effort } else { 0 };
+        tally.bound = tally.bound.max(self.blind.bound).max(rival.unwrap_or(0.0));
+        match lane {
+            Lane::Blind => tally.shares.note_blind(
+                effort,
+                self.blind.bound,
+                rival,
+                self.is_trial || walker.scratch.has_amounts(),
+            ),
+            Lane::Informed => tally.shares.note_informed(effort),
+            Lane::Quick => self
+                .quick
+                .iter_mut()
+                .filter(|quick| quick.is_content())
+                .for_each(|quick| quick.settle()),
+        }
+        while self.bytes() + walker.scratch.bytes() + walker.task.bytes() > walker.ceiling
+            && self.make_room()
+        {}
+    }
+
+    /// Gives up whatever takes the most memory, and says whether there was anything.
+    fn make_room(&mut self) -> bool {
+        if let Guidance::Exploring(relaxation) = &self.guidance
+            && relaxation.bytes() > self.blind.bytes()
+        {
+            self.do_without_guide();
+            return true;
+        }
+        let largest = self
+            .spaces()
+            .filter(|(_, space)| space.len() > 0)
+            .max_by_key(|(_, space)| space.bytes());
+        let Some((lane, _)) = largest else {
+            self.tally.is_closed = [true; 3];
+            return false;
+        };
+        self.tally.is_closed[lane as usize] = true;
+        match lane {
+            Lane::Blind => self.blind = Space::default(),
+            Lane::Informed => self.informed = Space::default(),
+            Lane::Quick => self.quick.iter_mut().for_each(|quick| quick.settle()),
+        }
+        true
+    }
+
+    /// The failure of a search that has reached its limit, with the actions that made most states.
+    fn limit(&self, walker: &Walker) -> NoPlan {
+        let mut counts = vec![0; walker.prover.program.actions.len()];
+        let sample = self.spaces().flat_map(|(_, space)| space.sample(1_024));
+        sample.for_each(|operator| counts[walker.declaration(operator) as usize] += 1);
+        let total: usize = counts.iter().sum();
+        let mut busiest: Vec<u32> =
+            (0..counts.len() as u32).filter(|own| counts[*own as usize] * 10 > total).collect();
+        busiest.sort_by_key(|own| std::cmp::Reverse(counts[*own as usize]));
+        NoPlan::Limit(std::array::from_fn(|index| busiest.get(index).copied()))
+    }
 }

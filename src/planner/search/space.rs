@@ -1,9 +1,9 @@
-//! Best-first search over imagined worlds: uniform-cost when blind, and A* with landmarks.
+//! Best-first search over imagined worlds.
 
-use super::frontier::{Frontier, Waiting};
-use super::landmarks::Landmarks;
-use crate::planner::ground::{FactId, Kind, NodeId, OperatorId, Reached, Walker};
-use crate::planner::question::Ends;
+use super::frontier::{Frontier, Hunches, Waiting};
+use super::guide::Guide;
+use crate::planner::ground::{FactId, Kind, LevelsId, NodeId, OperatorId, Reached, Walker};
+use crate::planner::question::Question;
 use crate::planner::table::Table;
 use crate::solver::Fault;
 
@@ -15,18 +15,30 @@ const FIRST_BUCKETS: usize = 512;
 /// The parent of the first state.
 const NO_STATE: u32 = u32::MAX;
 
+/// The order in which a search takes its states.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Manner {
+    /// By cost alone. It finds a cheapest plan.
+    #[default]
+    Blind,
+    /// By cost and the guide's bound, which is A*. It finds a cheapest plan.
+    Informed,
+    /// By the guide's guess, and the cost so far times this. It takes the first plan that it finds.
+    Hasty(f64),
+}
+
 #[derive(Default)]
 pub(super) struct Space {
+    manner: Manner,
     states: Table<State>,
     /// The toggled facts of every state, one after another.
     facts: Vec<FactId>,
     frontier: Frontier,
+    hunches: Hunches,
     /// The cheapest plan so far: its cost, its last state but one, and its last action.
     best: Option<(f64, u32, OperatorId)>,
     /// The most that the request lets a plan cost.
     most_cost: f64,
-    /// It uses the landmarks for an estimate, and not only to leave out what cannot help.
-    is_informed: bool,
     /// No plan costs less than this.
     pub bound: f64,
     expansion: Option<Expansion>,
@@ -45,6 +57,7 @@ struct State {
     operator: OperatorId,
     start: u32,
     size: u32,
+    levels: LevelsId,
 }
 
 impl State {
@@ -61,16 +74,22 @@ struct Expansion {
     cost: f64,
     /// No plan through this state costs less.
     bound: f64,
-    /// What the landmarks say is left to pay.
-    estimate: f64,
+    /// What the guide says is left to pay: its bound, or its guesses.
+    estimates: [f64; 2],
     /// The actions being tried are those that end the plan.
     is_ending: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {
+    /// It has made the effort that was asked of it.
     Unfinished,
+    /// The deadline came at a point where it would not have stopped.
+    Interrupted,
+    /// It gives up the rest of its turn.
+    Yielded,
     Solved,
+
     Exhausted,
     /// There are more states than the limit allows.
     Full,
@@ -78,16 +97,22 @@ pub(super) enum Outcome {
 
 impl Space {
     /// Starts again from the real world, in which the goal does not hold.
-    pub fn begin(&mut self, ends: &Ends, is_informed: bool) {
-        self.is_informed = is_informed;
+    pub fn begin(&mut self, question: &Question, manner: Manner, most_cost: f64) {
         self.states.clear(FIRST_BUCKETS);
         self.facts.clear();
         self.frontier.clear();
+        self.hunches.clear();
         self.stack.clear();
+        (self.manner, self.most_cost) = (manner, most_cost);
+        let bound = question.least_cost;
         (self.best, self.expansion, self.bound) = (None, None, 0.0);
-        let bound = ends.least_cost;
-        let first = State { cost: 0.0, bound, parent: NO_STATE, operator: 0, start: 0, size: 0 };
-        self.frontier.push(Waiting::new(bound, 0, self.states.push(0, first)));
+        let first =
+            State { cost: 0.0, bound, parent: NO_STATE, operator: 0, start: 0, size: 0, levels: 0 };
+        let first = self.states.push(0, first);
+        match manner {
+            Manner::Hasty(_) => self.hunches.push([0.0; 2], 0.0, first, false),
+            _ => self.frontier.push(Waiting::new(bound, 0, first)),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -95,7 +120,17 @@ impl Space {
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.bytes() + self.frontier.bytes() + size_of_val(&*self.facts)
+        self.states.bytes()
+            + self.frontier.bytes()
+            + self.hunches.bytes()
+            + size_of_val(&*self.facts)
+    }
+
+    /// The actions that made its states, for about `count` of them.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = OperatorId> {
+        (1..self.len() as u32)
+            .step_by((self.len() / count) | 1)
+            .map(|state| self.states[state].operator)
     }
 
     /// The actions of the plan that was found, last first.
@@ -112,23 +147,22 @@ impl Space {
     pub fn advance(
         &mut self,
         walker: &mut Walker,
-        ends: &Ends,
-        landmarks: Option<&mut Landmarks>,
+        guide: Option<&mut Guide>,
     ) -> Result<Outcome, Fault> {
-        self.most_cost = walker.request.most_cost;
         std::mem::swap(&mut self.stack, &mut walker.scratch.stack);
         if let Some(expansion) = self.expansion {
-            walker.enter(self.facts_of(expansion.state));
+            self.enter(walker, expansion.state);
         }
-        let outcome = self.run(walker, ends, landmarks);
+        let outcome = self.run(walker, guide);
         walker.leave();
         std::mem::swap(&mut self.stack, &mut walker.scratch.stack);
         outcome
     }
 
     #[inline]
-    fn facts_of(&self, state: u32) -> &[FactId] {
-        self.states[state].facts(&self.facts)
+    fn enter(&self, walker: &mut Walker, state: u32) {
+        let state = &self.states[state];
+        walker.enter(state.facts(&self.facts), state.levels);
     }
 
     #[inline]
@@ -139,8 +173,7 @@ impl Space {
     fn run(
         &mut self,
         walker: &mut Walker,
-        ends: &Ends,
-        mut landmarks: Option<&mut Landmarks>,
+        mut guide: Option<&mut Guide>,
     ) -> Result<Outcome, Fault> {
         let most_states = walker.prover.machine.limits.search_states;
         loop {
@@ -148,90 +181,105 @@ impl Space {
                 loop {
                     match walker.walk(0)? {
                         Reached::End(Kind::Does(operator)) => {
-                            self.consider(
-                                walker,
-                                ends,
-                                landmarks.as_deref(),
-                                &expansion,
-                                operator,
-                            )?;
+                            self.consider(walker, guide.as_deref(), &expansion, operator)?
                         }
                         Reached::Nothing if expansion.is_ending => {
                             expansion.is_ending = false;
                             self.expansion = Some(expansion);
-                            walker
-                                .task
-                                .roots
-                                .iter()
-                                .for_each(|root| walker.scratch.stack.push(*root));
+                            walker.scratch.stack.extend_from_slice(&walker.setting.question.roots);
                         }
                         Reached::Nothing => break,
-                        _ => {}
+                        _ => return Ok(Outcome::Interrupted),
                     }
-                    if self.is_beaten(expansion.bound) {
+                    if self.best.is_some() && self.is_beaten(expansion.bound) {
                         return Ok(Outcome::Solved);
                     } else if self.states.len() as u64 > most_states {
                         return Ok(Outcome::Full);
-                    } else if walker.effort >= walker.stop {
-                        return Ok(Outcome::Unfinished);
+                    } else if walker.effort >= walker.stop
+                        && (self.manner == Manner::Blind || walker.is_late)
+                    {
+                        // The others go on, as their guide knows only of the last state that it saw.
+                        return Ok(if self.manner == Manner::Blind {
+                            Outcome::Unfinished
+                        } else {
+                            Outcome::Interrupted
+                        });
                     }
                 }
                 self.expansion = None;
                 walker.leave();
+                if walker.effort >= walker.stop {
+                    return Ok(Outcome::Unfinished);
+                }
             }
-            match self.frontier.pop().filter(|next| !self.is_beaten(next.bound())) {
-                Some(next) => self.open(walker, ends, landmarks.as_deref_mut(), next)?,
+            let next = match self.manner {
+                Manner::Hasty(_) => self.hunches.pop(),
+                _ => self.frontier.pop().filter(|next| !self.is_beaten(next.bound())),
+            };
+            match next {
+                Some(next) => self.open(walker, guide.as_deref_mut(), next)?,
                 None if self.best.is_some() => return Ok(Outcome::Solved),
                 None => return Ok(Outcome::Exhausted),
             }
-            if walker.effort >= walker.stop {
+            if self.expansion.is_none() && walker.effort >= walker.stop {
                 return Ok(Outcome::Unfinished);
             }
         }
     }
 
-    /// Begins to expand a state, unless it has been reached more cheaply since, or looks dearer
-    /// now.
+    /// Begins to expand a state, unless it has been reached more cheaply since, or looks dearer now.
+    /// A state is estimated only when it comes up, which many never do.
     #[inline]
     fn open(
         &mut self,
         walker: &mut Walker,
-        ends: &Ends,
-        landmarks: Option<&mut Landmarks>,
+        guide: Option<&mut Guide>,
         waiting: Waiting,
     ) -> Result<(), Fault> {
-        let state = waiting.state();
-        let State { cost, bound, parent, operator, .. } = self.states[state];
+        let (state, is_hasty) = (waiting.state(), matches!(self.manner, Manner::Hasty(_)));
+        let State { cost, mut bound, parent, operator, .. } = self.states[state];
         walker.effort += EFFORT_FOR_A_STATE;
-        if bound != waiting.bound() {
+        if bound.is_nan() || (bound != waiting.bound() && !is_hasty) {
             return Ok(());
         }
         (self.bound, self.states[state].bound) = (bound, f64::NAN);
-        walker.enter(self.facts_of(state));
-        // A state is estimated only when it comes up, which many never do.
-        let origin = (parent != NO_STATE).then_some((parent, operator));
-        let landmarks = landmarks.filter(|_| self.is_informed);
-        let estimate = landmarks.map_or(Ok(0.0), |own| own.estimate(walker, state, origin))?;
-        if cost + estimate > bound {
-            if estimate.is_finite() {
-                self.states[state].bound = cost + estimate;
-                self.frontier.push(Waiting::new(cost + estimate, deepest_first(cost), state));
+        self.enter(walker, state);
+        let mut estimates = [0.0; 2];
+        match guide.filter(|_| self.manner != Manner::Blind) {
+            Some(guide) if is_hasty => {
+                let Some(guesses) = guide.guess(walker)? else {
+                    walker.leave();
+                    return Ok(());
+                };
+                self.hunches.note(guesses);
+                (estimates, bound) = (guesses, f64::INFINITY);
             }
-            walker.leave();
-            return Ok(());
-        }
-        self.held.clear();
-        for &condition in &ends.protected {
-            if walker.is_met(condition)? {
-                self.held.push(condition);
+            Some(guide) => {
+                estimates[0] = guide.bound(
+                    walker,
+                    state,
+                    (parent != NO_STATE).then_some((parent, operator)),
+                )?;
+                let total = guide.rounded(cost + estimates[0]);
+                if total > bound {
+                    if total.is_finite() {
+                        self.states[state].bound = total;
+                        self.frontier.push(Waiting::new(total, deepest_first(cost), state));
+                    }
+                    walker.leave();
+                    return Ok(());
+                }
             }
+            None => {}
         }
-        let is_ending = !ends.last_actions.is_empty();
-        let roots = if is_ending { &ends.last_actions } else { &walker.task.roots };
+        let question = &*walker.setting.question;
+        walker.note_held(&mut self.held)?;
+        let is_ending = !question.last_actions.is_empty();
+        let roots = if is_ending { &question.last_actions } else { &question.roots };
         roots.iter().for_each(|root| walker.scratch.stack.push(*root));
-        walker.effort += walker.task.roots.len() as u64;
+        walker.effort += 4 * question.roots.len() as u64;
         let hash = self.states.hash_of(state);
-        self.expansion = Some(Expansion { state, hash, cost, bound, estimate, is_ending });
+        self.expansion = Some(Expansion { state, hash, cost, bound, estimates, is_ending });
         Ok(())
     }
 
@@ -240,28 +288,31 @@ impl Space {
     fn consider(
         &mut self,
         walker: &mut Walker,
-        ends: &Ends,
-        landmarks: Option<&Landmarks>,
+        guide: Option<&Guide>,
         from: &Expansion,
         id: OperatorId,
     ) -> Result<(), Fault> {
-        let operator = walker.task.operators[id as usize];
-        let cost = from.cost + operator.cost;
-        let can_help = operator.is_useful && landmarks.is_none_or(|own| own.can_help(id));
-        if !(can_help || from.is_ending) || self.is_beaten(cost) || walker.is_excluded(id) {
+        walker.effort += EFFORT_FOR_A_SUCCESSOR + (self.states.len() as u64 / 4_096).min(64);
+        if !(from.is_ending || guide.is_none_or(|own| own.can_help(id))) || walker.is_excluded(id) {
             return Ok(());
         }
-        walker.effort += EFFORT_FOR_A_SUCCESSOR + (self.states.len() as u64 / 4_096).min(64);
+        let cost = from.cost + walker.cost(id)?;
+        if self.is_beaten(cost) {
+            return Ok(());
+        }
         if !from.is_ending
-            && let Some(glimpse) = walker.glimpse(&operator)
+            && let Some(glimpse) = walker.glimpse(&walker.task.operators[id as usize])
         {
-            let is_as_good =
-                |state: &State| state.cost <= cost && glimpse.is(state.facts(&self.facts));
-            if self.states.find(from.hash ^ glimpse.hash, is_as_good).is_some() {
+            let is_as_good = |state: &State| {
+                state.cost <= cost
+                    && state.levels == walker.levels
+                    && glimpse.is(state.facts(&self.facts))
+            };
+            if !glimpse.helps || self.states.find(from.hash ^ glimpse.hash, is_as_good).is_some() {
                 return Ok(());
             }
         }
-        self.take(walker, ends, landmarks, from, id)
+        self.take(walker, guide, from, id, cost)
     }
 
     /// Goes where `id` leads, and records the way if it is allowed and the best so far.
@@ -269,39 +320,36 @@ impl Space {
     fn take(
         &mut self,
         walker: &mut Walker,
-        ends: &Ends,
-        landmarks: Option<&Landmarks>,
+        guide: Option<&Guide>,
         from: &Expansion,
         id: OperatorId,
+        cost: f64,
     ) -> Result<(), Fault> {
-        let operator = walker.task.operators[id as usize];
-        let cost = from.cost + operator.cost;
-        let difference = walker.apply(&operator)?;
+        let (operator, question) = (walker.task.operators[id as usize], &*walker.setting.question);
+        let Some(difference) = walker.apply(&operator)? else { return Ok(()) };
         if from.is_ending {
-            if self.keeps_protected(walker)? {
+            if walker.are_met(&self.held)? {
                 self.best = Some((cost, from.state, id));
             }
-        } else if walker.has_changed() {
+        } else if difference.helps {
             let hash = from.hash ^ difference.hash;
             let known = self.states.find(hash, |state| {
                 let facts = state.facts(&self.facts);
-                facts.len() == difference.size && facts.iter().all(|fact| walker.is_toggled(*fact))
+                (facts.len(), state.levels) == (difference.size, walker.levels)
+                    && facts.iter().all(|fact| walker.is_toggled(*fact))
             });
             if known.is_none_or(|known| cost < self.states[known].cost)
                 && !walker.is_vetoed(id, difference)?
-                && self.keeps_protected(walker)?
+                && walker.are_met(&self.held)?
             {
-                if known.is_none() && ends.goal.map_or(Ok(false), |goal| walker.is_met(goal))? {
+                if known.is_none() && question.goal.map_or(Ok(false), |goal| walker.is_met(goal))? {
                     self.best = Some((cost, from.state, id));
                 } else {
-                    let landmarks = landmarks.filter(|_| self.is_informed);
-                    let surplus = landmarks.map_or(0.0, |landmarks| landmarks.surplus(id));
-                    let informed = (from.cost + from.estimate + surplus).max(from.bound);
-                    let bound = (cost + ends.least_cost).max(informed);
-                    let (parent, start, size) = (from.state, 0, 0);
-                    let state = State { cost, bound, parent, operator: id, start, size };
-                    let tie = if landmarks.is_some() { deepest_first(cost) } else { 0 };
-                    self.reach(walker, known, hash, state, tie);
+                    let (bound, parent, levels) =
+                        (cost + question.least_cost, from.state, walker.levels);
+                    let way =
+                        State { cost, bound, parent, operator: id, start: 0, size: 0, levels };
+                    self.reach(walker, guide, from, (known, hash), way);
                 }
             }
         }
@@ -311,14 +359,32 @@ impl Space {
 
     /// Records a new or cheaper way to the walker's imagined world.
     #[inline(always)]
-    fn reach(&mut self, walker: &mut Walker, known: Option<u32>, hash: u32, way: State, tie: u32) {
+    fn reach(
+        &mut self,
+        walker: &mut Walker,
+        guide: Option<&Guide>,
+        from: &Expansion,
+        (known, hash): (Option<u32>, u32),
+        mut way: State,
+    ) {
+        let mut tie = 0;
+        if let Some(guide) = guide.filter(|_| self.manner == Manner::Informed) {
+            let informed =
+                guide.rounded(from.cost + from.estimates[0] + guide.surplus(way.operator));
+            (way.bound, tie) = (way.bound.max(informed).max(from.bound), deepest_first(way.cost));
+        } else if self.manner == Manner::Blind {
+            way.bound = way.bound.max(from.bound);
+        }
         if self.is_beaten(way.bound) {
             return;
         }
         let id = match known {
             Some(id) => {
-                let State { start, size, .. } = self.states[id];
-                self.states[id] = State { start, size, ..way };
+                let State { start, size, bound, .. } = self.states[id];
+                // A greedy search does not look at a state again for being cheaper.
+                let is_done = self.manner == Manner::Hasty(0.0) && bound.is_nan();
+                self.states[id] =
+                    State { start, size, bound: if is_done { bound } else { way.bound }, ..way };
                 id
             }
             None => {
@@ -329,17 +395,18 @@ impl Space {
                 self.states.push(hash, State { start: start as u32, size: size as u32, ..way })
             }
         };
-        self.frontier.push(Waiting::new(way.bound, tie, id));
-    }
-
-    #[inline]
-    fn keeps_protected(&self, walker: &mut Walker) -> Result<bool, Fault> {
-        for &condition in &self.held {
-            if !walker.is_met(condition)? {
-                return Ok(false);
+        match self.manner {
+            Manner::Hasty(thrift) => {
+                let is_preferred = guide.is_some_and(|own| own.prefers(way.operator));
+                self.hunches.push(
+                    from.estimates.map(|guess| guess + thrift * way.cost),
+                    way.cost,
+                    id,
+                    is_preferred,
+                );
             }
+            _ => self.frontier.push(Waiting::new(way.bound, tie, id)),
         }
-        Ok(true)
     }
 }
 

@@ -40,7 +40,9 @@ pub(super) fn check(survey: &mut Survey) {
                     .help(format!("an effect is a fact, and is not run: choose another name, or write :- dynamic({name}). if you mean it")),
             );
         }
-        unevaluated(found).into_iter().for_each(|warning| report.add(warning));
+        if let Some(warning) = unevaluated(found).filter(|_| !machine.is_quantity(id)) {
+            report.add(warning);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Survey, kind, predicate};
 use crate::diagnostic::Diagnostic;
 use crate::program::uses::Role;
-use crate::program::{Effect, Key, key, shown};
+use crate::program::{Effect, Key, compares_numbers, key, shown};
 use crate::solver::Kind;
 use crate::syntax::Keyword;
 use crate::term::{Node, Term};
@@ -96,6 +96,9 @@ fn check_wanted(survey: &mut Survey, goals: &Node, causes: &Causes, changing: &F
                 || effects.iter().any(|effect| may_match(effect, &fact.term))
         };
         match survey.machine.kind(id) {
+            Kind::Facts if survey.machine.is_quantity(id) && changing.contains(&name) => {
+                can_change = true
+            }
             Kind::Facts if causes.get(&(name.clone(), is_positive)).is_some_and(fits) => {
                 can_change = true
             }
@@ -110,11 +113,15 @@ fn check_wanted(survey: &mut Survey, goals: &Node, causes: &Causes, changing: &F
             Kind::Rules if !changing.contains(&name) && !survey.machine.is_dynamic(id) => {
                 fixed.push((false, goal, name, is_positive))
             }
-            Kind::Library { .. }
-                if fact
-                    .term
-                    .parts()
-                    .is_some_and(|(name, _)| crate::program::binding::compares_numbers(name)) => {}
+            Kind::Library { .. } if compares_numbers(&name.0) => {
+                let machine = &*survey.machine;
+                let read =
+                    fact.term.subterms(|_| true).filter_map(|part| machine.quantity_named(part));
+                for name in read.map(|id| machine.indicator(id)) {
+                    can_change |= changing.contains(&name);
+                    fixed.push((false, goal.clone(), name, is_positive));
+                }
+            }
             _ => can_change = true,
         }
     }
@@ -122,7 +129,10 @@ fn check_wanted(survey: &mut Survey, goals: &Node, causes: &Causes, changing: &F
         fixed.iter().find(|(is_never, ..)| *is_never).or(fixed.first().filter(|_| !can_change));
     if let Some((_, goal, name, is_positive)) = culprit {
         let written = crate::diagnostic::clip(survey.program.written(goal.span()), 100);
+        let is_quantity =
+            survey.program.text.quantities.contains(&(name.0.clone(), name.1.wrapping_sub(1)));
         let label = match (survey.calls.contains_key(name), is_positive) {
+            _ if is_quantity => format!("no action changes the quantity {}", name.0),
             (true, _) => {
                 format!("no action changes anything that the rules of {} read", shown(name))
             }

@@ -8,6 +8,7 @@ mod conditions;
 mod effects;
 mod goals;
 mod numbers;
+mod quantities;
 mod singletons;
 mod stale;
 mod steps;
@@ -36,13 +37,14 @@ struct Survey<'a> {
     uses: Vec<Use>,
     plans: Vec<Node>,
     wanted: Vec<Node>,
+    sums: Vec<Node>,
     /// The predicates that the rules of each predicate call.
     calls: FxHashMap<Key, Vec<Key>>,
 }
 
 pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, report: &mut Report) {
-    let (uses, plans, wanted, calls) = Default::default();
-    let mut survey = Survey { program, machine, modes, report, uses, plans, wanted, calls };
+    let (uses, plans, wanted, sums, calls) = Default::default();
+    let mut survey = Survey { program, machine, modes, report, uses, plans, wanted, sums, calls };
     let text = &program.text;
     for clause in &text.clauses {
         let uses = Uses::in_clause(text, clause);
@@ -60,6 +62,7 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         unknown::check,
         steps::check,
         numbers::check,
+        quantities::check,
         conditions::check,
         effects::check,
         unbound::check,
@@ -76,6 +79,7 @@ impl<'a> Survey<'a> {
         self.uses.extend(uses.found.into_iter().filter(|found| found.role != Role::Head));
         self.plans.extend(uses.plans);
         self.wanted.extend(uses.wanted);
+        self.sums.extend(uses.sums);
     }
 
     /// Each action that compiled, with its declaration.

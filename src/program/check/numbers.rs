@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::program::action::{COST, DURATION, as_cost, as_duration};
 use crate::program::uses::Role;
-use crate::solver::{Access, Bindings, Expression, FaultKind, Machine, Number};
+use crate::solver::{Access, Bindings, Expression, FaultKind, Machine, NoHooks, Number};
 use crate::syntax::Section;
 use crate::term::{Node, Term};
 
@@ -59,13 +59,16 @@ pub(super) fn check(survey: &mut Survey) {
 
 /// What `expression` always comes to, or itself if it is no arithmetic. Nothing if that depends.
 fn constant(machine: &mut Machine, expression: &Term) -> Option<Term> {
-    let draws = |term: &Term| matches!(term.name(), Some("random" | "random_float"));
-    if !expression.is_ground() || expression.subterms(|_| true).any(draws) {
+    let may_vary = |term: &Term| {
+        matches!(term.name(), Some("random" | "random_float"))
+            || machine.quantity_named(term).is_some()
+    };
+    if !expression.is_ground() || expression.subterms(|_| true).any(may_vary) {
         return None;
     }
     machine.allow(machine.limits.directive_work, Limit::DirectiveWork);
     let expression = Expression::new(&Node::at(expression.clone(), Span::NOWHERE));
-    let value = expression.value(machine, &Bindings::default(), Access::Read);
+    let value = expression.value(machine, &mut NoHooks, &Bindings::default(), Access::Read);
     match value {
         Ok(Number::Int(value)) => Some(Term::Int(value)),
         Ok(Number::Float(value)) => Some(Term::Float(value)),

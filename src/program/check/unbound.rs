@@ -9,9 +9,8 @@ use crate::syntax::{Keyword, Section};
 
 pub(super) fn check(survey: &mut Survey) {
     for (action, declared) in survey.actions() {
-        let bound = survey
-            .modes
-            .bound_by(&action.needs.node.term, action.head.term.occurrences().collect());
+        let bound =
+            survey.modes.bound_by(&action.tests.term, action.head.term.occurrences().collect());
         effects(survey, declared, &action.effects, &bound);
         let nodes = action.prices().chain(&action.claims);
         let narrated = action.says.iter().flat_map(|says| says.variables());
@@ -54,6 +53,9 @@ fn effects(survey: &mut Survey, declared: &Declared, list: &[Effect], bound: &Fx
                 bound,
                 "an added fact cannot hold a variable",
             ),
+            Effect::Update(_, fact) => {
+                warn(survey, declared, occurrences(&fact.node), bound, "this needs a value")
+            }
             Effect::If(test, inner) | Effect::Each(test, inner) => {
                 let relevant = test.node.term.occurrences().filter(|number| bound.contains(number));
                 let mut within = survey.modes.bound_by(&test.node.term, relevant.collect());

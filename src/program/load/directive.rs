@@ -69,6 +69,9 @@ impl Loading<'_> {
         if members.iter().all(|member| is_declarative(&member.term)) {
             return members.iter().for_each(|member| self.declarative(member, whole));
         }
+        if goal.term.is("planning", 1) && !self.machine.is_defined(&goal.term) {
+            return self.choose_planning(&goal.arg(0));
+        }
         if let Some(name) = key(&goal) {
             let predicate = self.machine.predicate(&name.0, name.1);
             if matches!(self.machine.kind(predicate), Kind::Undefined) {
@@ -88,6 +91,21 @@ impl Loading<'_> {
                 .iter()
                 .filter(shapes_reading)
                 .for_each(|member| self.declarative(member, whole));
+        }
+    }
+
+    fn choose_planning(&mut self, choice: &Node) {
+        match choice.term.parts() {
+            Some((word @ ("quick" | "cheapest"), [])) => {
+                self.program.plans_quickly = word == "quick"
+            }
+            _ => self.report.add(
+                Diagnostic::warning("bad-directive", "planning is either quick or cheapest")
+                    .label(choice.span(), "this is neither, and changes nothing")
+                    .help(
+                        "write :- planning(quick). for good plans that are not proven the cheapest",
+                    ),
+            ),
         }
     }
 

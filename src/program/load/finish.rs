@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Loading;
+use super::{Loading, is_change};
 use crate::diagnostic::Diagnostic;
 use crate::program::binding::Modes;
+use crate::program::uses::{Role, Use, Uses};
 use crate::program::vocabulary::is_reserved;
 use crate::program::{Action, Declared, Effect, Program, Veto, key};
 use crate::solver::{Condition, Fault, meaning};
 use crate::syntax::{Keyword, Section};
-use crate::term::{Node, Term};
+use crate::term::{Atom, Node, Term};
 
 impl Loading<'_> {
     pub(super) fn finish(&mut self) -> Modes {
@@ -29,7 +30,28 @@ impl Loading<'_> {
         }
         self.program.host_predicates.sort_unstable();
         self.program.host_predicates.dedup();
+        self.refuse_hosted_quantities();
+        self.keep_changes_as_facts();
         self.compile_actions()
+    }
+
+    /// In a script with no quantity, `causes a := b` adds a fact like any other.
+    fn keep_changes_as_facts(&mut self) {
+        let text = &self.program.text;
+        let actions = text.actions.iter().filter(|_| text.quantities.is_empty());
+        let uses = actions.flat_map(|declared| Uses::in_declaration(text, declared).found);
+        let is_fact = |found: &Use| {
+            let is_named = |word: &str| {
+                self.program.written(found.node.span()).trim_start_matches('\'').starts_with(word)
+            };
+            let is_operator = |word: &Atom| self.machine.operators.roles(word).infix.is_some();
+            found.role == Role::Effect
+                && is_change(&found.key)
+                && (is_named(&found.key.0) || is_operator(&found.key.0))
+        };
+        for found in uses.filter(is_fact).collect::<Vec<_>>() {
+            self.bring_into_being(&found.key, found.node.span());
+        }
     }
 
     fn install(&mut self, declared: &Declared) -> Result<(), Fault> {
@@ -92,10 +114,14 @@ impl Loading<'_> {
 fn bad_head(declared: &Declared) -> Option<Diagnostic> {
     let head = &declared.head.term;
     let (message, help) = match (declared.kind, head) {
-        (Keyword::Action | Keyword::Script | Keyword::Hide, _) if head.functor().is_none() => (
-            "this declaration needs a name",
-            "start it with a small letter: a capital makes a variable",
-        ),
+        (Keyword::Action | Keyword::Script | Keyword::Hide | Keyword::Quantity, _)
+            if head.functor().is_none() =>
+        {
+            (
+                "this declaration needs a name",
+                "start it with a small letter: a capital makes a variable",
+            )
+        }
         (Keyword::Action, Term::Atom(_)) => (
             "an action needs an actor",
             "give it a first argument that says who acts, as in action wave(Who)",

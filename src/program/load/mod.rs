@@ -7,6 +7,7 @@ mod directive;
 mod files;
 mod finish;
 mod library;
+mod quantities;
 
 use std::io;
 
@@ -23,7 +24,7 @@ use super::uses::{Role, Uses, stored_predicates};
 use super::vocabulary::Argument;
 use super::{Declared, Key, Program, key};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::solver::{self, Context, Fault, Kind, Machine};
+use crate::solver::{self, Context, Fault, How, Kind, Machine};
 use crate::syntax::{Form, Item, Keyword};
 use crate::term::{Node, Term};
 
@@ -56,6 +57,8 @@ pub(super) struct Text {
     pub actions: Vec<Declared>,
     pub action_keys: FxHashSet<Key>,
     pub script_keys: FxHashSet<Key>,
+    /// Each quantity, with the arity that it has in arithmetic.
+    pub quantities: FxHashSet<Key>,
     /// Where the author first gives each predicate a clause or a declaration.
     pub defined: FxHashMap<Key, Span>,
     /// Each name in `dynamic`, `discontiguous` and `host_predicate`, with its directive's place.
@@ -100,6 +103,8 @@ struct Loading<'a> {
     /// The predicate of the last clause.
     previous: Option<Key>,
     warns_of_singletons: bool,
+    /// The fact that each quantity has been given, and its place.
+    values: FxHashMap<Term, (Term, Span)>,
 }
 
 impl Program {
@@ -127,6 +132,7 @@ impl Program {
             early_declarations: 0,
             previous: None,
             warns_of_singletons: true,
+            values: FxHashMap::default(),
         };
         inputs.into_iter().for_each(|input| loading.read(input));
         // With part of the text missing, the checks would mostly report what it held.
@@ -215,7 +221,12 @@ impl Loading<'_> {
         if let Some(name) = name.as_ref().filter(|name| self.previous.as_ref() != Some(name)) {
             is_first = self.define(name, head.span());
         }
+        let id = name.as_ref().filter(|_| self.machine.has_quantities());
+        let id = id.map(|(name, arity)| self.machine.predicate(name, *arity));
         self.previous = name;
+        if id.is_some_and(|id| !self.admits_value(id, &clause.node)) {
+            return;
+        }
         if let Some(mistake) = check::misread_clause(&clause) {
             return self.report.add(mistake);
         }
@@ -240,14 +251,21 @@ impl Loading<'_> {
         self.program.digests.add_declaration(&declared, self.program.is_in_library(declared.span));
         self.previous = None;
         declared.nodes().for_each(|node| self.note_stored(&node.term));
+        if declared.kind == Keyword::Quantity {
+            self.declare_quantity(&declared);
+        }
         let text = &mut self.program.text;
         match declared.kind {
+            Keyword::Quantity => text.quantities.extend(key(&declared.head)),
             Keyword::Script => text.script_keys.extend(key(&declared.head)),
             Keyword::Action => {
                 text.action_keys.extend(key(&declared.head));
                 let uses = Uses::in_declaration(text, &declared).found;
                 for effect in uses.into_iter().filter(|found| found.role == Role::Effect) {
-                    self.bring_into_being(&effect.key, declared.span);
+                    // Whether this is a change or a fact is known only when all has been read.
+                    if How::of(&effect.node.term).is_none() {
+                        self.bring_into_being(&effect.key, declared.span);
+                    }
                 }
             }
             _ => {}
@@ -270,6 +288,7 @@ impl Loading<'_> {
         let predicate = self.machine.predicate(&name.0, name.1);
         match self.machine.kind(predicate) {
             Kind::Undefined => {}
+            Kind::Library { .. } if is_change(name) => {}
             Kind::Library { protected: false } => self.shadow(name),
             _ => return,
         }
@@ -295,4 +314,9 @@ impl Loading<'_> {
 enum Written {
     Clause(Clause),
     Declared(Declared),
+}
+
+/// Whether this is the name of `+=`, `-=` or `:=`.
+pub(super) fn is_change((name, arity): &Key) -> bool {
+    *arity == 2 && matches!(name.as_str(), ":=" | "+=" | "-=")
 }

@@ -80,7 +80,10 @@ impl Repertoire {
     }
 
     fn routine(&mut self, compiler: &mut Compiler, declared: &Declared) -> Routine {
-        let has_steps = !matches!(declared.kind, Keyword::Recipe | Keyword::Veto | Keyword::Hide);
+        let has_steps = !matches!(
+            declared.kind,
+            Keyword::Recipe | Keyword::Veto | Keyword::Hide | Keyword::Quantity
+        );
         let section = |section| declared.section(section).filter(|_| has_steps);
         let span = declared.head.span();
         let always = Node::at(Term::atom("true"), span);

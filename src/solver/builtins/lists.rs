@@ -84,7 +84,7 @@ fn flatten(m: &mut Machine) -> Outcome {
 fn fold(m: &mut Machine, function: Binary, start: Option<Number>) -> Outcome {
     let mut total = start;
     for item in m.items(m.arg(0))? {
-        let value = m.evaluate(item)?;
+        let value = m.evaluate(&mut crate::solver::NoHooks, item)?;
         total = Some(total.map_or(Ok(value), |total| function.apply(total, value))?);
     }
     let Some(total) = total else { return Ok(false) };

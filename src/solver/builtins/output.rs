@@ -239,7 +239,9 @@ fn write_as(m: &mut Machine, style: Style, ending: &str) -> Outcome {
 }
 
 fn tab(m: &mut Machine) -> Outcome {
-    let count = usize::try_from(m.evaluate(m.arg(0))?.to_int()?.max(0)).unwrap_or(usize::MAX);
+    let count =
+        usize::try_from(m.evaluate(&mut crate::solver::NoHooks, m.arg(0))?.to_int()?.max(0))
+            .unwrap_or(usize::MAX);
     m.check_text(count)?;
     m.emit(&" ".repeat(count))
 }

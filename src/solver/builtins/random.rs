@@ -78,7 +78,7 @@ fn random_permutation(m: &mut Machine) -> Outcome {
 }
 
 fn maybe(m: &mut Machine) -> Outcome {
-    let chance = m.evaluate(m.arg(0))?.to_float();
+    let chance = m.evaluate(&mut crate::solver::NoHooks, m.arg(0))?.to_float();
     if !(0.0..=1.0).contains(&chance) {
         return Err(m.outside("probability", m.arg(0)));
     }

@@ -79,9 +79,9 @@ fn objection(
             let allows_floats =
                 [low, high].iter().any(|end| matches!(m.view(*end), View::Float(_)));
             (is_integer || is_number && allows_floats) && {
-                let number = m.evaluate(value)?;
-                m.evaluate(low)?.compare(number).is_le()
-                    && number.compare(m.evaluate(high)?).is_le()
+                let number = m.evaluate(&mut crate::solver::NoHooks, value)?;
+                m.evaluate(&mut crate::solver::NoHooks, low)?.compare(number).is_le()
+                    && number.compare(m.evaluate(&mut crate::solver::NoHooks, high)?).is_le()
             }
         }
         ("oneof", 1) => {

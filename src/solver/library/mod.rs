@@ -17,6 +17,7 @@ pub(super) const SOURCES: &[&str] = &[
     include_str!("collections.pl"),
     include_str!("lists.pl"),
     include_str!("paths.pl"),
+    include_str!("quantities.pl"),
     include_str!("solutions.pl"),
     include_str!("system.pl"),
     include_str!("text.pl"),

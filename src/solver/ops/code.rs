@@ -7,7 +7,7 @@
 use crate::facts::{AtomId, Cell, Columns, TableId, Tag};
 use crate::solver::arithmetic::{Binary, Unary};
 use crate::solver::code::Outcomes;
-use crate::solver::{Number, PredId, Query};
+use crate::solver::{How, Number, PredId, Query};
 
 /// The number of a register, among those for keys or among those for numbers.
 pub(super) type Register = u8;
@@ -95,12 +95,28 @@ pub(super) enum Op {
     Remove(Probe, Option<Register>),
     /// Gathers the addition of a fact.
     Add(PredId, Box<[Operand]>),
+    Update(Box<Update>),
+    /// Forgets the trial changes to quantities.
+    BeginTrial,
+    /// Fails if a bound forbids the trial changes.
+    Fits,
     /// Gathers an event, for one NPC or for all.
     Send(Option<Operand>, Operand),
     /// Fails if the action is only imagined.
     Real,
     Fail,
     Succeed,
+}
+
+/// Gathers a change to a quantity.
+pub(super) struct Update {
+    pub predicate: PredId,
+    /// The arguments of its name.
+    pub name: Box<[Operand]>,
+    pub how: How,
+    pub amount: Formula,
+    /// It will not be made, but only tested.
+    pub is_trial: bool,
 }
 
 pub(super) struct Probe {

@@ -7,7 +7,7 @@ use super::symbols::{Compiler, Fit, Symbol, Unfit, shifted};
 
 use crate::facts::Columns;
 use crate::solver::compile::{Test, has_cut, split_clause, test_named};
-use crate::solver::{Kind, PredId};
+use crate::solver::{FITS, Kind, PredId};
 use crate::term::{Node, Term};
 
 /// A rule with more clauses than this, or a list with more members, is left to the solver.
@@ -42,7 +42,8 @@ impl Compiler<'_> {
     /// The predicate of `goal`, if probes can look it up.
     pub fn facts(&mut self, goal: &Term) -> Option<PredId> {
         let (id, kind) = self.callee(goal)?;
-        (kind == Kind::Facts && goal.args().len() <= Columns::BITS as usize).then_some(id)
+        let is_plain = kind == Kind::Facts && !self.m.is_quantity(id);
+        (is_plain && goal.args().len() <= Columns::BITS as usize).then_some(id)
     }
 
     /// Compiles goals whose cuts reach no further than themselves.
@@ -80,6 +81,9 @@ impl Compiler<'_> {
             return self.probe(id, &shifted(&goal.term, place.offset), self.rows_of(id)).map(drop);
         }
         match kind {
+            _ if self.m.is_quantity(id) && goal.term.args().len() <= Columns::BITS as usize => {
+                self.quantity_goal(id, &shifted(&goal.term, place.offset))
+            }
             _ if self.m.is_hidden(id) => Err(Unfit),
             Kind::Rules => self.rule(id, &shifted(&goal.term, place.offset)),
             Kind::Library { .. } => self.control(goal, place),
@@ -217,7 +221,7 @@ impl Compiler<'_> {
     }
 
     /// `(Test -> Then ; Otherwise)`.
-    fn choose(
+    pub fn choose(
         &mut self,
         test: impl Fn(&mut Self) -> Fit,
         then: impl Fn(&mut Self) -> Fit,
@@ -285,6 +289,7 @@ impl Compiler<'_> {
                 self.emit(Op::Now(register));
                 return self.number_variable(register).and_then(|value| self.unify(tick, &value));
             }
+            (FITS, [effects], _) => return self.fits(effects),
             ("myself", [npc], _) => return self.produce(npc, Op::Myself),
             ("between", [low, high, n], _) if matches!(self.follow(n), Symbol::Unbound(_)) => {
                 let (low, high) = (self.operand(low)?, self.operand(high)?);

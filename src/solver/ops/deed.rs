@@ -11,7 +11,8 @@ use super::procedure::{Procedure, Purpose};
 use super::slate::{Slate, Verdict};
 use crate::limits::Limit;
 use crate::solver::{
-    Access, Bindings, Cell, Changes, Context, Fault, Machine, SUBTERM_BYTES, Vars,
+    Access, Bindings, Cell, Changes, Context, Fault, Looks, Machine, SUBTERM_BYTES, Vars,
+    change_term, without_value,
 };
 use crate::term::{Node, Term};
 
@@ -235,6 +236,17 @@ impl Machine {
                 Effect::Remove(fact) => self.on_heap(&fact.node, bindings, |m, fact| {
                     m.gather_matches(fact, &mut slate.changes)
                 })?,
+                Effect::Update(how, fact) => {
+                    let mut gather = || {
+                        let filled = bindings.resolve(self, &fact.node.term)?;
+                        let Some((name, amount)) = without_value(&filled) else { return Ok(()) };
+                        let change = change_term(*how, name, amount.clone());
+                        let shift = self.allowing(slate.access, |m| m.shift_for(cx, &change))?;
+                        slate.changes.shifts.push(shift);
+                        self.require_memory(2 * slate.changes.shifts.len() as u64)
+                    };
+                    gather().map_err(|fault| fault.at(fact.node.span()))?;
+                }
                 Effect::Notify(npc, event) if slate.is_real() => {
                     let npc = bindings.resolve(self, &npc.term)?;
                     slate

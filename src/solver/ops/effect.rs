@@ -1,7 +1,7 @@
 //! The effects of an action, as they are written.
 
 use super::condition::Condition;
-use crate::solver::PredId;
+use crate::solver::{How, PredId};
 use crate::term::{Node, Term};
 
 /// One member of `causes`. What the condition of an `If` or an `Each` binds is seen by its own
@@ -10,6 +10,8 @@ use crate::term::{Node, Term};
 pub(crate) enum Effect {
     Add(FactPattern),
     Remove(FactPattern),
+    /// A change to a quantity. The pattern is its name, with the amount for a last argument.
+    Update(How, FactPattern),
     If(Condition, Vec<Effect>),
     Each(Condition, Vec<Effect>),
     /// The NPC and the event.
@@ -31,19 +33,31 @@ pub(crate) struct Message {
 
 impl Effect {
     /// Calls `visit` with every pattern among `effects`, nested ones too, and whether it is added.
+    /// That of an update counts as added.
     pub fn each_pattern<'a>(effects: &'a [Effect], visit: &mut impl FnMut(&'a FactPattern, bool)) {
+        Effect::each_change(effects, &mut |effect, pattern| {
+            visit(pattern, !matches!(effect, Effect::Remove(_)))
+        });
+    }
+
+    /// The same, with the effect that each pattern is of.
+    pub fn each_change<'a>(
+        effects: &'a [Effect],
+        visit: &mut impl FnMut(&'a Effect, &'a FactPattern),
+    ) {
         for effect in effects {
             match effect {
-                Effect::Add(pattern) => visit(pattern, true),
-                Effect::Remove(pattern) => visit(pattern, false),
-                Effect::If(_, inner) | Effect::Each(_, inner) => Effect::each_pattern(inner, visit),
+                Effect::Add(pattern) | Effect::Update(_, pattern) | Effect::Remove(pattern) => {
+                    visit(effect, pattern)
+                }
+                Effect::If(_, inner) | Effect::Each(_, inner) => Effect::each_change(inner, visit),
                 Effect::Notify(..) => {}
             }
         }
     }
 
     /// Whether any of `effects` adds or removes a fact.
-    pub(super) fn change_facts(effects: &[Effect]) -> bool {
+    pub fn change_facts(effects: &[Effect]) -> bool {
         let mut change_facts = false;
         Effect::each_pattern(effects, &mut |_, _| change_facts = true);
         change_facts

@@ -204,7 +204,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn key_number(&self, key: Cell) -> Option<Number> {
+    pub(in crate::solver) fn key_number(&self, key: Cell) -> Option<Number> {
         if key.is_int() {
             return Some(Number::Int(key.int()));
         }

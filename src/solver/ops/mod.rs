@@ -18,6 +18,7 @@ mod pattern;
 mod probe;
 mod procedure;
 mod prove;
+mod quantities;
 mod run;
 mod slate;
 mod solve;

@@ -6,7 +6,7 @@ use super::code::Formula;
 use super::symbols::{Fit, formula};
 use crate::facts::{AtomId, Cell};
 use crate::solver::bindings::{Bindings, Slot};
-use crate::solver::{Access, Fault, Looks, Machine, Number, Vars};
+use crate::solver::{Access, Context, Fault, Looks, Machine, Number, Vars};
 use crate::term::{Node, Term};
 
 /// The most arguments that a flat pattern makes a key of.
@@ -218,21 +218,27 @@ impl Expression {
     pub fn value(
         &self,
         m: &mut Machine,
+        cx: &mut dyn Context,
         bindings: &Bindings,
         access: Access,
     ) -> Result<Number, Fault> {
         match self.formula.as_deref().and_then(|formula| work_out(formula, bindings)) {
             Some(number) => Ok(number),
-            None => m.allowing(access, |m| self.solver_value(m, bindings)),
+            None => m.allowing(access, |m| self.solver_value(m, cx, bindings)),
         }
     }
 
     #[inline(never)]
-    fn solver_value(&self, m: &mut Machine, bindings: &Bindings) -> Result<Number, Fault> {
+    fn solver_value(
+        &self,
+        m: &mut Machine,
+        cx: &mut dyn Context,
+        bindings: &Bindings,
+    ) -> Result<Number, Fault> {
         let (mark, term, mut vars) = (m.mark(), &self.node.term, Vars::new());
         let cell =
             bindings.load(m, &term.variables(), &mut vars).and_then(|_| m.put(term, &mut vars));
-        let value = cell.and_then(|cell| m.evaluate(cell));
+        let value = cell.and_then(|cell| m.evaluate_alone(cx, cell));
         m.release(mark);
         value.map_err(|fault| fault.at(self.node.span()))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::code::{Change, Code, Op, Operand, Output, PARTIAL, Rows, UNBOUND};
 use super::effect::Effect;
 use super::symbols::{Compiler, Fit, Symbol, Unfit};
-use crate::solver::{Kind, Machine};
+use crate::solver::{Kind, Machine, without_value};
 use crate::term::{Node, Term};
 
 pub(super) struct Procedure {
@@ -154,6 +154,10 @@ impl Compiler<'_> {
                     self.known.found.iter().find(|(own, row, _)| *own == id && *row == keys);
                 Op::Remove(probe, found.map(|(.., row)| *row))
             }
+            Effect::Update(how, fact) => {
+                let (name, amount) = without_value(&fact.node.term).ok_or(Unfit)?;
+                self.update(*how, &name, amount, false)?
+            }
             Effect::Notify(npc, event) => {
                 let is_for_all = matches!(self.follow(&npc.term), Symbol::Unbound(_));
                 let npc = (!is_for_all).then(|| self.operand(&npc.term)).transpose()?;
@@ -161,9 +165,11 @@ impl Compiler<'_> {
             }
             Effect::If(test, inner) | Effect::Each(test, inner) => {
                 let (is_each, test) = (matches!(effect, Effect::Each(..)), &test.node);
-                return self.alternatives(2, |c, index| match index {
-                    0 => c.effects_under(test, is_each, inner),
-                    _ => Ok(()),
+                return self.loop_by_failure(|c| {
+                    if !Effect::change_facts(inner) {
+                        c.emit(Op::Real);
+                    }
+                    c.each_solution(test, is_each, |c| c.effects(inner))
                 });
             }
         };
@@ -171,11 +177,27 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Gathers `effects` for the first solution of `test` or for each, and then fails.
-    fn effects_under(&mut self, test: &Node, is_each: bool, effects: &[Effect]) -> Fit {
-        if !Effect::change_facts(effects) {
-            self.emit(Op::Real);
-        }
+    /// Runs `body` for the first solution of `test` or for each, and then goes on.
+    pub fn for_solutions(
+        &mut self,
+        test: &Node,
+        is_each: bool,
+        body: impl Fn(&mut Self) -> Fit,
+    ) -> Fit {
+        self.loop_by_failure(|c| c.each_solution(test, is_each, &body))
+    }
+
+    /// Compiles a loop that ends by failing, and goes on after it.
+    fn loop_by_failure(&mut self, passes: impl Fn(&mut Self) -> Fit) -> Fit {
+        self.alternatives(2, |c, index| if index == 0 { passes(c) } else { Ok(()) })
+    }
+
+    fn each_solution(
+        &mut self,
+        test: &Node,
+        is_each: bool,
+        body: impl Fn(&mut Self) -> Fit,
+    ) -> Fit {
         if is_each {
             self.opaque(test, 0)?
         } else {
@@ -183,7 +205,7 @@ impl Compiler<'_> {
         }
         let start = self.ops.len();
         if !self.known.is_unreachable {
-            self.effects(effects)?;
+            body(self)?;
         }
         self.fail();
         // Every solution must be found before an inner condition can draw a random number.

@@ -17,6 +17,12 @@ impl Condition {
         Condition::called(written).compiled(m, Purpose::Condition)
     }
 
+    /// The same, with one more goal that is not written.
+    pub fn compile_with(m: &mut Machine, written: &Node, last: Node) -> Result<Condition, Fault> {
+        let both = Node::compound(",", written.span(), &[super::meaning(written), last]);
+        Condition::of(written, both).compiled(m, Purpose::Condition)
+    }
+
     /// A goal step. One that does not compile raises its error when it is reached.
     pub fn step(m: &mut Machine, goal: &Node, is_declared: bool) -> Condition {
         let called = Condition::of(goal, goal.clone());

@@ -137,6 +137,12 @@ impl Machine {
                 Verdict::Holds
             }
             Op::Send(..) => Verdict::Holds,
+            Op::Update(update) => self.gather_update(update, slate)?,
+            Op::BeginTrial => {
+                slate.trial.clear();
+                Verdict::Holds
+            }
+            Op::Fits => self.judge_trial(cx, slate)?,
             Op::Real => slate.is_real().into(),
             Op::Count(id) => {
                 self.count_call(*id);
@@ -168,7 +174,8 @@ impl Machine {
         };
         self.spend(1)?;
         // Only by backtracking can one run take memory without end. The solver knows the limits.
-        let gathered = slate.changes.bytes() + slate.messages.len() as u64 * SUBTERM_BYTES;
+        let others = slate.messages.len() + 2 * slate.trial.len();
+        let gathered = slate.changes.bytes() + others as u64 * SUBTERM_BYTES;
         let is_large = 4 * self.facts.values.lent_bytes() + gathered > self.limits.memory_bytes;
         Ok((at + 1, if is_large { Verdict::Declines } else { verdict }))
     }
@@ -239,7 +246,7 @@ impl Machine {
 
     /// The value of a formula, unless working it out is an error or needs the solver.
     #[inline(always)]
-    fn sum(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
+    pub(super) fn sum(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Constant(number) => Some((*number).into()),
             Formula::Key(key) => self.key_number(slate.keys[*key as usize % 256]).map(Timed::from),

@@ -6,6 +6,7 @@ use super::clock::{Tape, Timed};
 use super::code::Operand;
 use super::effect::Message;
 use crate::facts::{Cell, Cursor};
+use crate::solver::quantities::Shift;
 use crate::solver::{Access, Changes, Mark, Number};
 
 pub(super) struct Slate {
@@ -25,6 +26,8 @@ pub(super) struct Slate {
     /// solver must draw the same numbers again.
     pub random: Option<Xoshiro256PlusPlus>,
     pub changes: Changes,
+    /// Changes to quantities that are being tested against their bounds.
+    pub trial: Vec<Shift>,
     pub messages: Vec<Message>,
 }
 
@@ -80,6 +83,7 @@ impl Default for Slate {
             is_present: false,
             random: None,
             changes: Changes::default(),
+            trial: Vec::new(),
             messages: Vec::new(),
         }
     }

@@ -229,6 +229,10 @@ impl<'m> Compiler<'m> {
         match self.settle(term) {
             Symbol::Key(register) => Ok(Formula::Key(register.into())),
             Symbol::Number(register) => Ok(Formula::Number(register)),
+            Symbol::Term(term) if let Some(id) = self.m.quantity_named(&term) => {
+                let value = self.deeper(|c| c.amount(id, &term))?;
+                self.formula(&value)
+            }
             Symbol::Term(term) => self.deeper(|c| formula(&term, &mut |arg| c.formula(arg))),
             Symbol::Unbound(_) | Symbol::Perhaps(..) => Err(Unfit),
         }

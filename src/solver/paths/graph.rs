@@ -10,7 +10,7 @@ use super::Progress;
 use super::frontier::Frontier;
 use crate::solver::arithmetic::Binary;
 use crate::solver::flatten::unflatten;
-use crate::solver::{Builtin, Cell, Fault, Machine, Number};
+use crate::solver::{Builtin, Cell, Fault, Machine, NoHooks, Number};
 
 pub(super) const BUILTINS: &[(&str, usize, Builtin)] = &[
     ("$path_open", 1, open),
@@ -151,7 +151,7 @@ fn next(m: &mut Machine, search: &mut Search) -> Result<Progress, Fault> {
 /// `'$path_edge'(Next, Price)` gives an edge from the node taken last.
 fn edge(m: &mut Machine, search: &mut Search) -> Result<Progress, Fault> {
     let Some(way) = search.frontier.taken() else { return Ok(Progress::Open(false)) };
-    let cost = Binary::Add.apply(way.cost, m.evaluate(m.arg(1))?)?;
+    let cost = Binary::Add.apply(way.cost, m.evaluate(&mut NoHooks, m.arg(1))?)?;
     let node = search.nodes.number(m, m.arg(0))?;
     if search.nodes.is_cheaper(node, cost) {
         search.reached.push_back((node, cost));
@@ -169,7 +169,7 @@ fn cheaper(m: &mut Machine, search: &mut Search) -> Result<Progress, Fault> {
 /// `'$path_guess'(Guess)` gives that estimate.
 fn guess(m: &mut Machine, search: &mut Search) -> Result<Progress, Fault> {
     let Some((node, cost)) = search.reached.pop_front() else { return Ok(Progress::Open(false)) };
-    search.follow(node, cost, Binary::Add.apply(cost, m.evaluate(m.arg(0))?)?);
+    search.follow(node, cost, Binary::Add.apply(cost, m.evaluate(&mut NoHooks, m.arg(0))?)?);
     Ok(Progress::Open(true))
 }
 

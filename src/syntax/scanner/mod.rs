@@ -11,7 +11,7 @@ use super::declaration::{Keyword, Section};
 use super::lexer::{Flaw, Kind, Lexeme, lex, rest_of_line};
 use super::tree::Extent;
 use super::{DoubleQuotes, ReadOptions, Variable};
-use crate::term::operators::{Operator, Roles};
+use crate::term::operators::{CHANGE, CHANGES, Operator, Roles};
 use crate::term::{Atom, Term};
 pub(super) use leaves::Names;
 
@@ -266,6 +266,9 @@ impl<'a> Scanner<'a> {
                     return Token::Infix(NamedOperator { name, operator });
                 }
                 (_, Some(operator)) => return Token::Postfix(NamedOperator { name, operator }),
+                (None, None) if CHANGES.contains(&name.as_str()) => {
+                    return Token::Infix(NamedOperator { name, operator: CHANGE });
+                }
                 (None, None) => {}
             }
         }

@@ -76,7 +76,16 @@ impl Term {
     pub(crate) fn brief_with(&self, variable_names: &[Atom]) -> String {
         let (mut text, max_bytes) = (String::new(), BRIEF_BYTES);
         let bounded = WriteOptions { max_bytes, max_depth: max_bytes, ..WriteOptions::quoted() };
-        write(&mut text, self, &WriteOptions { variable_names, anonymous: true, ..bounded });
+        write(
+            &mut text,
+            self,
+            &WriteOptions {
+                variable_names,
+                anonymous: true,
+                operators: Operators::for_messages(),
+                ..bounded
+            },
+        );
         if text.len() > max_bytes {
             text.truncate(text.floor_char_boundary(max_bytes));
             text.push_str("...");

@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::planner::Explanation;
 use crate::term::Term;
 use crate::tools::explain::{explain, quote};
+use crate::tools::plan::plan_cost;
 use crate::tools::text::clip;
 use crate::tools::trace::{brief, briefs};
 use crate::world::World;
@@ -163,10 +164,10 @@ impl Timeline {
                     (goal.step, goal.plan) = (Some(step), None);
                 }
             }
-            EventKind::Planned { step, actions, cost, .. } => {
+            EventKind::Planned { step, actions, cost, is_cheapest, .. } => {
                 let mark = self.mark(lane, Kind::Plan, &show(step));
                 self.detail(mark, "Plan", &briefs(world, "", actions).join("\n"));
-                self.detail(mark, "Cost", &cost.to_string());
+                self.detail(mark, "Cost", &plan_cost(*cost, *is_cheapest));
                 self.lanes[lane].top_goal().into_iter().for_each(|goal| goal.plan = Some(mark));
                 self.items[mark].plan = None;
                 self.items[mark].goal.inspect(|&bar| self.items[bar].plan = Some(mark));

@@ -2,8 +2,10 @@
 //! same road as a save.
 
 mod merge;
+mod quantities;
 
 pub(super) use merge::merge;
+pub(super) use quantities::merge_values;
 
 use super::World;
 use crate::diagnostic::Diagnostic;

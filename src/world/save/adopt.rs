@@ -8,10 +8,10 @@ use crate::agent::Edited;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::{Program, clause_term};
-use crate::solver::{Fault, FaultKind, Kind, Machine, PredId};
+use crate::solver::{Fault, FaultKind, Kind, Machine, PredId, name_and_value};
 use crate::term::{Node, Term};
 use crate::world::World;
-use crate::world::reload::merge;
+use crate::world::reload::{merge, merge_values};
 
 /// How many notes about facts are given one by one.
 const MOST_NOTES: usize = 20;
@@ -134,7 +134,9 @@ impl Adoption<'_> {
                 saved.clauses.iter().map(|(clause, _)| clause.clone()).collect(),
             )));
         }
-        let merged = merge(saved, scripted);
+        let is_quantity = self.machine.is_quantity(id);
+        let merged =
+            if is_quantity { merge_values(saved, scripted) } else { merge(saved, scripted) };
         for (old, new) in merged.overruled {
             let message = format!(
                 "the edit to {} is not applied, as play has changed {}",
@@ -170,6 +172,19 @@ impl Adoption<'_> {
         for clause in clauses {
             if let Some(source) = sources.get(clause) {
                 self.machine.add_clause(source)?;
+            } else if self.edited != Edited::Nothing
+                && self.machine.is_quantity(id)
+                && name_and_value(clause).is_err()
+            {
+                let message = format!(
+                    "{} is not kept, as {} is now a quantity",
+                    clause.brief(),
+                    name.as_str()
+                );
+                self.note(
+                    Diagnostic::note("facts-not-kept", message)
+                        .help("a quantity's facts end in a number"),
+                );
             } else {
                 let mark = self.machine.mark();
                 let asserted = self

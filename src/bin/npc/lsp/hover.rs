@@ -87,11 +87,14 @@ pub fn meaning(keyword: &str, word: &str) -> Option<&'static str> {
         "inquiry" => "A way for `find_out` to learn whether something holds.",
         "veto" => "Actions, or changes, that a character never plans.",
         "hide" => "Facts that a character cannot see.",
+        "quantity" => "A number with a name, to use in arithmetic and to change with `+=`.",
         "test" => "Steps that `npc test` runs in a fresh world. It passes if they succeed.",
         "needs" => {
             "What must hold for the action to start. It binds the other sections' variables."
         }
-        "causes" => "The facts that the action adds, and with `not`, those that it removes.",
+        "causes" => {
+            "The facts that the action adds or removes, and the quantities that it changes."
+        }
         "costs" => "What the action weighs in a plan. Left out, it is the number of turns.",
         "takes" => "How many turns the action lasts. Left out, it is 1.",
         "keeps" if keyword == "action" => "What must hold on each later turn, or the action fails.",
@@ -106,6 +109,11 @@ pub fn meaning(keyword: &str, word: &str) -> Option<&'static str> {
         "retry" => "How many ticks the goal rests after it fails. Left out, it is 5.",
         "wants" => "What should hold. The planner finds the cheapest way there.",
         "protects" => "What no action of the plan may make false.",
+        "starts" => "The value until something gives it another. Left out, it is 0.",
+        "min" => "An action that would take the value below this is not possible.",
+        "max" => "An action that would take the value above this is not possible.",
+        "floor" => "The value stops here on its way down.",
+        "ceiling" => "The value stops here on its way up.",
         "on" => "The event that starts it.",
         _ => return None,
     })

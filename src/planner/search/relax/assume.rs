@@ -1,83 +1,87 @@
 //! Getting past goals that the relaxed problem cannot follow, by leaving their values unknown.
 
-use super::{EFFORT_FOR_A_VISIT, MOST_RULES, Relaxation, Visit};
-use crate::planner::analysis::{Change, Instruction, Stretch, mentions};
+use super::effects::Effects;
+use super::{Relaxation, Role, Visit};
+use crate::planner::analysis::{Change, Instruction};
 use crate::planner::bindings::{self, Bindings};
-use crate::planner::ground::{Origin, Walker};
+use crate::planner::ground::{Formula, Kind, Origin, Walker, with_unknowns};
+use crate::planner::marks::{self, SYMBOL, UNKNOWN};
 use crate::solver::Fault;
 use crate::term::Term;
 
 impl Relaxation {
-    /// Deals with a node that cannot be worked out in the usual way, and says whether it was one.
+    /// Deals with a node that has unknown values or reads facts that are not followed, and says
+    /// whether it was one.
     pub(super) fn assume(&mut self, walker: &mut Walker, visit: Visit) -> Result<bool, Fault> {
+        if walker.task.code_at(visit.node).is_none() {
+            return Ok(false);
+        }
         let origin = walker.task.origins[visit.node].clone();
         let (code, known) = (walker.task.code(&origin), &origin.bindings);
-        let is_vague = known.iter().any(|value| mentions(value, &self.unknown));
-        let (next, ways) = match &code.instructions[origin.address as usize] {
+        let is_unknown = |value: &Term| marks::marks(value) & UNKNOWN != 0;
+        let (next, known) = match &code.instructions[origin.address as usize] {
             Instruction::Fact { pattern, predicate, next }
                 if self.abandoned.contains(predicate)
-                    || (is_vague && self.is_unknown(pattern, known)) =>
+                    || is_unknown(&bindings::fill(pattern, known)) =>
             {
-                (*next, vec![self.with_unknowns(pattern, known)])
+                (*next, with_unknowns(&bindings::fill(pattern, known), known))
             }
-            Instruction::Open(goal) => {
-                (goal.next, vec![self.with_unknowns(&goal.whole.term, known)])
+            Instruction::Unless { next, variables, .. }
+                if variables.iter().any(|own| is_unknown(&known[*own as usize])) =>
+            {
+                (*next, known.clone())
             }
-            Instruction::Fixed(goal) if is_vague && self.is_unknown(&goal.whole.term, known) => {
-                (goal.next, self.solve_partly(walker, goal, known)?)
+            Instruction::First { test, otherwise } if known.iter().any(is_unknown) => {
+                self.go_on(walker, visit, &origin, *test, known.clone());
+                (*otherwise, known.clone())
             }
-            Instruction::Unless { next, .. } if is_vague => (*next, vec![known.clone()]),
-            Instruction::Act(changes) | Instruction::Cause(changes) => {
-                self.problem.is_partial |=
-                    changes.iter().any(|own| matches!(own, Change::Conditional(_)));
-                if is_vague {
-                    self.act_vaguely(walker, visit, &origin, changes)?;
-                }
-                return Ok(is_vague);
+            Instruction::Act(changes) | Instruction::Cause(changes)
+                if known.iter().any(is_unknown) =>
+            {
+                return self.act_vaguely(walker, visit, &origin, changes).map(|()| true);
             }
             _ => return Ok(false),
         };
-        self.problem.is_partial = true;
-        for known in ways {
-            self.pending
-                .push(Visit { node: walker.task.node_after(&origin, next, known), ..visit });
-        }
+        self.go_on(walker, visit, &origin, next, known);
         Ok(true)
     }
 
-    fn is_unknown(&self, term: &Term, known: &Bindings) -> bool {
-        mentions(&bindings::fill(term, known), &self.unknown)
-    }
-
-    /// `known`, after `goal` has given unknown values to its unbound variables.
-    fn with_unknowns(&self, goal: &Term, known: &Bindings) -> Bindings {
-        let unbound = bindings::fill(goal, known).variables().into_iter();
-        bindings::extend(known, &unbound.map(|number| (number, self.unknown.clone())).collect())
-    }
-
-    /// Solves those of the goals that need no unknown value.
-    fn solve_partly(
-        &self,
-        walker: &mut Walker,
-        stretch: &Stretch,
-        known: &Bindings,
-    ) -> Result<Vec<Bindings>, Fault> {
-        walker.prover.allow_a_turn();
-        let mut ways = vec![known.clone()];
-        for goal in &stretch.goals {
-            for known in std::mem::take(&mut ways) {
-                walker.effort += EFFORT_FOR_A_VISIT;
-                if self.is_unknown(&goal.term, &known) || ways.len() > MOST_RULES {
-                    ways.push(self.with_unknowns(&goal.term, &known));
-                } else {
-                    ways.extend(walker.prover.extensions(goal, &known, usize::MAX)?);
-                }
-            }
+    /// Goes on past a [`Kind::Split`] or a [`Kind::Open`].
+    pub(super) fn pass_over(&mut self, walker: &mut Walker, visit: Visit, kind: Kind) {
+        let origin = walker.task.origins[visit.node].clone();
+        if let Kind::Split(id) = kind {
+            self.problem.is_partial = true;
+            let node = walker.with_value_for_symbol(visit.node, id, marks::unknown());
+            self.pending.push(Visit { node, is_vague: true, ..visit });
+        } else if let Instruction::Open(stretch) | Instruction::Amount(stretch, _) =
+            &walker.task.code(&origin).instructions[origin.address as usize]
+        {
+            let known = with_unknowns(
+                &bindings::fill(&stretch.whole.term, &origin.bindings),
+                &origin.bindings,
+            );
+            self.go_on(walker, visit, &origin, stretch.next, known);
         }
-        Ok(ways)
     }
 
-    /// Adds the rule for an action or a conditional effect that has unknown values.
+    fn go_on(
+        &mut self,
+        walker: &mut Walker,
+        visit: Visit,
+        origin: &Origin,
+        address: u32,
+        known: Bindings,
+    ) {
+        self.count(walker);
+        self.problem.is_partial = true;
+        self.pending.push(Visit {
+            node: walker.task.node_after(origin, address, known),
+            is_vague: true,
+            ..visit
+        });
+    }
+
+    /// Adds the rule for an action or an effect that has unknown values.
     fn act_vaguely(
         &mut self,
         walker: &mut Walker,
@@ -85,39 +89,65 @@ impl Relaxation {
         origin: &Origin,
         changes: &[Change],
     ) -> Result<(), Fault> {
-        let (known, task) = (&origin.bindings, &mut *walker.task);
-        let (mut facts, mut conditionals) = (Vec::new(), Vec::new());
-        for change in changes {
+        self.count(walker);
+        let (known, task, mut effects) = (&origin.bindings, &mut *walker.task, Effects::default());
+        let is_plain =
+            |term: &Term| term.is_ground() && marks::marks(term) & (UNKNOWN | SYMBOL) == 0;
+        for change in changes.iter().filter(|_| visit.end.is_none()) {
             let (pattern, predicate, adds) = match change {
-                Change::Add { pattern, predicate } => (&pattern.term, *predicate, true),
-                Change::Remove { pattern, predicate, .. } => (pattern, *predicate, false),
+                Change::Add { pattern, predicate } => {
+                    (bindings::fill(&pattern.term, known), *predicate, true)
+                }
+                Change::Remove { pattern, predicate, .. } => {
+                    (bindings::fill(pattern, known), *predicate, false)
+                }
+                Change::Update { name, predicate, .. } => {
+                    self.wild.insert(*predicate);
+                    if walker.prover.machine.is_quantity(*predicate) {
+                        continue;
+                    }
+                    (
+                        crate::solver::with_value(
+                            &bindings::fill(name, known),
+                            marks::any_value().clone(),
+                        ),
+                        *predicate,
+                        true,
+                    )
+                }
                 Change::Conditional(address) => {
-                    conditionals.push(task.node_after(origin, *address, known.clone()));
+                    effects.branches.push(task.node_after(origin, *address, known.clone()));
                     continue;
                 }
             };
-            let fact = bindings::fill(pattern, known);
-            if fact.is_ground() && !mentions(&fact, &self.unknown) {
-                facts.push((task.fluents.fact(fact, predicate), adds));
+            if is_plain(&pattern) {
+                effects.facts.push((task.fluents.fact(pattern, predicate), adds));
             } else if !adds {
                 self.problem.leaky.insert(predicate);
-            } else if !visit.is_last && !self.abandoned.contains(&predicate) {
+            } else if !self.abandoned.contains(&predicate) {
                 self.lost = Some(predicate);
             }
         }
-        let code = task.code(origin);
-        let is_action = matches!(code.instructions[origin.address as usize], Instruction::Act(_));
         let mut cost = 0.0;
-        if let Some(declaration) = code.declaration.filter(|_| is_action) {
+        if let Some(declaration) =
+            task.code(origin).declaration.filter(|_| visit.role == Role::Action)
+        {
             let action = &walker.prover.program.actions[declaration as usize];
-            // An unknown value is no number, and then nothing is known of the cost.
-            if !action.prices().any(|price| self.is_unknown(&price.term, known)) {
-                cost = walker.prover.cost(action, known)?;
-            }
+            cost = match action.prices().next().map(|price| bindings::fill(&price.term, known)) {
+                None => 1.0,
+                Some(price)
+                    if is_plain(&price)
+                        && let Formula::Constant(number) = walker.formula(&price)? =>
+                {
+                    action.cost_from(number)?
+                }
+                Some(_) => 0.0,
+            };
         }
+        self.problem.is_underpriced |= cost == 0.0;
         self.problem.vague.insert(origin.code);
-        let gives = self.give(walker, visit, facts, conditionals)?;
-        self.add_rule(visit, gives, cost, None);
+        let gives = self.give(walker, visit, &effects)?;
+        self.add_rule(visit, &gives, cost, None);
         Ok(())
     }
 }

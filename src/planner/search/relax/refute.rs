@@ -3,44 +3,82 @@
 //! This is what lets an estimate count the work in "none is dirty" and "every lamp is lit". A way
 //! that cannot be followed is left out, which only makes the negation easier.
 
-use super::{EFFORT_FOR_A_VISIT, Item, Relaxation, Visit};
-use crate::planner::ground::{DEAD, FactId, Kind, NodeId, Walker};
-use crate::solver::{Fault, FaultKind};
+use smallvec::SmallVec;
 
-/// How many nodes of one condition are looked at.
-const MOST_NODES: usize = 4_096;
+use super::{Item, Meaning, Needs, Relaxation, Role, Visit};
+use crate::planner::ground::{DEAD, FactId, Kind, NodeId, Walker};
+use crate::planner::prover::is_scripts;
+use crate::solver::Fault;
+
+/// How many tests of one condition are looked at.
+const MOST_TESTS: usize = 16_384;
 const MOST_SHUNNED: usize = 512;
 
-/// Facts, each with whether it must hold.
-type Way = Vec<(FactId, bool)>;
+/// One thing that a way to prove a condition rests on.
+#[derive(Clone, Copy)]
+enum Prop {
+    Fact(FactId, bool),
+    Comparison(u32),
+    /// The condition at this node is false.
+    Negation(NodeId),
+}
+
+type Way = SmallVec<[Prop; 4]>;
 
 impl Relaxation {
-    /// An item that holds whenever the condition at `test` is false.
-    pub(super) fn refutation(&mut self, walker: &mut Walker, test: NodeId) -> Result<Item, Fault> {
-        if let Some(item) = self.refutations.get(&test) {
-            return Ok(*item);
+    /// An item that holds whenever the condition at `test` is false, unless it is always true.
+    pub(super) fn refutation(
+        &mut self,
+        walker: &mut Walker,
+        test: NodeId,
+    ) -> Result<Option<Item>, Fault> {
+        if let Some(item) = self.by_condition.get(&(test, false)) {
+            return Ok(Some(*item));
         }
-        let mut needs = None;
-        for way in self.ways(walker, test)? {
-            let mut breaks = Vec::new();
-            for (fact, holds) in way {
-                let item = self.item(fact, !holds);
-                breaks.push(self.link(item, None));
-            }
+        let (mut needs, ways) = (None, self.ways(walker, test)?);
+        if ways.iter().any(Way::is_empty) {
+            return Ok(None);
+        }
+        for way in ways {
+            let breaks: SmallVec<[Needs; 4]> =
+                way.into_iter().map(|prop| self.breaking(walker, prop)).collect();
             let broken = self.item_given_by(&breaks);
             needs = self.link(broken, needs);
         }
         let item = self.item_given_by(&[needs]);
-        self.refutations.insert(test, item);
-        Ok(item)
+        self.by_condition.insert((test, false), item);
+        Ok(Some(item))
+    }
+
+    fn breaking(&mut self, walker: &Walker, prop: Prop) -> Needs {
+        let item = match prop {
+            Prop::Fact(fact, holds) => self.item(fact, !holds),
+            Prop::Comparison(id) => return self.comparing(walker.task, None, id, false),
+            Prop::Negation(node) => *self.by_condition.entry((node, true)).or_insert_with(|| {
+                let item = self.problem.item(Meaning::Derived);
+                self.pending.push(Visit::new(node, Role::Condition, Some(item)));
+                item
+            }),
+        };
+        self.link(item, None)
     }
 
     /// A new item that follows for nothing from any one of these chains of needs.
-    fn item_given_by(&mut self, chains: &[Option<u32>]) -> Item {
-        let item = self.problem.items.len() as Item;
-        self.problem.items.push(None);
+    fn item_given_by(&mut self, chains: &[Needs]) -> Item {
+        // A single need can stand for itself.
+        if let [Some(only)] = chains
+            && let (item, None) = self.links[*only as usize]
+        {
+            return item;
+        }
+        let item = self.problem.item(Meaning::Derived);
         for &needs in chains {
-            self.add_rule(Visit { node: DEAD, needs, is_last: false }, vec![item], 0.0, None);
+            self.add_rule(
+                Visit { needs, ..Visit::new(DEAD, Role::Condition, Some(item)) },
+                &[],
+                0.0,
+                None,
+            );
         }
         item
     }
@@ -48,39 +86,50 @@ impl Relaxation {
     fn ways(&mut self, walker: &mut Walker, test: NodeId) -> Result<Vec<Way>, Fault> {
         let origin = &walker.task.origins[test];
         let is_one_look_up = walker.task.code(origin).is_one_look_up(origin.address);
-        let (mut ways, mut pending) = (Vec::new(), vec![(test, Way::new())]);
-        for _ in 0..MOST_NODES {
-            let Some((node, way)) = pending.pop() else { return Ok(ways) };
-            walker.effort += EFFORT_FOR_A_VISIT;
-            self.visits += 1;
-            if let Kind::Fresh = walker.task.kinds[node as usize] {
-                match walker.resolve(node) {
-                    Err(fault) if !matches!(fault.kind, FaultKind::Thrown(_)) => return Err(fault),
-                    _ => {}
+        let (mut ways, mut pending, most) =
+            (Vec::new(), vec![(test, Way::new())], self.visits + MOST_TESTS);
+        while let Some((node, way)) = pending.pop() {
+            let kind = walker.kind(node).and_then(|kind| match kind {
+                Kind::Ask(call) => walker.ask(node, call).map(Kind::Commit),
+                kind => Ok(kind),
+            });
+            let kind = match kind {
+                Err(fault) if is_scripts(&fault) => Kind::Open,
+                other => other?,
+            };
+            match kind {
+                Kind::Any(..) | Kind::Commit(_) => walker.toil(8),
+                _ if self.visits >= most => {
+                    self.problem.is_partial = true;
+                    break;
                 }
+                _ => self.count(walker),
             }
-            let with = |fact, holds| [&way[..], &[(fact, holds)]].concat();
+            let with = |prop| way.iter().copied().chain([prop]).collect::<Way>();
             let is_followed =
                 |fact| !self.abandoned.contains(&walker.task.fluents.predicate_of(fact));
-            match walker.task.kinds[node as usize] {
+            match kind {
                 Kind::Holds => ways.push(way),
-                Kind::Has(fact, next) => pending.push((next, with(fact, true))),
-                Kind::Lacks(fact, next) if is_followed(fact) => {
-                    pending.push((next, with(fact, false)))
+                Kind::Commit(next) => pending.push((next, way)),
+                Kind::Has(fact, next) if is_followed(fact) => {
+                    pending.push((next, with(Prop::Fact(fact, true))))
                 }
+                Kind::Lacks(fact, next) if is_followed(fact) => {
+                    pending.push((next, with(Prop::Fact(fact, false))))
+                }
+                Kind::Compare(id, next) => pending.push((next, with(Prop::Comparison(id)))),
+                Kind::Unless(inner, next) => pending.push((next, with(Prop::Negation(inner)))),
                 Kind::Any(start, end) => {
                     let children = &walker.task.children[start as usize..end as usize];
-                    pending.extend(
-                        children.iter().take(MOST_NODES).map(|child| (*child, way.clone())),
-                    );
+                    pending.extend(children.iter().map(|child| (*child, way.clone())));
                 }
-                Kind::Each(probe) => {
-                    let real: Vec<_> =
-                        walker.real(probe)?.iter().copied().take(MOST_NODES).collect();
-                    pending.extend(
-                        real.iter()
-                            .map(|fact| (walker.task.follow(node, *fact), with(*fact, true))),
-                    );
+                Kind::Each(probe)
+                    if !self.abandoned.contains(&walker.task.fluents.predicate_of_probe(probe)) =>
+                {
+                    for fact in walker.real(probe)?.to_vec() {
+                        pending
+                            .push((walker.task.follow(node, fact), with(Prop::Fact(fact, true))));
+                    }
                     // Facts that actions add give more ways, which are not known yet.
                     self.problem.shunned.insert(probe);
                     self.problem.is_partial |=
@@ -89,7 +138,6 @@ impl Relaxation {
                 _ => self.problem.is_partial = true,
             }
         }
-        self.problem.is_partial = true;
         Ok(ways)
     }
 }

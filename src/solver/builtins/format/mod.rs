@@ -83,7 +83,7 @@ impl Formatter<'_> {
 
     fn number(&mut self) -> Result<Number, Fault> {
         let expression = self.argument()?;
-        self.m.evaluate(expression)
+        self.m.evaluate(&mut crate::solver::NoHooks, expression)
     }
 
     /// The number between the `~` and the letter: digits, `*` for an argument, or `` `c ``.

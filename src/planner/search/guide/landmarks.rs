@@ -8,17 +8,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::graph::{ALWAYS, Graph};
-use super::relax::{GOAL, Item};
-use crate::planner::ground::{OperatorId, Walker};
-use crate::solver::Fault;
+use super::graph::Graph;
+use crate::planner::ground::OperatorId;
+use crate::planner::search::relax::{GOAL, Item};
 
+/// Costs are scaled to whole numbers no higher than this, rounding down.
+const HIGHEST_COST: f64 = 32_768.0;
 const UNREACHED: u32 = u32::MAX;
 /// Landmarks are not kept for more states once they take this many words.
 const MOST_WORDS: usize = 1 << 24;
 
 pub(super) struct Landmarks {
-    graph: Graph,
+    /// What costs are multiplied by.
+    scale: f64,
+    /// Costs differ from state to state.
+    is_repriced: bool,
     fresh_rules: Vec<Rule>,
     /// Lists, each after its length. A landmark lists its price and then its rules. A state's list
     /// says where each of its landmarks is.
@@ -94,23 +98,25 @@ fn list(words: &[u32], at: u32) -> &[u32] {
 }
 
 impl Landmarks {
-    pub fn new(graph: Graph) -> Landmarks {
-        let rule = |(index, cost): (u32, &u32)| {
+    pub fn new(graph: &Graph, is_repriced: bool) -> Landmarks {
+        let scale = scale(&graph.costs, is_repriced);
+        let rule = |(index, cost): (u32, &f64)| {
             let unmet = graph.needs.of(index).len() as u32;
-            Rule { cost: *cost, unmet, supporter: UNREACHED, depth: 0 }
+            Rule { cost: (cost * scale) as u32, unmet, supporter: UNREACHED, depth: 0 }
         };
         Landmarks {
+            scale,
+            is_repriced,
             fresh_rules: (0..).zip(&graph.costs).map(rule).collect(),
             words: Vec::new(),
             by_state: Vec::new(),
             rules: Vec::new(),
-            depths: Depths { of: vec![UNREACHED; graph.items], ..Depths::default() },
-            zones: vec![0; graph.items],
+            depths: Depths { of: vec![UNREACHED; graph.items()], ..Depths::default() },
+            zones: vec![0; graph.items()],
             zone: Vec::new(),
             cut: Vec::new(),
             found: Vec::new(),
             steps: 0,
-            graph,
         }
     }
 
@@ -118,82 +124,87 @@ impl Landmarks {
         size_of_val(&*self.words) + size_of_val(&*self.by_state)
     }
 
-    /// No plan from `state`, the walker's imagined world, costs less. Infinite if there is none.
-    /// `origin` is a state and an action that lead to it.
+    /// Gives each rule its whole cost, for a new estimate.
+    pub fn start(&mut self) {
+        self.rules.clone_from(&self.fresh_rules);
+    }
+
+    pub fn reprice(&mut self, rule: u32, cost: f64) {
+        let whole = self.fresh_rules[rule as usize].cost;
+        self.rules[rule as usize].cost = whole.min((cost * self.scale) as u32);
+    }
+
+    pub fn knows(&self, state: u32) -> bool {
+        self.list_of(state).is_some()
+    }
+
+    /// No plan from `state`, in which the items of `holding` hold, costs less. Infinite if there is
+    /// none. `origin` is a state and an action that lead to it.
     pub fn estimate(
         &mut self,
-        walker: &mut Walker,
+        graph: &Graph,
+        holding: &[Item],
         state: u32,
         origin: Option<(u32, OperatorId)>,
-    ) -> Result<f64, Fault> {
-        self.rules.clone_from(&self.fresh_rules);
+        effort: &mut u64,
+    ) -> f64 {
         self.found.clear();
         self.steps = self.rules.len() as u64 / 4;
-        let mut total = 0;
-        if let Some(own) = self.list_of(state) {
-            total = self.inherit(own, None);
-        } else {
-            if let Some((parent, operator)) = origin
-                && let Some(theirs) = self.list_of(parent)
-                && !(self.graph.is_vague && self.graph.rules_of.of(operator).is_empty())
-            {
-                total = self.inherit(theirs, Some(operator));
+        let total = match self.list_of(state) {
+            Some(own) if !self.is_repriced => Some(self.inherit(own, &[])),
+            own => {
+                let theirs = origin.and_then(|(parent, operator)| {
+                    Some((self.list_of(parent)?, graph.rules_of.of(operator)))
+                });
+                let theirs = theirs.filter(|(_, done)| !(graph.is_vague && done.is_empty()));
+                let inherited = own
+                    .map(|own| (own, &[][..]))
+                    .or(theirs)
+                    .map_or(0, |(list, done)| self.inherit(list, done));
+                self.explore(graph, holding);
+                (self.depths.of[GOAL as usize] != UNREACHED)
+                    .then(|| inherited + self.cut_all(graph, state))
             }
-            self.explore(walker)?;
-            if self.depths.of[GOAL as usize] == UNREACHED {
-                walker.effort += self.steps;
-                return Ok(f64::INFINITY);
-            }
-            total += self.cut_all(state);
-        }
-        walker.effort += self.steps;
-        Ok(total as f64 / self.graph.scale)
+        };
+        *effort += self.steps;
+        total.map_or(f64::INFINITY, |total| total as f64 / self.scale)
     }
 
-    /// How much of the cost of `operator` the last estimate did not count, and which doing it must
-    /// therefore add.
+    /// What the last estimate left of the cost of the cheapest of `rules`.
     #[inline]
-    pub fn surplus(&self, operator: OperatorId) -> f64 {
-        let rules = self.graph.rules_of.of(operator).iter();
-        let left = rules.map(|rule| self.rules[*rule as usize].cost).min();
-        f64::from(left.unwrap_or(0)) / self.graph.scale
-    }
-
-    #[inline]
-    pub fn can_help(&self, operator: OperatorId) -> bool {
-        !self.graph.is_complete || !self.graph.rules_of.of(operator).is_empty()
+    pub fn surplus(&self, rules: &[u32]) -> f64 {
+        let left = rules.iter().map(|rule| self.rules[*rule as usize].cost).min();
+        f64::from(left.unwrap_or(0)) / self.scale
     }
 
     fn list_of(&self, state: u32) -> Option<u32> {
         *self.by_state.get(state as usize)?
     }
 
-    /// Pays for each landmark of a list that `done` is not in, and gives the sum.
-    fn inherit(&mut self, at: u32, done: Option<OperatorId>) -> u64 {
-        let done = done.map_or(&[][..], |operator| self.graph.rules_of.of(operator));
+    /// Pays for each landmark of a list that has none of the rules `done`, and gives the sum.
+    fn inherit(&mut self, at: u32, done: &[u32]) -> u64 {
         let mut total = 0;
         for &landmark in list(&self.words, at) {
-            let [price, rules @ ..] = list(&self.words, landmark) else { continue };
+            let &[mut price, ref rules @ ..] = list(&self.words, landmark) else { continue };
             self.steps += 4 + rules.len() as u64 / 2;
             if !done.iter().any(|rule| rules.contains(rule)) {
+                if self.is_repriced {
+                    price =
+                        rules.iter().map(|rule| self.rules[*rule as usize].cost).min().unwrap_or(0);
+                }
                 rules.iter().for_each(|rule| self.rules[*rule as usize].cost -= price);
-                self.found.push(landmark);
-                total += u64::from(*price);
+                self.found.extend((price > 0).then_some(landmark));
+                total += u64::from(price);
             }
         }
         total
     }
 
-    /// Finds the depth of every item, from the walker's imagined world.
-    fn explore(&mut self, walker: &mut Walker) -> Result<(), Fault> {
-        let Landmarks { graph, rules, depths, steps, .. } = self;
+    /// Finds the depth of every item.
+    fn explore(&mut self, graph: &Graph, holding: &[Item]) {
+        let Landmarks { rules, depths, steps, .. } = self;
         depths.of.fill(UNREACHED);
-        depths.lower(&[ALWAYS], 0);
-        for &(item, fact, holds) in &graph.facts {
-            if walker.holds(fact)? == holds {
-                depths.lower(&[item], 0);
-            }
-        }
+        depths.lower(holding, 0);
         while let Some(item) = depths.settle() {
             let (users, depth) = (graph.needed_by.of(item), depths.current);
             *steps += 4 + users.len() as u64;
@@ -206,24 +217,23 @@ impl Landmarks {
                 }
             }
         }
-        Ok(())
     }
 
     /// Finds landmarks until the goal is free, keeps them for `state`, and gives their price.
-    fn cut_all(&mut self, state: u32) -> u64 {
+    fn cut_all(&mut self, graph: &Graph, state: u32) -> u64 {
         let has_room = self.words.len() < MOST_WORDS;
         let (mut total, mut round) = (0, 0);
         self.zones.fill(0);
         while self.depths.of[GOAL as usize] > 0 {
             round += 1;
-            let price = self.take_cut(round);
+            let price = self.take_cut(graph, round);
             total += u64::from(price);
             if has_room {
                 self.found.push(self.words.len() as u32);
                 self.words.extend([self.cut.len() as u32 + 1, price]);
                 self.words.extend_from_slice(&self.cut);
             }
-            self.explore_again();
+            self.explore_again(graph);
         }
         if has_room {
             self.by_state.resize(self.by_state.len().max(state as usize + 1), None);
@@ -235,8 +245,8 @@ impl Landmarks {
     }
 
     /// Brings the depths up to date after some costs have fallen.
-    fn explore_again(&mut self) {
-        let Landmarks { graph, rules, depths, steps, .. } = self;
+    fn explore_again(&mut self, graph: &Graph) {
+        let Landmarks { rules, depths, steps, .. } = self;
         while let Some(item) = depths.settle() {
             let (users, depth) = (graph.needed_by.of(item), depths.current);
             *steps += 6 + users.len() as u64;
@@ -260,8 +270,8 @@ impl Landmarks {
     }
 
     /// Finds the rules that lead into the items from which the goal is free, and pays for one.
-    fn take_cut(&mut self, round: u32) -> u32 {
-        let Landmarks { graph, rules, depths, zones, zone, cut, steps, .. } = self;
+    fn take_cut(&mut self, graph: &Graph, round: u32) -> u32 {
+        let Landmarks { rules, depths, zones, zone, cut, steps, .. } = self;
         cut.clear();
         zones[GOAL as usize] = round;
         zone.push(GOAL);
@@ -296,4 +306,19 @@ impl Landmarks {
         *steps += 2 * cut.len() as u64;
         price
     }
+}
+
+/// A power of two that makes these costs whole, or as large as they may be.
+fn scale(costs: &[f64], is_repriced: bool) -> f64 {
+    let (highest, mut scale) = (costs.iter().copied().fold(0.0, f64::max), 1.0);
+    while highest * scale > HIGHEST_COST {
+        scale /= 2.0;
+    }
+    let is_coarse = |scale: f64| {
+        (is_repriced && scale < 64.0) || costs.iter().any(|cost| (cost * scale).fract() != 0.0)
+    };
+    while scale < 1e100 && highest * scale * 2.0 <= HIGHEST_COST && is_coarse(scale) {
+        scale *= 2.0;
+    }
+    scale
 }

@@ -1,0 +1,148 @@
+//! What a search can know of the way ahead, from the relaxed problem: a bound that no plan is
+//! cheaper than, a guess at what one costs, and which actions cannot help or look useful.
+
+mod counting;
+mod graph;
+mod landmarks;
+mod rows;
+mod simplex;
+mod sketch;
+
+use super::relax::Problem;
+use crate::planner::ground::{OperatorId, Walker};
+use crate::solver::Fault;
+use counting::Counting;
+use graph::{Graph, Reading};
+use landmarks::Landmarks;
+use sketch::Sketch;
+
+pub(super) struct Guide {
+    graph: Graph,
+    reading: Reading,
+    counting: Option<Counting>,
+    landmarks: Landmarks,
+    /// For guesses, and made for the first.
+    sketch: Option<(Sketch, Option<Counting>)>,
+    /// Every action costs a whole number, and so does every plan.
+    is_whole: bool,
+}
+
+impl Guide {
+    /// The walker is in the real world.
+    pub fn new(problem: Problem, walker: &mut Walker) -> Result<Guide, Fault> {
+        let is_whole =
+            problem.rules.iter().all(|rule| rule.cost.fract() == 0.0) && !problem.is_underpriced;
+        let mut graph = Graph::new(problem, walker)?;
+        let counting = Counting::new(&mut graph, walker)?;
+        let landmarks = Landmarks::new(&graph, counting.is_some());
+        Ok(Guide {
+            graph,
+            reading: Reading::default(),
+            counting,
+            landmarks,
+            sketch: None,
+            is_whole,
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.graph.bytes()
+            + self.landmarks.bytes()
+            + self.counting.as_ref().map_or(0, Counting::bytes)
+    }
+
+    /// Whether it shows that a good part of the actions cannot help.
+    pub fn is_narrow(&self) -> bool {
+        self.graph.is_narrow
+    }
+
+    #[inline]
+    pub fn can_help(&self, operator: OperatorId) -> bool {
+        !self.graph.is_complete || !self.graph.rules_of.of(operator).is_empty()
+    }
+
+    /// What the amounts ask for at least, or `None` if they cannot add up.
+    fn read(&mut self, walker: &mut Walker) -> Result<Option<f64>, Fault> {
+        self.graph.read(walker, &mut self.reading)?;
+        self.counting.as_mut().map_or(Ok(Some(0.0)), |own| own.solve(walker, &mut self.reading))
+    }
+
+    /// No plan from `state`, the walker's imagined world, costs less. Infinite if there is none.
+    /// `origin` is a state and an action that lead to it.
+    pub fn bound(
+        &mut self,
+        walker: &mut Walker,
+        state: u32,
+        origin: Option<(u32, OperatorId)>,
+    ) -> Result<f64, Fault> {
+        // Landmarks that are kept for the state itself need no reading, unless their prices vary.
+        if self.counting.is_none() && self.landmarks.knows(state) {
+            self.landmarks.start();
+            return Ok(self.landmarks.estimate(
+                &self.graph,
+                &[],
+                state,
+                origin,
+                &mut walker.effort,
+            ));
+        }
+        let Some(counted) = self.read(walker)? else { return Ok(f64::INFINITY) };
+        self.landmarks.start();
+        // The landmarks get what is left of each cost, so that nothing is counted twice.
+        if let Some(counting) = &self.counting {
+            let spent = counting.rules.iter().map(|rule| (*rule, 0.0));
+            spent
+                .chain(counting.surpluses())
+                .for_each(|(rule, left)| self.landmarks.reprice(rule, left));
+        }
+        let cut = self.landmarks.estimate(
+            &self.graph,
+            &self.reading.holding,
+            state,
+            origin,
+            &mut walker.effort,
+        );
+        Ok(if self.counting.is_some() {
+            (counted * (1.0 - 1e-9) - 1e-7).max(0.0) + cut
+        } else {
+            cut
+        })
+    }
+
+    /// The least that a plan can cost if none costs less than `bound`.
+    #[inline]
+    pub fn rounded(&self, bound: f64) -> f64 {
+        if self.is_whole { bound.ceil() } else { bound }
+    }
+
+    /// How much of the cost of `operator` the last bound did not count, and which doing it must
+    /// therefore add.
+    #[inline]
+    pub fn surplus(&self, operator: OperatorId) -> f64 {
+        self.landmarks.surplus(self.graph.rules_of.of(operator))
+    }
+
+    /// Two guesses at what a plan from the walker's imagined world costs, or `None` if there is none.
+    /// The first is the closer one, and the second often tells states apart that the first does not.
+    pub fn guess(&mut self, walker: &mut Walker) -> Result<Option<[f64; 2]>, Fault> {
+        if self.read(walker)?.is_none() {
+            return Ok(None);
+        }
+        let Guide { graph, reading, counting, sketch, .. } = self;
+        let (sketch, usual) =
+            sketch.get_or_insert_with(|| (Sketch::new(graph), Counting::usual(graph, walker)));
+        let is_usual =
+            usual.as_mut().map_or(Ok(None), |usual| usual.solve(walker, reading))?.is_some();
+        let counted = if is_usual { usual } else { counting }.iter().flat_map(Counting::counts);
+        let guesses =
+            sketch.explore(graph, reading).map(|sum| [sketch.plan(graph, reading, counted), sum]);
+        walker.effort += std::mem::take(&mut sketch.effort);
+        Ok(guesses)
+    }
+
+    /// Whether the plan behind the last guess has `operator`.
+    pub fn prefers(&self, operator: OperatorId) -> bool {
+        let mut rules = self.graph.rules_of.of(operator).iter();
+        self.sketch.as_ref().is_some_and(|(sketch, _)| rules.any(|rule| sketch.uses(*rule)))
+    }
+}
