@@ -11,7 +11,9 @@ pub fn run(options: &Options) -> Result<Vec<Row>> {
     let costs = folder.join("costs.tsv");
     let costs =
         std::fs::read_to_string(&costs).map_err(|error| format!("{}: {error}", costs.display()))?;
-    let npc = options.npc.clone().map_or_else(build_npc, Ok)?;
+    let npc = npc_command(options)?;
+    // The seconds of each quick search, and its cost as a multiple of the least.
+    let mut quick = Vec::new();
     // Each domain, with how many problems it has, our seconds and the peer's.
     let mut domains: Vec<(&str, usize, f64, f64)> = Vec::new();
     for line in costs.lines().skip(1) {
@@ -25,6 +27,10 @@ pub fn run(options: &Options) -> Result<Vec<Row>> {
         if plan.lines().last() != Some(&format!("cost: {cost}")) {
             return Err(format!("the plan for {domain} {problem} does not cost {cost}").into());
         }
+        let (time, good) = process(
+            Command::new(&npc).arg("plan").arg(file("npc")).args(arguments(&script)).arg("--quick"),
+        )?;
+        quick.push((time, plan_cost(&good)? / cost.parse::<f64>()?));
         let peer = options.fast_downward.as_ref();
         let theirs =
             peer.map_or(Ok(f64::NAN), |peer| fast_downward(&options.python, peer, &file("pddl")))?;
@@ -48,10 +54,26 @@ pub fn run(options: &Options) -> Result<Vec<Row>> {
             None => Row::alone(work, shown(ours)),
         }
     };
-    Ok([all].into_iter().chain(domains).map(row).collect())
+    let ratios = quick.iter().map(|own| own.1);
+    let (mean, worst) =
+        (ratios.clone().sum::<f64>() / quick.len() as f64, ratios.fold(0.0, f64::max));
+    let work =
+        format!("the same with --quick, at {mean:.2} times the least cost and {worst:.2} at worst");
+    let quick = Row::race(&work, quick.iter().map(|own| own.0).sum(), "the cheapest search", all.2);
+    Ok([row(all), quick].into_iter().chain(domains.into_iter().map(row)).collect())
 }
 
-fn build_npc() -> Result<PathBuf> {
+/// The cost on the last line that `npc plan` has printed.
+pub fn plan_cost(plan: &str) -> Result<f64> {
+    let cost = plan.lines().last().and_then(|line| line.strip_prefix("cost: "));
+    Ok(cost.ok_or("npc printed no cost")?.parse()?)
+}
+
+/// The command that the options name, or else a fresh build.
+pub fn npc_command(options: &Options) -> Result<PathBuf> {
+    if let Some(npc) = &options.npc {
+        return Ok(npc.clone());
+    }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     process(
         Command::new(env!("CARGO"))

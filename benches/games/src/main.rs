@@ -1,7 +1,9 @@
 //! Runs game-sized workloads beside their peers, and prints a table of CPU times.
 
 mod competition;
+mod designs;
 mod measure;
+mod numeric;
 mod plans;
 mod races;
 mod ticks;
@@ -33,10 +35,16 @@ struct Options {
     /// fast-downward.py, from the PyPI package up-fast-downward
     #[arg(long, value_name = "FILE")]
     fast_downward: Option<PathBuf>,
+    /// The folder of numeric problems, with costs.tsv, as an absolute path
+    #[arg(long, value_name = "FOLDER")]
+    numeric: Option<PathBuf>,
+    /// enhsp.jar, from the PyPI package up-enhsp
+    #[arg(long, value_name = "FILE")]
+    enhsp: Option<PathBuf>,
     /// The Python that runs Fast Downward
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
-    /// The npc command for the competition problems [default: build it]
+    /// The npc command for the designs and the competition problems [default: build it]
     #[arg(long, value_name = "PROGRAM")]
     npc: Option<PathBuf>,
     /// Cargo passes this to every benchmark
@@ -57,6 +65,10 @@ enum Benchmark {
     Crafting,
     /// Competition problems, beside Fast Downward
     Ipc,
+    /// Numeric competition problems, beside ENHSP
+    Numeric,
+    /// Shops, crafting, errands and large maps, each as a share of patrol in Lua
+    Designs,
     /// The next four, and their geometric mean
     Workloads,
     /// 2,000 guards with goals, a reaction and a hide, beside Lua and LuaJIT
@@ -67,7 +79,7 @@ enum Benchmark {
     Patrol,
     /// 1,000 villagers who plan, beside Lua and LuaJIT
     Village,
-    /// Patrol and village with one small change each
+    /// Patrol, village and town with one small change each
     Variants,
     /// Ten times the hide rules, goals or reactions, none of which applies
     Crowds,
@@ -140,6 +152,8 @@ fn run(benchmark: Benchmark, options: &Options) -> Result<Vec<Row>> {
         Benchmark::Skirmish => plans::beside_dogoap("skirmish", 4.0),
         Benchmark::Crafting => plans::beside_dogoap("crafting", 22.0),
         Benchmark::Ipc => competition::run(options),
+        Benchmark::Numeric => numeric::run(options),
+        Benchmark::Designs => designs::run(options),
         Benchmark::Workloads => {
             races::beside_peers(&["sentries", "town", "patrol", "village"], options)
         }

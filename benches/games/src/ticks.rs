@@ -73,7 +73,7 @@ const HOPELESS: [(&str, &str); 3] = [
         "an endless counter",
         "gold(0).
         action dig(dreamer) needs gold(N), M is N + 1 causes not(gold(N)), gold(M).
-        npc dreamer steps while(true, [achieve([gold(-1)])]).",
+        npc dreamer steps while(true, [achieve([gold(N), N * N =:= 2])]).",
     ),
     (
         "13 guests for 12 chairs",

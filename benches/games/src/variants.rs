@@ -17,6 +17,12 @@ const HIDE: Change = (
     "secret(plans).  :- dynamic leaked/1.  hide secret(What) when not(leaked(What)).",
 );
 
+const ALL_PORTABLE: Change = (
+    "all its things portable",
+    &[("between(1, 10, N), assertz(portable", "between(1, 100, N), assertz(portable")],
+    "",
+);
+
 const PATROL: [Change; 6] = [
     ("a comparison", &[(NEEDS, "at(Who, From), next(From, To), Who > 0")], ""),
     (
@@ -45,7 +51,9 @@ const PATROL: [Change; 6] = [
 
 pub fn small_changes(options: &Options) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for (name, changes) in [("patrol", &PATROL[..]), ("village", &[HIDE])] {
+    for (name, changes) in
+        [("patrol", &PATROL[..]), ("village", &[HIDE]), ("town", &[ALL_PORTABLE])]
+    {
         let mut workloads = vec![Workload::read(name)?];
         for (_, replacements, addition) in changes {
             workloads.push(workloads[0].edited(replacements, addition)?);
