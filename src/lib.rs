@@ -50,7 +50,7 @@ pub use program::{Outline, Symbol};
 pub use solver::Reference;
 pub use syntax::{declarations, decode};
 pub use term::{Atom, Compound, Term};
-pub use world::{Answer, Builder, Plan, Query, Search, Stats, World};
+pub use world::{Answer, Builder, Plan, Query, Search, Snapshot, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.
 #[cfg(all(doctest, feature = "tools"))]

@@ -61,6 +61,33 @@ pub trait Game {
         let _ = (ticket, action);
     }
 
+    /// Is asked first when a host action is to start, and by default calls [`Game::start`].
+    ///
+    /// `None` says that the action now runs. Otherwise it has ended at once, as if
+    /// [`World::finish_with`](crate::World::finish_with) had been given the value: `Ok` with the
+    /// action as it turned out, or `Err` with the reason why the game refuses it.
+    ///
+    /// ```
+    /// use npc::{Event, Game, Term, Ticket, World};
+    ///
+    /// struct Dice;
+    /// impl Game for Dice {
+    ///     fn attempt(&mut self, _: Ticket, action: &Term) -> Option<Result<Term, String>> {
+    ///         Some(Ok(Term::compound("roll", [action.args()[0].clone(), 4.into()])))
+    ///     }
+    /// }
+    ///
+    /// let script = ":- host_action(roll/2).  action roll(Who, Pips) says \"{Who} rolls {Pips}.\".
+    ///     npc ann steps do(roll(ann, _)).";
+    /// let events = World::from_source("dice.npc", script)?.tick(&mut Dice, None);
+    /// assert_eq!(events.iter().find_map(Event::output), Some("Ann rolls 4.\n"));
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    fn attempt(&mut self, ticket: Ticket, action: &Term) -> Option<Result<Term, String>> {
+        self.start(ticket, action);
+        None
+    }
+
     /// Stops the host action with this ticket, which is no longer wanted.
     fn cancel(&mut self, ticket: Ticket) {
         let _ = ticket;

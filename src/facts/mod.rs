@@ -17,9 +17,9 @@ pub(crate) use atoms::{AtomId, Atoms};
 pub(crate) use cell::{Cell, Tag, copy_few};
 pub(crate) use index::{Columns, each_column, first_columns};
 use table::NEVER;
-pub(crate) use table::{Clause, Cursor, Row, Sight, Table};
+pub(crate) use table::{Clause, Cursor, Row, Sight, Table, work_to_skip};
 pub(crate) use values::{Values, stable_hash};
-pub(crate) use watch::{Reads, Stamps, Watch};
+pub(crate) use watch::{Reads, Stamps, Suspended, Watch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TableId(u32);
@@ -37,11 +37,11 @@ impl TableId {
 /// The newest generation that a running goal is reading in a table, if one is.
 pub(crate) type Horizon = Option<u64>;
 
-/// A generation whose rows are kept until [`Facts::drop_snapshot`].
+/// A generation whose rows are kept until [`Facts::drop_bookmark`].
 #[derive(Debug)]
-pub(crate) struct Snapshot(u64);
+pub(crate) struct Bookmark(u64);
 
-impl Snapshot {
+impl Bookmark {
     pub fn generation(&self) -> u64 {
         self.0
     }
@@ -55,9 +55,9 @@ pub(crate) struct Facts {
     tables: Vec<Table>,
     count: u64,
     bytes: u64,
-    /// How many snapshots each generation has.
-    snapshots: BTreeMap<u64, u32>,
-    /// Removed rows, by the generation of a snapshot that still sees them.
+    /// How many bookmarks each generation has.
+    bookmarks: BTreeMap<u64, u32>,
+    /// Removed rows, by the generation of a bookmark that still sees them.
     remembered: BTreeMap<u64, Vec<(TableId, u32)>>,
     /// Tables that may have lingering rows.
     untidy: Vec<TableId>,
@@ -72,7 +72,7 @@ impl Default for Facts {
             tables: Vec::new(),
             count: 0,
             bytes: 0,
-            snapshots: BTreeMap::new(),
+            bookmarks: BTreeMap::new(),
             remembered: BTreeMap::new(),
             untidy: Vec::new(),
         };
@@ -140,6 +140,7 @@ impl Facts {
     ) -> u32 {
         let table = &mut self.tables[id.index()];
         table.live += 1;
+        table.make_way_for(cells, &self.values);
         if let Some(clause) = &clause {
             table.open += 1;
             table.rules += u32::from(clause.is_rule);
@@ -165,9 +166,7 @@ impl Facts {
         first: bool,
     ) -> u32 {
         self.bytes += weight(cells.len(), clause.as_deref());
-        let table = &mut self.tables[id.index()];
-        table.make_way_for(cells, &self.values);
-        table.link(cells, clause, born, first)
+        self.tables[id.index()].link(cells, clause, born, first)
     }
 
     /// Removes a row that is really there.
@@ -184,7 +183,7 @@ impl Facts {
     }
 
     /// Turns a ground row that no running goal can see into another, as [`Facts::remove`] and then
-    /// [`Facts::add`] would. It declines if a snapshot may need the row, or if the new one may be
+    /// [`Facts::add`] would. It declines if a bookmark may need the row, or if the new one may be
     /// there already and `is_new` does not say otherwise.
     #[inline(always)]
     pub fn rewrite(&mut self, id: TableId, row: u32, cells: &[Cell], is_new: bool) -> bool {
@@ -192,8 +191,8 @@ impl Facts {
         let changed = table.differences(row, cells);
         if !(is_new || table.is_unique_without(row, changed))
             || table.open > 0
-            || (!self.snapshots.is_empty()
-                && self.snapshots.range(table.row(row).born..).next().is_some())
+            || (!self.bookmarks.is_empty()
+                && self.bookmarks.range(table.row(row).born..).next().is_some())
         {
             return false;
         }
@@ -209,7 +208,7 @@ impl Facts {
         true
     }
 
-    /// Frees a row that is gone, as soon as no running goal and no snapshot can see it.
+    /// Frees a row that is gone, as soon as no running goal and no bookmark can see it.
     #[inline]
     pub fn retire(&mut self, id: TableId, row: u32, horizon: Horizon) {
         let table = &mut self.tables[id.index()];
@@ -219,8 +218,8 @@ impl Facts {
                 self.untidy.push(id);
             }
             table.lingering.push((row, horizon));
-        } else if !self.snapshots.is_empty()
-            && let Some((generation, _)) = self.snapshots.range(born..died).next()
+        } else if !self.bookmarks.is_empty()
+            && let Some((generation, _)) = self.bookmarks.range(born..died).next()
         {
             self.remembered.entry(*generation).or_default().push((id, row));
         } else {
@@ -268,16 +267,16 @@ impl Facts {
         }
     }
 
-    pub fn snapshot(&mut self) -> Snapshot {
-        *self.snapshots.entry(self.changes.generation()).or_default() += 1;
-        Snapshot(self.changes.generation())
+    pub fn bookmark(&mut self) -> Bookmark {
+        *self.bookmarks.entry(self.changes.generation()).or_default() += 1;
+        Bookmark(self.changes.generation())
     }
 
-    pub fn drop_snapshot(&mut self, snapshot: Snapshot) {
-        if let Some(holders) = self.snapshots.get_mut(&snapshot.0) {
+    pub fn drop_bookmark(&mut self, bookmark: Bookmark) {
+        if let Some(holders) = self.bookmarks.get_mut(&bookmark.0) {
             *holders -= 1;
             if *holders == 0 {
-                self.snapshots.remove(&snapshot.0);
+                self.bookmarks.remove(&bookmark.0);
             }
         }
     }
@@ -287,7 +286,7 @@ impl Facts {
         while let Some(id) = self.untidy.pop() {
             self.purge(id, None);
         }
-        let ended = self.remembered.extract_if(.., |at, _| !self.snapshots.contains_key(at));
+        let ended = self.remembered.extract_if(.., |at, _| !self.bookmarks.contains_key(at));
         for (id, row) in ended.flat_map(|(_, rows)| rows).collect::<Vec<_>>() {
             self.retire(id, row, None);
         }

@@ -6,7 +6,8 @@ use crate::term::Node;
 
 /// A chain no longer than this is scanned rather than indexed further.
 const SHORT: u32 = 8;
-const MOST_INDEXES: usize = 12;
+/// Enough for every set of columns of a predicate with five arguments.
+const MOST_INDEXES: usize = 31;
 /// The generation in which nothing is ever born and nothing dies.
 pub(super) const NEVER: u64 = u64::MAX;
 
@@ -25,7 +26,7 @@ pub(crate) struct Table {
     pub open: u32,
     /// How many of those are rules.
     pub rules: u32,
-    /// No stored value in any row has ever had more cells than this.
+    /// No stored value in any real row has ever had more cells than this.
     pub widest: usize,
     /// Rows that are gone but that a running goal may reach, each with the horizon that held it.
     pub(super) lingering: Vec<(u32, u64)>,
@@ -206,8 +207,11 @@ impl Table {
             let index = &self.indexes[number];
             if index.columns & !known == 0 {
                 let chain = index.chain(key);
-                if chain.len + index.open.len < shortest {
-                    shortest = chain.len + index.open.len;
+                // A long chain of an index that another look-up made would change this one's work.
+                let length = chain.len + index.open.len;
+                let is_own = index.columns == known || index.columns.is_power_of_two();
+                if length < shortest && (is_own || length <= SHORT) {
+                    shortest = length;
                     best =
                         Cursor { index: number as u32, keyed: chain.first, open: index.open.first };
                 }
@@ -376,4 +380,11 @@ impl Table {
             self.cells(row).iter().chain(clause)
         })
     }
+}
+
+/// The work of passing over `skipped` rows in a look-up. A few are free, because how many there are
+/// depends on which indexes happen to exist, and a host's query can make one.
+#[inline(always)]
+pub(crate) fn work_to_skip(skipped: u64) -> u64 {
+    if skipped <= 4 * u64::from(SHORT) { 0 } else { skipped / 4 }
 }

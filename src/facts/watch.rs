@@ -83,6 +83,14 @@ pub(crate) struct Reads {
     since: u64,
 }
 
+/// A recording that waits for an inspection to end.
+#[must_use]
+pub(crate) struct Suspended {
+    recording: Option<usize>,
+    expiry: Expiry,
+    was_suspended: bool,
+}
+
 /// A topic that someone has asked about.
 #[derive(Clone)]
 struct Interest {
@@ -120,6 +128,8 @@ pub(crate) struct Stamps {
     /// Where the innermost recording starts in `read`, if one is open.
     recording: Option<usize>,
     expiry: Expiry,
+    /// New watches start no stamps of their own, and do with those that there are.
+    is_suspended: bool,
 }
 
 impl Stamps {
@@ -195,6 +205,11 @@ impl Stamps {
         }
     }
 
+    /// Stamps a change to a table that has no rows to tell it by.
+    pub fn touch_table(&mut self, table: TableId) {
+        self.touch(table, |_| 0);
+    }
+
     pub fn raise_signal(&mut self, signal: u64) {
         self.touch(SIGNALS, |_| signal);
     }
@@ -254,6 +269,24 @@ impl Stamps {
         self.read.append(&mut topics);
     }
 
+    /// Until [`Stamps::resume`], nothing that is read has any bearing on who wakes.
+    pub fn suspend(&mut self) -> Suspended {
+        Suspended {
+            recording: self.recording.take(),
+            expiry: self.expiry,
+            was_suspended: std::mem::replace(&mut self.is_suspended, true),
+        }
+    }
+
+    pub fn resume(&mut self, Suspended { recording, expiry, was_suspended }: Suspended) {
+        (self.recording, self.expiry, self.is_suspended) = (recording, expiry, was_suspended);
+    }
+
+    #[inline]
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended
+    }
+
     pub fn begin_reads(&mut self) -> Reads {
         Reads {
             outer_start: self.recording.replace(self.read.len()),
@@ -269,7 +302,8 @@ impl Stamps {
         for index in start..self.read.len() {
             let topic = self.read[index];
             if last.replace(topic) != Some(topic) {
-                topics.push((topic, if topic.columns == 0 { u32::MAX } else { self.place(topic) }));
+                let has_place = topic.columns != 0 && !self.is_suspended;
+                topics.push((topic, if has_place { self.place(topic) } else { u32::MAX }));
             }
         }
         let watch = Watch { topics, since: reads.since, expiry: self.expiry };

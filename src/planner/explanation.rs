@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::request::{NoPlan, Request};
 use crate::diagnostic::{Diagnostic, Label};
 
 /// Why something is so, as a tree: a line of text, and the lines that account for it.
@@ -30,11 +31,19 @@ pub struct Explanation {
     pub children: Vec<Explanation>,
     /// The error that the line reports, if a script raised one instead of answering.
     pub error: Option<Diagnostic>,
+    /// The failed search, if the line is only its headline so far.
+    pub(crate) unexplained: Option<Box<(Request, NoPlan)>>,
 }
 
 impl Explanation {
     pub(crate) fn new(text: impl Into<String>) -> Explanation {
-        Explanation { text: text.into(), place: None, children: Vec::new(), error: None }
+        Explanation {
+            text: text.into(),
+            place: None,
+            children: Vec::new(),
+            error: None,
+            unexplained: None,
+        }
     }
 
     pub(crate) fn at(self, place: Option<Label>) -> Explanation {

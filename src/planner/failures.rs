@@ -8,13 +8,18 @@ use crate::diagnostic::Span;
 use crate::solver::{Machine, Watch};
 use crate::term::Term;
 
-/// About how many bytes all the failures may take.
+/// About how many bytes all the failures may take, and again all their explanations.
 const MOST_BYTES: usize = 8 << 20;
+
+/// How much of a watch can be checked in the time of one inference.
+const BYTES_FOR_WORK: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct Failures {
     all: FxHashMap<Key, Failure>,
     bytes: usize,
+    /// These are counted apart, since how many there are depends on who wants them.
+    explanation_bytes: usize,
 }
 
 /// All of a request that bears on whether it has a plan, and the limit on states.
@@ -44,6 +49,7 @@ impl Failures {
     pub fn recall(&mut self, machine: &mut Machine, request: &Request) -> Option<NoPlan> {
         let failure = self.current(machine, request)?;
         machine.note_watch(&failure.watch);
+        machine.count_work(8 + failure.watch.bytes() as u64 / BYTES_FOR_WORK);
         Some(failure.cause)
     }
 
@@ -55,14 +61,11 @@ impl Failures {
 
     pub fn recall_explanation(
         &mut self,
-        machine: &mut Machine,
+        machine: &Machine,
         request: &Request,
     ) -> Option<Explanation> {
         let (explanation, watch) = self.current(machine, request)?.explanation.as_ref()?;
-        (!machine.changed(watch)).then(|| {
-            machine.note_watch(watch);
-            explanation.clone()
-        })
+        (!machine.changed(watch)).then(|| explanation.clone())
     }
 
     pub fn remember_explanation(
@@ -72,11 +75,15 @@ impl Failures {
         explanation: &Explanation,
         watch: Watch,
     ) {
+        if self.explanation_bytes > MOST_BYTES {
+            self.all.values_mut().for_each(|failure| failure.explanation = None);
+            self.explanation_bytes = 0;
+        }
         let bytes = 4_096 + watch.bytes();
         if let Some(failure) = self.current(machine, request)
             && failure.explanation.replace((explanation.clone(), watch)).is_none()
         {
-            self.make_room(bytes);
+            self.explanation_bytes += bytes;
         }
     }
 

@@ -9,7 +9,7 @@ use super::failures::Failures;
 use super::ground::Task;
 use super::marks::Cast;
 use super::prover::{Prover, is_surprise};
-use super::question::{self, Question, Questions};
+use super::question::{self, Lookup, Question, Questions};
 use super::request::{NoPlan, Plan, Request};
 use super::search::Course;
 use crate::solver::{Fault, Machine};
@@ -28,8 +28,7 @@ pub(super) struct Kept {
     shelves: [Shelf; 3],
     discarded: Vec<Arc<Mutex<Grounding>>>,
     pub failures: Failures,
-    /// A good plan will do, whatever the program says.
-    pub is_quick: bool,
+
     /// The trust with which a search starts.
     trust: Trust,
     /// About how much memory the tasks take, and how much they have been found to need.
@@ -55,6 +54,23 @@ struct Shelf {
 struct Grounding {
     task: Task,
     questions: Questions,
+}
+
+/// How far one search has come.
+pub(super) enum Stage {
+    Preparing(Preparation),
+    Searching(Setting),
+}
+
+/// A search that has yet to find what is relevant to it.
+pub(super) struct Preparation {
+    grounding: Arc<Mutex<Grounding>>,
+    lookup: Lookup,
+    cast: Cast,
+    trust: Trust,
+    serial: u64,
+    /// The [`Kept::rules_generation`] of the analysis that it works with.
+    rules_generation: Option<u64>,
 }
 
 /// What one search works with.
@@ -86,7 +102,8 @@ impl Kept {
         let trust = if optimise { Trust::Full } else { Trust::None };
         let generation = Some(machine.rules_generation());
         let is_stale = (generation, trust) != (self.rules_generation, self.trust);
-        let room = self.room.max(FIRST_ROOM).min((machine.limits.memory_bytes / 2) as usize);
+        let most = usize::try_from(machine.limits.memory_bytes / 2).unwrap_or(usize::MAX);
+        let room = self.room.max(FIRST_ROOM).min(most);
         let is_full = self.bytes > room;
         if is_full && self.uses < FAIR_USE {
             self.room = 2 * self.bytes;
@@ -109,101 +126,120 @@ impl Kept {
         }
     }
 
+    /// Whether the rules are as they were when it was last reviewed.
+    pub fn is_current(&self, machine: &Machine) -> bool {
+        self.rules_generation == Some(machine.rules_generation())
+    }
+
     /// The analysis with which a search starts.
     pub fn analysis(&mut self) -> &mut Analysis {
         &mut self.shelves[self.trust as usize].analysis
     }
 
-    pub fn begin(
-        &mut self,
-        prover: &mut Prover,
-        request: &Request,
-        course: &mut Course,
-    ) -> Result<Setting, Fault> {
+    pub fn begin(&mut self, prover: &mut Prover, request: &Request) -> Result<Stage, Fault> {
         question::check(prover, request)?;
-        self.begin_with(self.trust, prover, request, course)
+        let is_shared = self.trust == Trust::Full && question::may_share(prover, request);
+        self.begin_with(self.trust, is_shared, prover, request)
     }
 
     fn begin_with(
         &mut self,
         trust: Trust,
-        prover: &mut Prover,
-        request: &Request,
-        course: &mut Course,
-    ) -> Result<Setting, Fault> {
-        let is_shared = trust == Trust::Full && question::may_share(prover, request);
-        let mut setting = self.setting(trust, is_shared, prover, request)?;
-        if is_shared && setting.question.relevance.names(&request.actor) {
-            setting = self.setting(trust, false, prover, request)?;
-        }
-        let trust = setting.trust;
-        let domains = &mut self.shelves[trust as usize].analysis.domains;
-        for &domain in &setting.question.domains {
-            setting.domains.push((domain, domains.values(prover, domain, &request.target)?));
-        }
-        let is_quick = self.is_quick || prover.program.plans_quickly;
-        course.begin(&setting.question, request.most_cost, trust != Trust::None, is_quick);
-        Ok(setting)
-    }
-
-    fn setting(
-        &mut self,
-        trust: Trust,
         is_shared: bool,
         prover: &mut Prover,
         request: &Request,
-    ) -> Result<Setting, Fault> {
-        let Shelf { analysis, shared, private } = &mut self.shelves[trust as usize];
+    ) -> Result<Stage, Fault> {
+        let Shelf { shared, private, .. } = &mut self.shelves[trust as usize];
         let grounding = match is_shared {
             true => shared.get_or_insert_default().clone(),
             false => private.entry(request.actor.clone()).or_default().clone(),
         };
         (self.searches, self.uses) = (self.searches + 1, self.uses + 1);
         let (cast, serial) = (Cast { actor: request.actor.clone(), is_shared }, self.searches);
-        let mut own = lock(&grounding);
-        let (size, Grounding { task, questions }) = (own.bytes(), &mut *own);
-        task.calls.serial = serial;
-        let question = questions.get(analysis, prover, (task, &cast), request);
-        self.bytes += own.bytes() - size;
-        drop(own);
-        match question {
-            Err(fault) if is_surprise(&fault) && trust != Trust::None => {
-                self.setting(warier(trust), false, prover, request)
-            }
-            _ => Ok(Setting {
-                grounding,
-                question: question?,
-                cast,
-                trust,
-                serial,
-                domains: Vec::new(),
-            }),
-        }
+        let lookup = lock(&grounding).questions.look_up(prover, &cast, request)?;
+        let rules_generation = self.rules_generation;
+        Ok(Stage::Preparing(Preparation {
+            grounding,
+            lookup,
+            cast,
+            trust,
+            serial,
+            rules_generation,
+        }))
     }
 
-    /// Searches until there is an answer, or until `budget` is spent.
+    /// Searches until there is an answer, or until the work counter reads `deadline`.
     pub fn advance(
         &mut self,
         prover: &mut Prover,
-        setting: &mut Setting,
+        (stage, course): (&mut Stage, &mut Course),
         request: &Request,
-        course: &mut Course,
-        budget: Option<u64>,
+        deadline: u64,
     ) -> Result<Option<Result<Plan, NoPlan>>, Fault> {
-        let mut own = lock(&setting.grounding);
-        let size = own.bytes();
-        let answer = course.advance(prover, &mut own.task, request, setting, budget);
-        let growth = own.bytes().saturating_sub(size);
-        drop(own);
-        self.bytes += growth;
-        self.shed(64 + growth / 64);
-        match answer {
-            Err(fault) if is_surprise(&fault) && setting.trust != Trust::None => {
-                *setting = self.begin_with(warier(setting.trust), prover, request, course)?;
-                self.advance(prover, setting, request, course, budget)
+        loop {
+            let Some(setting) = self.prepare(prover, (stage, course), request, deadline)? else {
+                return Ok(None);
+            };
+            let mut own = lock(&setting.grounding);
+            let size = own.bytes();
+            let answer = course.advance(prover, &mut own.task, request, setting, deadline);
+            let growth = own.bytes().saturating_sub(size);
+            drop(own);
+            self.bytes += growth;
+            self.shed(64 + growth / 64);
+            match answer {
+                Err(fault) if is_surprise(&fault) && setting.trust != Trust::None => {
+                    *stage = self.begin_with(warier(setting.trust), false, prover, request)?;
+                }
+                other => return other,
             }
-            other => other,
         }
+    }
+
+    /// Goes on until the search itself can begin, or until the work counter reads `deadline`.
+    pub fn prepare<'s>(
+        &mut self,
+        prover: &mut Prover,
+        (stage, course): (&'s mut Stage, &mut Course),
+        request: &Request,
+        mut deadline: u64,
+    ) -> Result<Option<&'s Setting>, Fault> {
+        while let Stage::Preparing(preparation) = stage {
+            let Preparation { grounding, lookup, cast, trust, serial, .. } = preparation;
+            if preparation.rules_generation != self.rules_generation {
+                // It may not pause again, or rules that keep changing would keep it from ending.
+                (*stage, deadline) = (self.begin(prover, request)?, u64::MAX);
+                continue;
+            }
+            let (analysis, mut own) =
+                (&mut self.shelves[*trust as usize].analysis, lock(grounding));
+            let (size, Grounding { task, questions }) = (own.bytes(), &mut *own);
+            task.calls.serial = *serial;
+            let question = questions.advance(lookup, (analysis, prover), (task, cast), deadline);
+            self.bytes += own.bytes() - size;
+            drop(own);
+            *stage = match question {
+                Ok(None) => return Ok(None),
+                Ok(Some(question)) if cast.is_shared && question.relevance.names(&cast.actor) => {
+                    self.begin_with(*trust, false, prover, request)?
+                }
+                Ok(Some(question)) => {
+                    let values =
+                        |&own| Ok((own, analysis.domains.values(prover, own, &request.target)?));
+                    let domains =
+                        question.domains.iter().map(values).collect::<Result<_, Fault>>()?;
+                    course.begin(&question, request.most_cost, *trust != Trust::None);
+                    let (grounding, cast) = (grounding.clone(), cast.clone());
+                    let (trust, serial) = (*trust, *serial);
+                    Stage::Searching(Setting { grounding, question, cast, trust, serial, domains })
+                }
+                Err(fault) if is_surprise(&fault) && *trust != Trust::None => {
+                    self.begin_with(warier(*trust), false, prover, request)?
+                }
+                Err(fault) => return Err(fault),
+            };
+        }
+        Ok(if let Stage::Searching(setting) = stage { Some(setting) } else { None })
     }
 
     /// Frees a little of what was discarded, as dropping it all at once could make a tick late. The

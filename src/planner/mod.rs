@@ -22,7 +22,7 @@ mod search;
 mod table;
 mod vetoes;
 
-use explain::explain;
+use explain::{explain, headline};
 pub(crate) use explain::{why_false, why_not_possible, why_vetoed};
 pub use explanation::Explanation;
 pub(crate) use recipes::goalseek;
@@ -30,10 +30,14 @@ pub(crate) use rehearsal::still_works;
 pub(crate) use request::{NoPlan, Plan, Request, Step, Target};
 
 use crate::program::Program;
-use crate::solver::{Context, Fault, Machine, Snapshot, Watch};
-use kept::{Kept, Setting};
+use crate::solver::{Bookmark, Context, Fault, Machine, Watch};
+use kept::{Kept, Stage};
 use prover::{Prover, blame};
 use search::Course;
+pub(crate) use search::most_work;
+
+/// The work of setting a search up, or of taking it up again.
+const WORK_TO_BEGIN: u64 = 40;
 
 /// Makes plans for the NPCs of one program.
 pub(crate) struct Planner {
@@ -59,8 +63,8 @@ pub(crate) struct Search(Box<Paused>);
 
 struct Paused {
     request: Request,
-    setting: Setting,
-    snapshot: Snapshot,
+    stage: Stage,
+    bookmark: Bookmark,
     now: i64,
     course: Box<Course>,
     /// What it has read, if a failure is to be remembered.
@@ -70,7 +74,7 @@ struct Paused {
 impl Search {
     /// How many states it has reached.
     pub fn states(&self) -> u64 {
-        self.0.course.states()
+        if let Stage::Searching(_) = self.0.stage { self.0.course.states() } else { 0 }
     }
 }
 
@@ -96,24 +100,25 @@ impl Planner {
         request: &Request,
         budget: Option<u64>,
     ) -> Result<Progress, Fault> {
-        let kept = self.kept.get_or_insert_default();
+        let (kept, deadline) = (self.kept.get_or_insert_default(), deadline(machine, budget));
         kept.review(machine, self.optimise);
-        kept.is_quick = self.is_quick;
         let mut course = kept.spare.take().unwrap_or_default();
+        course.is_quick = self.is_quick || program.plans_quickly;
+        machine.count_work(WORK_TO_BEGIN);
         let mut prover = Prover::new(machine, context, program);
         let outcome = prover.searching(&request.actor, |prover| {
-            let mut setting = kept.begin(prover, request, &mut course)?;
-            let answer = kept.advance(prover, &mut setting, request, &mut course, budget)?;
-            Ok((setting, answer))
+            let mut stage = kept.begin(prover, request)?;
+            let answer = kept.advance(prover, (&mut stage, &mut course), request, deadline)?;
+            Ok((stage, answer))
         });
         match outcome.map_err(|fault| blame(fault, request.span))? {
             (_, Some(answer)) => {
                 kept.recycle(course);
                 Ok(answer.map_or_else(Progress::Failed, Progress::Found))
             }
-            (setting, None) => {
-                let (request, snapshot, now) = (request.clone(), machine.snapshot(), machine.now);
-                let paused = Paused { request, setting, snapshot, now, course, watch: None };
+            (stage, None) => {
+                let (request, bookmark, now) = (request.clone(), machine.bookmark(), machine.now);
+                let paused = Paused { request, stage, bookmark, now, course, watch: None };
                 Ok(Progress::Paused(Search(Box::new(paused))))
             }
         }
@@ -129,9 +134,7 @@ impl Planner {
         request: &Request,
         budget: Option<u64>,
     ) -> Result<Progress, Fault> {
-        let kept = self.kept.get_or_insert_default();
-        kept.review(machine, self.optimise);
-        if let Some(cause) = kept.failures.recall(machine, request) {
+        if let Some(cause) = self.recall(machine, request) {
             return Ok(Progress::Failed(cause));
         }
         let reads = machine.begin_reads();
@@ -145,10 +148,30 @@ impl Planner {
         progress
     }
 
+    /// How the same request of [`Planner::pursue`] failed, if it would again.
+    pub fn recall(&mut self, machine: &mut Machine, request: &Request) -> Option<NoPlan> {
+        self.kept
+            .as_mut()
+            .filter(|kept| kept.is_current(machine))?
+            .failures
+            .recall(machine, request)
+    }
+
     fn remember(&mut self, machine: &Machine, request: &Request, cause: NoPlan, watch: Watch) {
         if self.optimise {
             self.kept.get_or_insert_default().failures.remember(machine, request, cause, watch);
         }
+    }
+
+    /// The first lines of [`Planner::explain`], which take no search.
+    pub fn headline(
+        &self,
+        machine: &mut Machine,
+        program: &Program,
+        request: Request,
+        cause: NoPlan,
+    ) -> Explanation {
+        headline(machine, program, request, cause, self.is_quick)
     }
 
     /// Why `request` has no plan. That is remembered with a failure of [`Planner::pursue`].
@@ -179,12 +202,13 @@ impl Planner {
         Search(mut search): Search,
         budget: Option<u64>,
     ) -> Result<Progress, Fault> {
-        let kept = self.kept.get_or_insert_default();
-        let Paused { request, setting, snapshot, now, course, watch } = &mut *search;
+        let (kept, deadline) = (self.kept.get_or_insert_default(), deadline(machine, budget));
+        machine.count_work(WORK_TO_BEGIN);
+        let Paused { request, stage, bookmark, now, course, watch } = &mut *search;
         let (present, reads) = (std::mem::replace(&mut machine.now, *now), machine.begin_reads());
-        machine.read_as_of(Some(snapshot));
+        machine.read_as_of(Some(bookmark));
         let answer = Prover::new(machine, context, program).searching(&request.actor, |prover| {
-            kept.advance(prover, setting, request, course, budget)
+            kept.advance(prover, (stage, course), request, deadline)
         });
         machine.read_as_of(None);
         machine.now = present;
@@ -195,8 +219,8 @@ impl Planner {
             *earlier = all;
         }
         let Some(answer) = answer.transpose() else { return Ok(Progress::Paused(Search(search))) };
-        let Paused { request, snapshot, course, watch, .. } = *search;
-        machine.drop_snapshot(snapshot);
+        let Paused { request, bookmark, course, watch, .. } = *search;
+        machine.drop_bookmark(bookmark);
         kept.recycle(course);
         let answer = answer.map_err(|fault| blame(fault, request.span))?;
         if let (Err(cause), Some(watch)) = (&answer, watch) {
@@ -207,7 +231,7 @@ impl Planner {
 
     /// Gives up a paused search.
     pub fn abandon(&mut self, machine: &mut Machine, Search(search): Search) {
-        machine.drop_snapshot(search.snapshot);
+        machine.drop_bookmark(search.bookmark);
         self.kept.get_or_insert_default().recycle(search.course);
     }
 
@@ -232,4 +256,9 @@ impl Planner {
         }
         Err(blame(Fault::limit(allowance.limit), request.span))
     }
+}
+
+/// The reading of the work counter at which `budget` is spent.
+fn deadline(machine: &Machine, budget: Option<u64>) -> u64 {
+    budget.map_or(u64::MAX, |budget| machine.work().saturating_add(budget))
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::analysis::{Analysis, Code, Domain, Entry, Finder, Purpose, Relevance};
+use super::analysis::{Analysis, Code, Domain, Entry, Finder, Findings, Purpose, Relevance};
 use super::bindings;
 use super::ground::{NodeId, Task};
 use super::marks::{self, Cast};
@@ -59,48 +60,89 @@ struct Forms {
     by_actor: FxHashMap<Term, Arc<Question>>,
 }
 
+/// A look for a request's question, which can pause.
+pub(super) struct Lookup {
+    key: Key,
+    /// The known forms that have yet to be ruled out, the next last.
+    forms: SmallVec<[Arc<Question>; 2]>,
+    /// How many of that one's fixed goals have been checked.
+    checked: usize,
+    /// The new question, once no known form will do.
+    draft: Option<Box<Draft>>,
+}
+
+/// The conditions and last actions of a question, and what has been found relevant to them so far.
+struct Draft {
+    goal: Option<Entry>,
+    last_actions: Vec<Entry>,
+    protected: Vec<Entry>,
+    findings: Findings,
+}
+
 impl Questions {
-    pub fn get(
-        &mut self,
-        analysis: &mut Analysis,
+    pub fn look_up(
+        &self,
         prover: &mut Prover,
-        (task, cast): (&mut Task, &Cast),
+        cast: &Cast,
         request: &Request,
-    ) -> Result<Arc<Question>, Fault> {
+    ) -> Result<Lookup, Fault> {
         let target = request.target.map(|term| cast.conceal_arguments(term.clone()));
         let key = (target, cast.conceal(&request.protected), held(prover, &request.protected)?);
-        let mut found = None;
-        if let Some(forms) = self.forms.get(&key) {
-            let own = forms.by_actor.get(&cast.actor);
-            for question in own.into_iter().chain(forms.latest.iter().rev()) {
-                if question.relevance.is_current(prover, &mut task.calls, cast)? {
-                    if forms.latest.len() == 1 || own.is_some_and(|own| Arc::ptr_eq(own, question))
-                    {
-                        return Ok(question.clone());
-                    }
-                    found = Some(question.clone());
-                    break;
+        let forms = self.forms.get(&key).into_iter();
+        let forms = forms.flat_map(|own| own.latest.iter().chain(own.by_actor.get(&cast.actor)));
+        Ok(Lookup { forms: forms.cloned().collect(), key, checked: 0, draft: None })
+    }
+
+    /// Goes on until it has the question, or until the work counter reads `deadline`.
+    pub fn advance(
+        &mut self,
+        lookup: &mut Lookup,
+        (analysis, prover): (&mut Analysis, &mut Prover),
+        (task, cast): (&mut Task, &Cast),
+        deadline: u64,
+    ) -> Result<Option<Arc<Question>>, Fault> {
+        let Lookup { key, forms, checked, draft } = lookup;
+        while let Some(question) = forms.pop() {
+            match question.relevance.is_current(
+                prover,
+                (&mut task.calls, cast),
+                checked,
+                deadline,
+            )? {
+                Some(true) => {
+                    self.note_use(key, cast, &question);
+                    return Ok(Some(question));
+                }
+                Some(false) => *checked = 0,
+                None => {
+                    forms.push(question);
+                    return Ok(None);
                 }
             }
         }
-        let is_new = found.is_none();
-        let question = match found {
-            Some(question) => question,
-            None => {
-                self.count += 1;
-                Arc::new(Question::new(analysis, prover, (task, cast), &key, self.count)?)
-            }
+        let draft = match draft {
+            Some(draft) => draft,
+            None => draft.insert(Box::new(Draft::new(analysis, prover, cast, key)?)),
         };
-        self.bytes += if is_new { question.relevance.bytes() } else { 64 };
-        let forms = self.forms.entry(key).or_default();
-        if is_new {
-            forms.latest.drain(..forms.latest.len().saturating_sub(MOST_FORMS - 1));
-            forms.latest.push(question.clone());
+        let finder =
+            Finder { analysis, prover, calls: &mut task.calls, cast, found: &mut draft.findings };
+        let Some(relevance) = finder.find(deadline)? else { return Ok(None) };
+        self.count += 1;
+        self.bytes += relevance.bytes();
+        let question = Arc::new(Question::new(prover, task, draft, relevance, self.count));
+        let latest = &mut self.forms.entry(key.clone()).or_default().latest;
+        latest.drain(..latest.len().saturating_sub(MOST_FORMS - 1));
+        latest.push(question.clone());
+        self.note_use(key, cast, &question);
+        Ok(Some(question))
+    }
+
+    fn note_use(&mut self, key: &Key, cast: &Cast, question: &Arc<Question>) {
+        if let Some(forms) = self.forms.get_mut(key).filter(|forms| forms.latest.len() > 1)
+            && forms.by_actor.insert(cast.actor.clone(), question.clone()).is_none()
+        {
+            self.bytes += 64;
         }
-        if forms.latest.len() > 1 {
-            forms.by_actor.insert(cast.actor.clone(), question.clone());
-        }
-        Ok(question)
     }
 
     /// Frees a few that are no longer used, and says whether any are left.
@@ -109,14 +151,13 @@ impl Questions {
     }
 }
 
-impl Question {
+impl Draft {
     fn new(
         analysis: &mut Analysis,
         prover: &mut Prover,
-        (task, cast): (&mut Task, &Cast),
+        cast: &Cast,
         (target, protected, held): &Key,
-        number: u32,
-    ) -> Result<Question, Fault> {
+    ) -> Result<Draft, Fault> {
         let mut condition = |written: &Term, purpose| {
             let actor = cast.is_shared.then(|| cast.name().clone());
             let code = Code::condition(analysis, prover, &as_goal(written), actor, purpose)?;
@@ -146,17 +187,28 @@ impl Question {
                 heads.push(target.term());
             }
         }
-        let ends: Vec<Entry> =
-            goal.iter().chain(&last_actions).chain(&protected).cloned().collect();
-        let relevance = Finder::new(analysis, prover, &mut task.calls, cast).find(&ends, &heads)?;
+        let ends = goal.iter().chain(&last_actions).chain(&protected);
+        let findings = Findings::new(analysis.trust, ends, &heads);
+        Ok(Draft { goal, last_actions, protected, findings })
+    }
+}
+
+impl Question {
+    fn new(
+        prover: &Prover,
+        task: &mut Task,
+        Draft { goal, last_actions, protected, .. }: &Draft,
+        relevance: Relevance,
+        number: u32,
+    ) -> Question {
         let roots =
             if goal.is_none() && last_actions.is_empty() { &[][..] } else { &relevance.roots };
 
         let mut domains: Vec<Domain> =
-            roots.iter().chain(&last_actions).flat_map(domains_of).collect();
+            roots.iter().chain(last_actions).flat_map(domains_of).collect();
         domains.sort_unstable();
         domains.dedup();
-        let closing = if goal.is_some() { roots } else { &last_actions };
+        let closing = if goal.is_some() { roots } else { last_actions };
         let declarations = closing.iter().filter_map(|(code, _)| code.declaration);
         let costs = declarations.map(|own| least_cost(&prover.program.actions[own as usize]));
         let mut groups = Vec::new();
@@ -178,7 +230,7 @@ impl Question {
         };
         question.groups.sort_unstable();
         question.groups.dedup();
-        Ok(question)
+        question
     }
 }
 
@@ -248,7 +300,7 @@ pub(super) fn may_share(
     {
         return false;
     }
-    let mut goals: smallvec::SmallVec<[&Term; 8]> = smallvec::smallvec![target.term(), protected];
+    let mut goals: SmallVec<[&Term; 8]> = smallvec::smallvec![target.term(), protected];
     while let Some(goal) = goals.pop() {
         match goal.parts() {
             _ if goal == actor => return false,

@@ -48,6 +48,7 @@ pub(crate) struct Program {
     /// Empty until [`Program::compile_routines`].
     pub repertoire: Arc<Repertoire>,
     pub host_predicates: Vec<PredId>,
+    host_options: FxHashMap<Key, HostOptions>,
     /// The status that a directive gave to `halt`, which ended the load.
     pub halted: Option<i32>,
     pub digests: Digests,
@@ -56,6 +57,15 @@ pub(crate) struct Program {
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,
+}
+
+/// What a `host_predicate` directive says of the game's answers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HostOptions {
+    /// The work that asking the game counts as.
+    pub cost: u64,
+    /// An answer holds until the game invalidates it.
+    pub is_stable: bool,
 }
 
 /// A declaration as it was written. All its nodes share one numbering of variables.
@@ -87,6 +97,10 @@ impl Program {
     /// Compiles the steps of all that has been loaded.
     pub fn compile_routines(&mut self, machine: &mut Machine) {
         self.repertoire = Arc::new(Repertoire::compile(machine, self));
+    }
+
+    pub fn host_options(&self, name: &Atom, arity: usize) -> HostOptions {
+        self.host_options.get(&(name.clone(), arity)).copied().unwrap_or_default()
     }
 
     /// The source text at `span`.

@@ -7,7 +7,7 @@ use super::bindings::SUBTERM_BYTES;
 use super::quantities::Shift;
 use super::rows::Source;
 use super::{Cell, Context, Fault, Kind, Machine, PredId};
-use crate::facts::{Columns, Row, Sight, copy_few, first_columns};
+use crate::facts::{Columns, Row, Sight, copy_few, first_columns, work_to_skip};
 use crate::limits::Limit;
 use crate::term::Term;
 
@@ -162,6 +162,24 @@ impl Machine {
         Ok(())
     }
 
+    /// Whether the ground `fact` is there, and is all that matches `pattern`. It allocates nothing.
+    pub fn is_only_match(&mut self, pattern: Cell, fact: Cell) -> Result<bool, Fault> {
+        let mut rows = std::mem::take(&mut self.scratch.rows);
+        let mut only_match = |m: &mut Machine, term| {
+            rows.clear();
+            m.find_matches(term, false, Row::is_live, &mut rows)?;
+            Ok::<_, Fault>(if let [only] = rows[..] { Some(only) } else { None })
+        };
+        let found = only_match(self, pattern).and_then(|row| match row {
+            Some((id, row)) if self.table(id).row(row).clause.is_none() => {
+                Ok(only_match(self, fact)? == Some((id, row)))
+            }
+            _ => Ok(false),
+        });
+        self.scratch.rows = rows;
+        found
+    }
+
     /// The fact that a ground row is.
     pub(super) fn row_fact(&mut self, id: PredId, row: u32) -> Result<Term, Fault> {
         let keys = smallvec::SmallVec::<[Cell; 8]>::from_slice(self.table(id).cells(row));
@@ -204,19 +222,19 @@ impl Machine {
         let known = self.make_key(id, noting.then_some(Source::Heap(first)));
         let key_decides =
             known.count_ones() as usize == arity || self.rest_is_free(first, arity, known);
-        let (mut cursor, mut passed) = (self.open_cursor(id, known), 0);
+        let (mut cursor, mut skipped, mut found) = (self.open_cursor(id, known), 0, 0);
         while let Some(row) =
-            self.table(id).seek(&mut cursor, (&self.key, known), &accept, &mut passed)
+            self.table(id).seek(&mut cursor, (&self.key, known), &accept, &mut skipped)
         {
             self.table(id).pass(&mut cursor, row);
-            passed += 4;
+            found += 1;
             if (key_decides && self.table(id).row(row).clause.is_none())
                 || self.head_unifies(id, row, pattern)?
             {
                 rows.push((id, row));
             }
         }
-        self.charge(passed / 4)?;
+        self.charge(found + work_to_skip(skipped))?;
         Ok(id)
     }
 

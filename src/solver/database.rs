@@ -53,12 +53,22 @@ impl Machine {
         let predicate = &mut self.predicates[id];
         if !predicate.changed {
             let was_defined = std::mem::replace(&mut predicate.defined, true);
-            let reads_rows = predicate.reads_rows;
             predicate.changed = true;
             self.predicates.rules_generation += u64::from(!was_defined);
-            if !reads_rows {
+            if !was_defined {
                 self.predicates.unlink(id);
             }
+            self.keep_in_rows(id);
+        }
+    }
+
+    /// Has calls of the predicate read its rows from now on, so that they see those that change or
+    /// are imagined. Compiled clauses would not.
+    #[inline]
+    pub fn keep_in_rows(&mut self, id: PredId) {
+        let predicate = &mut self.predicates[id];
+        if !std::mem::replace(&mut predicate.is_kept_in_rows, true) && !predicate.reads_rows {
+            self.predicates.unlink(id);
         }
     }
 
@@ -228,7 +238,6 @@ impl Machine {
         let clause = body.map_or(head.clone(), |body| Term::compound(":-", [head, body]));
         self.digest = self.digest.map(|digest| digest ^ clause.fingerprint());
         if let Some(journal) = &mut self.journal {
-            self.work.fuel -= i64::from(clause.size());
             journal.push((added, clause));
         }
     }

@@ -12,6 +12,8 @@ pub(super) struct Imagination {
     /// The rows that were made for it. One stays while a choice point may reach it, so that a
     /// search can imagine another world between two solutions and then come back.
     ghosts: Vec<(PredId, u32)>,
+    /// No stored value in one of those has more cells than this.
+    pub widest: usize,
 }
 
 impl Machine {
@@ -45,6 +47,9 @@ impl Machine {
                 None => {
                     let ghost = self.facts.add_ghost(self.predicates[id].table, fact);
                     self.imagination.ghosts.push((id, ghost));
+                    for value in fact.iter().filter_map(|cell| self.facts.values.get(*cell)) {
+                        self.imagination.widest = self.imagination.widest.max(value.len());
+                    }
                     ghost
                 }
             };
@@ -111,7 +116,7 @@ impl Machine {
     }
 
     fn flag(&mut self, id: PredId, row: u32, is_there: bool) {
-        self.begin_change(id);
+        self.keep_in_rows(id);
         self.facts.table_mut(self.predicates[id].table).row_mut(row).imagined = Some(is_there);
         self.imagination.flagged.push((id, row));
     }
@@ -129,6 +134,9 @@ impl Machine {
             }
             is_reachable
         });
+        if ghosts.is_empty() {
+            self.imagination.widest = 0;
+        }
         self.imagination.ghosts = ghosts;
     }
 

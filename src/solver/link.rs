@@ -92,7 +92,7 @@ impl Machine {
     fn link_rows(&mut self, id: PredId) -> Result<Address, Fault> {
         let (table, predicate) = (self.table(id), &self.predicates[id]);
         let may_change = predicate.dynamic || table.rules == 0;
-        let is_unsettled = predicate.changed || predicate.links >= MOST_LINKS;
+        let is_unsettled = predicate.is_kept_in_rows || predicate.links >= MOST_LINKS;
         if is_unsettled || table.open == 0 || table.live - table.open > MOST_COMPILED_FACTS {
             self.predicates[id].reads_rows = true;
             return Ok(self.code.emit(Instruction::Rows(id)));

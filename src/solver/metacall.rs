@@ -142,7 +142,7 @@ impl Machine {
         hook: u32,
     ) -> Result<Next, Fault> {
         let goal = self.goal_in_registers(self.predicates[id].functor());
-        if self.predicates[id].host.is_some() {
+        if self.is_volatile(id) {
             self.note_volatile();
         }
         // The hook's own goals see what this one does, even inside really/1.

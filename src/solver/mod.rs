@@ -19,7 +19,9 @@ mod explain;
 mod fault;
 mod flatten;
 mod heap;
+mod image;
 mod imagination;
+mod inspection;
 mod library;
 mod link;
 mod metacall;
@@ -52,6 +54,8 @@ pub(crate) use compile::has_cut;
 pub(crate) use convert::{Template, Vars};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use heap::View;
+pub(crate) use image::Image;
+pub(crate) use inspection::Inspection;
 pub use library::Reference;
 pub(crate) use ops::{Call, Condition, Deed, Effect, Expression, FactPattern, Proof, meaning};
 pub(crate) use predicates::{Kind, PredId};
@@ -63,7 +67,7 @@ pub(crate) use solve::{Context, Mark, NoHooks, Query};
 pub(crate) use viewpoint::{Access, Looks, Viewpoint};
 
 use crate::facts::Facts;
-pub(crate) use crate::facts::{AtomId, Cell, Reads, Snapshot, Watch};
+pub(crate) use crate::facts::{AtomId, Bookmark, Cell, Reads, Watch};
 use crate::limits::Limits;
 use crate::syntax::DoubleQuotes;
 use crate::term::operators::Operators;
@@ -112,6 +116,10 @@ pub(crate) struct Machine {
 
     code: code::Code,
     work: work::Work,
+    /// The calls of each predicate, when they are being counted.
+    profile: Option<Vec<u64>>,
+    /// The work of the inspections that have ended.
+    inspected: u64,
     collector: collect::Collector,
     imagination: imagination::Imagination,
     /// The generation that goals read, if it is not the present one.
@@ -142,4 +150,5 @@ struct Scratch {
     flat: Vec<Cell>,
 
     added: Vec<Cell>,
+    rows: Vec<(PredId, u32)>,
 }

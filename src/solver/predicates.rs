@@ -63,8 +63,10 @@ pub(super) struct Predicate {
     pub defined: bool,
     pub dynamic: bool,
     pub hidden: bool,
-    /// Whether its rows have changed since loading, so that compiled clauses no longer serve.
+    /// Whether its rows have changed since loading.
     pub changed: bool,
+    /// Whether its rows have changed or may be imagined to, so that compiled clauses do not serve.
+    pub is_kept_in_rows: bool,
     /// Whether its entry reads its rows, and so stays good when they change.
     pub reads_rows: bool,
     /// How often its clauses have been linked. Each time leaves code behind.
@@ -72,11 +74,17 @@ pub(super) struct Predicate {
     /// Whether some operations were compiled on the strength of its present definition.
     pub is_compiled_in: bool,
     pub host: Option<u32>,
+    /// Its entry for when `host` is otherwise, which an inspection with another game uses.
+    pub other_entry: Address,
+    /// The hook's answers stay the same until [`Machine::outdate`].
+    pub is_stable: bool,
     /// It has some if it holds the values of a quantity.
     pub quantities: super::quantities::Declarations,
     /// How often the solver has read such a value.
     pub reads: u64,
     pub pins: Vec<Pin>,
+    /// A stamp, and the hash that its rows had then.
+    pub checksum: (u64, u64),
 }
 
 impl Predicate {
@@ -141,7 +149,7 @@ impl Predicates {
     /// Makes the next call work out the predicate's code again.
     pub fn unlink(&mut self, id: PredId) {
         self.set_entry(id, code::LINK);
-        self[id].reads_rows = false;
+        (self[id].reads_rows, self[id].other_entry) = (false, code::LINK);
         self.definitions += u64::from(std::mem::take(&mut self[id].is_compiled_in));
     }
 
@@ -194,13 +202,17 @@ impl Predicates {
             dynamic: false,
             hidden: false,
             changed: false,
+            is_kept_in_rows: false,
             reads_rows: false,
             links: 0,
             is_compiled_in: false,
             host: None,
+            other_entry: code::LINK,
+            is_stable: false,
             quantities: Vec::new(),
             reads: 0,
             pins: Vec::new(),
+            checksum: (0, 0),
         });
         self.entries.push(code::LINK);
         self.by_table.extend(in_script.then_some((table, id)));
@@ -248,6 +260,17 @@ impl Machine {
             self.predicates.unlink(id);
             self.facts.changes.change_everything();
         }
+    }
+
+    /// Says that the hook's answers for this predicate stay the same until [`Machine::outdate`].
+    pub fn declare_stable(&mut self, id: PredId) {
+        self.predicates[id].is_stable = true;
+        self.predicates.rules_generation += 1;
+    }
+
+    /// Whether a hook answers it, and may answer differently each time.
+    pub fn is_volatile(&self, id: PredId) -> bool {
+        self.predicates[id].host.is_some() && !self.predicates[id].is_stable
     }
 
     /// The script's predicate of this name, which need not be defined.

@@ -94,6 +94,8 @@ impl Machine {
 
             code: Default::default(),
             work: Default::default(),
+            profile: None,
+            inspected: 0,
             collector: Default::default(),
             imagination: Default::default(),
             as_of: None,

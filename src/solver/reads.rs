@@ -1,7 +1,7 @@
 //! What goals read and whether it has changed, as the higher layers ask it.
 
 use super::rows::Source;
-use super::{Fault, Machine, PredId, Reads, Snapshot, Watch};
+use super::{Bookmark, Fault, Machine, PredId, Reads, Watch};
 use crate::facts::copy_few;
 use crate::term::Term;
 
@@ -65,6 +65,16 @@ impl Machine {
         self.facts.changes.raise_signal(signal);
     }
 
+    /// Says that a stable hook may now give other answers for this predicate.
+    pub fn outdate(&mut self, id: PredId) {
+        self.facts.changes.touch_table(self.predicates[id].table);
+    }
+
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        self.facts.changes.is_recording()
+    }
+
     /// Wakes `sleeper` once a fact or a signal that the watch read has changed.
     pub fn subscribe(&mut self, watch: &Watch, sleeper: u32) {
         self.facts.changes.subscribe(watch, sleeper);
@@ -103,17 +113,17 @@ impl Machine {
         self.facts.changes.generation()
     }
 
-    /// Keeps the present facts readable until [`Machine::drop_snapshot`].
-    pub fn snapshot(&mut self) -> Snapshot {
-        self.facts.snapshot()
+    /// Keeps the present facts readable until [`Machine::drop_bookmark`].
+    pub fn bookmark(&mut self) -> Bookmark {
+        self.facts.bookmark()
     }
 
-    /// Makes goals read a snapshot, or with `None`, the present.
-    pub fn read_as_of(&mut self, snapshot: Option<&Snapshot>) {
-        self.as_of = snapshot.map(Snapshot::generation);
+    /// Makes goals read a bookmark, or with `None`, the present.
+    pub fn read_as_of(&mut self, bookmark: Option<&Bookmark>) {
+        self.as_of = bookmark.map(Bookmark::generation);
     }
 
-    pub fn drop_snapshot(&mut self, snapshot: Snapshot) {
-        self.facts.drop_snapshot(snapshot);
+    pub fn drop_bookmark(&mut self, bookmark: Bookmark) {
+        self.facts.drop_bookmark(bookmark);
     }
 }

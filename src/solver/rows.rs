@@ -7,7 +7,9 @@ use super::flatten::{Flat, unflatten};
 use super::heap::start_compound;
 use super::metacall::{FAILED, Next};
 use super::{AtomId, Cell, Fault, Machine, PredId};
-use crate::facts::{Columns, Cursor, Horizon, Row, Sight, Tag, copy_few, stable_hash};
+use crate::facts::{
+    Columns, Cursor, Horizon, Row, Sight, Tag, copy_few, stable_hash, work_to_skip,
+};
 use crate::term::Term;
 
 /// The registers in which a choice point keeps its place among the rows.
@@ -105,7 +107,7 @@ impl Machine {
     }
 
     fn value_key(&mut self, id: PredId, term: Cell) -> Cell {
-        match self.flatten_ground(term, self.table(id).widest) {
+        match self.flatten_ground(term, self.table(id).widest.max(self.imagination.widest)) {
             Flat::Open => Cell::ANY,
             Flat::TooLarge => Cell::NOTHING,
             Flat::Ground => {
@@ -203,12 +205,12 @@ impl Machine {
         let (table, key, mut skipped) = (self.table(id), (&self.key[..], known), 0);
         let found = table.seek(&mut lookup.cursor, key, accept, &mut skipped);
         let Some(row) = found else {
-            self.work.fuel -= skipped as i64 / 4;
+            self.work.fuel -= work_to_skip(skipped) as i64;
             return Ok(FAILED);
         };
         table.pass(&mut lookup.cursor, row);
         let has_more = table.seek(&mut lookup.cursor, key, accept, &mut skipped).is_some();
-        self.work.fuel -= skipped as i64 / 4;
+        self.work.fuel -= work_to_skip(skipped) as i64;
         // This look-up has passed the row, so its own pin need not keep it.
         let horizon = if removing || has_more { self.horizon(id) } else { None };
         self.at.level = self.choices.len() as u32;

@@ -10,7 +10,7 @@ const SLICE: u64 = 1024;
 /// Addresses have 32 bits.
 const MOST_MEMORY: u64 = 16 << 30;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Work {
     /// Counts down with each inference. Below zero, the next call makes its checks.
     pub fuel: i64,
@@ -18,13 +18,11 @@ pub(super) struct Work {
     slice_end: u64,
     deadline: u64,
     limit: Limit,
-    /// The calls of each predicate, when they are being counted.
-    profile: Option<Vec<u64>>,
 }
 
 impl Default for Work {
     fn default() -> Work {
-        Work { fuel: 0, slice_end: 0, deadline: u64::MAX, limit: Limit::TurnWork, profile: None }
+        Work { fuel: 0, slice_end: 0, deadline: u64::MAX, limit: Limit::TurnWork }
     }
 }
 
@@ -36,7 +34,7 @@ pub(crate) struct Allowance {
 }
 
 impl Machine {
-    /// All the work done so far, in inferences.
+    /// The work done so far, in inferences, without that of the inspections that have ended.
     #[inline]
     pub fn work(&self) -> u64 {
         self.work.slice_end.wrapping_sub(self.work.fuel as u64)
@@ -71,6 +69,13 @@ impl Machine {
         if self.work.fuel < 0 { self.check_work() } else { Ok(()) }
     }
 
+    /// Counts work against a tick's budget, and against no limit.
+    #[inline]
+    pub fn count_work(&mut self, work: u64) {
+        self.work.slice_end = self.work.slice_end.wrapping_add(work);
+        self.work.deadline = self.work.deadline.saturating_add(work);
+    }
+
     /// As [`Machine::charge`], for operations and steps. They make no calls, so they take on fuel here.
     #[inline(always)]
     pub fn spend(&mut self, work: i64) -> Result<(), Fault> {
@@ -92,17 +97,18 @@ impl Machine {
     }
 
     /// Takes back the work done since the counter read `reading`.
-    pub(super) fn refund(&mut self, reading: u64) {
+    #[inline]
+    pub fn refund(&mut self, reading: u64) {
         self.work.slice_end = reading.wrapping_add(self.work.fuel as u64);
     }
 
     #[inline(always)]
     pub(super) fn is_profiling(&self) -> bool {
-        self.work.profile.is_some()
+        self.profile.is_some()
     }
 
     pub(super) fn count_call(&mut self, callee: PredId) {
-        if let Some(calls) = &mut self.work.profile {
+        if let Some(calls) = &mut self.profile {
             calls.resize(calls.len().max(callee.index() + 1), 0);
             calls[callee.index()] += 1;
         }
@@ -131,7 +137,7 @@ impl Machine {
 
     /// Starts to count the calls of each predicate.
     pub fn start_profile(&mut self) {
-        self.work.profile.get_or_insert_default();
+        self.profile.get_or_insert_default();
         self.predicates.definitions += 1;
         self.check_soon();
     }
@@ -139,7 +145,7 @@ impl Machine {
     /// The calls of each predicate that a script can name.
     pub fn profile_counts(&self) -> Vec<(PredId, u64)> {
         let mut counts = std::collections::BTreeMap::new();
-        for (id, calls) in self.predicates.ids().zip(self.work.profile.iter().flatten()) {
+        for (id, calls) in self.predicates.ids().zip(self.profile.iter().flatten()) {
             if *calls > 0 && !self.indicator(id).0.starts_with('$') {
                 *counts.entry(self.predicates.in_script(id)).or_default() += calls;
             }

@@ -130,7 +130,7 @@ impl<'a> Builder<'a> {
             world.held_events = events;
         }
         world.warnings = warnings_only(diagnostics)?;
-        world.loaded = Some(world.machine.clone());
+        world.loaded = Some(world.machine.clone().into());
         Ok(world)
     }
 

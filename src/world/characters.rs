@@ -60,7 +60,24 @@ impl World {
     /// success its effects land in the actor's next turn. A late or repeated report does nothing,
     /// and gives false.
     pub fn finish(&mut self, ticket: Ticket, success: bool) -> bool {
-        self.scheduler.without_game(&self.program).report(ticket, success)
+        let ending = if success { Ok(None) } else { Err(None) };
+        self.scheduler.without_game(&self.program).report(ticket, ending)
+    }
+
+    /// As [`World::finish`], with more to tell.
+    ///
+    /// `Ok` has the action as it turned out, which gives a value to each argument that the script left
+    /// as a variable. If it differs in another argument, the action fails. `Err` has the reason why
+    /// the action failed, which events and [`World::why`] then show.
+    pub fn finish_with(&mut self, ticket: Ticket, ending: Result<Term, String>) -> bool {
+        let ending = ending.map(|result| Some(result.renumbered())).map_err(Some);
+        self.scheduler.without_game(&self.program).report(ticket, ending)
+    }
+
+    /// The ticket, the actor and the action of each host action that the game has yet to finish,
+    /// oldest first. After a restore, these are the actions that the game must take up again.
+    pub fn tickets(&self) -> Vec<(Ticket, Term, Term)> {
+        self.scheduler.open_tickets()
     }
 
     /// Whom the fact `player(Who)` names.
@@ -96,7 +113,7 @@ impl World {
     /// What [`World::perform`] would return, without doing the action.
     pub fn is_possible(&mut self, game: &mut dyn Game, action: &Term) -> Result<(), Explanation> {
         let player = self.actor_of(action);
-        self.serve(Some(game), |machine, session| session.is_possible(machine, &player, action))?
+        self.inspect(Some(game), |machine, session| session.is_possible(machine, &player, action))?
     }
 
     /// Whether the player's action is still under way, or waits for a claim.

@@ -21,7 +21,7 @@ impl World {
     }
 
     /// Puts `fact` in the place of those that match `pattern`. If it is the only match, nothing
-    /// changes and no NPC is woken, so a game can call this on every frame.
+    /// changes, no NPC is woken and nothing is allocated, so a game can call this on every frame.
     ///
     /// ```
     /// use npc::{Term, World};
@@ -33,11 +33,12 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
-        let is_so = self.serve(None, |machine, session| {
-            let Some((name, arity)) = fact.functor() else { return Ok(false) };
-            let (predicate, mut matches) = (machine.predicate(name, arity), Vec::new());
-            machine.stored(session, pattern, &mut matches)?;
-            Ok(matches == from_ref(fact) && !machine.has_open_facts(predicate))
+        let is_so = self.serve(None, |machine, _| {
+            if !fact.is_ground() || fact.functor().is_none() {
+                return Ok(false);
+            }
+            let (pattern, fact) = (machine.put_fresh(pattern)?, machine.put_fresh(fact)?);
+            machine.is_only_match(pattern, fact)
         })?;
         if is_so { Ok(()) } else { self.change(from_ref(pattern), from_ref(fact)) }
     }
@@ -58,6 +59,33 @@ impl World {
         })
     }
 
+    /// Says that the game may now answer differently the goals of a `stable` host predicate that match
+    /// `pattern`. Their kept answers are dropped, and the NPCs that wait on them look again.
+    ///
+    /// ```
+    /// use npc::{Game, Term, World};
+    ///
+    /// struct Gate(bool);
+    /// impl Game for Gate {
+    ///     fn answer(&mut self, goal: &Term) -> Vec<Term> {
+    ///         if self.0 { vec![goal.clone()] } else { Vec::new() }
+    ///     }
+    /// }
+    ///
+    /// let script = ":- host_predicate(open/1, [stable]).  npc cat steps wait(open(gate)).";
+    /// let mut world = World::from_source("gate.npc", script)?;
+    /// world.tick(&mut Gate(false), None);
+    /// assert!(world.is_idle());
+    ///
+    /// world.invalidate(&world.parse("open(_)")?)?;
+    /// world.tick(&mut Gate(true), None);
+    /// assert!(world.queues(&"cat".into()).is_empty());
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn invalidate(&mut self, pattern: &Term) -> Result<(), Diagnostic> {
+        self.serve(None, |machine, session| session.invalidate(machine, pattern))
+    }
+
     /// The value of a quantity, or of any arithmetic expression, as a number.
     ///
     /// ```
@@ -71,7 +99,7 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn amount(&mut self, expression: &Term) -> Result<Term, Diagnostic> {
-        self.serve(None, |machine, session| {
+        self.inspect(None, |machine, session| {
             machine
                 .allowing(Access::Read, |machine| machine.value_of(session, expression))
                 .map(Term::from)
@@ -81,7 +109,7 @@ impl World {
     /// Every fact, predicate by predicate. To get those that match a pattern, use
     /// [`World::query`].
     pub fn facts(&mut self) -> Result<Vec<Term>, Diagnostic> {
-        self.serve(None, |machine, _| {
+        self.inspect(None, |machine, _| {
             machine.allow(u64::MAX, Limit::TurnWork);
             let mut facts = Vec::new();
             for predicate in machine.predicates() {

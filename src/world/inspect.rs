@@ -57,7 +57,7 @@ impl World {
     /// ```
     pub fn why(&mut self, npc: &Term) -> Result<Explanation, Diagnostic> {
         let found =
-            self.serve(None, |machine, session| Ok(Explainer { cx: session }.why(machine, npc)))?;
+            self.inspect(None, |machine, session| Ok(Explainer { cx: session }.why(machine, npc)))?;
         found.ok_or_else(|| self.unknown_npc(npc))
     }
 
@@ -68,7 +68,7 @@ impl World {
         npc: &Term,
         thing: &Term,
     ) -> Result<Explanation, Diagnostic> {
-        self.serve(Some(game), |machine, session| {
+        self.inspect(Some(game), |machine, session| {
             Explainer { cx: session }.why_not(machine, npc, thing)
         })
     }
@@ -115,9 +115,29 @@ impl World {
         self.scheduler.test_result()
     }
 
-    /// The inferences made so far, loading included. Budgets are in this unit.
+    /// The inferences made so far, loading and queries included. Budgets are in this unit.
     pub fn work(&self) -> u64 {
-        self.machine.work()
+        self.machine.total_work()
+    }
+
+    /// A hash of all that decides how the world goes on: its tick, random generator, facts and NPCs.
+    /// Peers in lockstep compare it to see that they are in step.
+    ///
+    /// It is the same on every platform, whatever questions have been asked and whatever the
+    /// [`Detail`](crate::Detail). It may differ between versions of this library, so do not store it.
+    ///
+    /// ```
+    /// let script = "npc hen steps sleep(2), assert(egg).";
+    /// let mut one = npc::World::from_source("hen.npc", script)?;
+    /// let mut other = npc::World::from_source("hen.npc", script)?;
+    /// one.tick(&mut (), None);
+    /// assert_ne!(one.checksum(), other.checksum());
+    /// other.tick(&mut (), None);
+    /// assert_eq!(one.checksum(), other.checksum());
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn checksum(&mut self) -> u64 {
+        self.scheduler.checksum(self.machine.checksum())
     }
 
     /// Starts to count the work of each NPC, goal and predicate, which slows the world a little.
@@ -150,7 +170,7 @@ impl World {
         declarations.filter(|(_, declared)| declared.kind == Keyword::Test)
     }
 
-    fn unknown_npc(&self, npc: &Term) -> Diagnostic {
+    pub(super) fn unknown_npc(&self, npc: &Term) -> Diagnostic {
         let names: Vec<_> = self.scheduler.npcs().map(Term::brief).collect();
         let help = match nearest(&npc.brief(), names.iter().map(String::as_str)) {
             Some(name) => format!("did you mean {name}?"),

@@ -6,6 +6,7 @@ mod characters;
 mod facts;
 mod inspect;
 mod json;
+mod pacing;
 mod query;
 mod reload;
 mod save;
@@ -15,7 +16,10 @@ pub use answer::Answer;
 pub use builder::Builder;
 pub use inspect::Stats;
 pub use query::Query;
+pub use save::Snapshot;
 pub use search::{Plan, Search};
+
+use std::sync::Arc;
 
 use crate::agent::{Detail, Event, Game, Scheduler, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
@@ -38,7 +42,7 @@ use crate::solver::{Fault, FaultKind, Machine};
 pub struct World {
     machine: Box<Machine>,
     /// The machine as loading left it: what a save or a reload counts changes from.
-    loaded: Option<Box<Machine>>,
+    loaded: Option<Arc<Machine>>,
     program: Program,
     scheduler: Scheduler,
     /// Events that the builder took from the scheduler, and that the host has yet to see.
@@ -73,6 +77,29 @@ impl World {
     pub fn tick(&mut self, game: &mut dyn Game, budget: Option<u64>) -> Vec<Event> {
         self.scheduler.with(&mut self.machine, &self.program, game).tick(&mut self.machine, budget);
         self.take_events()
+    }
+
+    /// As [`World::tick`], but the events go onto the end of `events`. A game that clears one list
+    /// and passes it on every frame allocates no other. It returns the work of the tick.
+    ///
+    /// ```
+    /// let mut world = npc::World::from_source("owl.npc", "npc owl steps print(hoot).")?;
+    /// let mut events = Vec::new();
+    /// let work = world.tick_into(&mut (), Some(5_000), &mut events);
+    /// assert!(work < 5_000 && events.iter().any(|event| event.output() == Some("hoot")));
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn tick_into(
+        &mut self,
+        game: &mut dyn Game,
+        budget: Option<u64>,
+        events: &mut Vec<Event>,
+    ) -> u64 {
+        let (before, machine) = (self.machine.work(), &mut *self.machine);
+        self.scheduler.with(machine, &self.program, game).tick(machine, budget);
+        events.append(&mut self.held_events);
+        self.scheduler.move_events(machine, events);
+        machine.work() - before
     }
 
     /// The events made outside a tick: by loading, by a query that prints, or by the player's
@@ -116,20 +143,33 @@ impl World {
         &mut self.machine.limits
     }
 
-    /// Serves one request of the host's, with a turn's worth of work. Nothing that `request` puts
-    /// on the machine's heap outlives it.
+    /// Serves a request of the host's that may change the world. A call that is given no game leaves
+    /// the host predicates with whoever had them, since handing them over wakes every NPC.
     fn serve<T>(
         &mut self,
         game: Option<&mut dyn Game>,
         request: impl FnOnce(&mut Machine, &mut Session<'_>) -> Result<T, Fault>,
     ) -> Result<T, Diagnostic> {
         let machine = &mut *self.machine;
-        let mut session = session(&mut self.scheduler, machine, &self.program, game);
-        machine.allow(machine.limits.turn_work, Limit::TurnWork);
-        let mark = machine.mark();
-        let result = request(machine, &mut session);
-        machine.release(mark);
-        machine.tidy();
+        let mut session = match game {
+            Some(game) => self.scheduler.with(machine, &self.program, game),
+            None => self.scheduler.without_game(&self.program),
+        };
+        let result = briefly(machine, |machine| request(machine, &mut session));
+        result.map_err(|fault| self.diagnose(&fault, None))
+    }
+
+    /// Answers a question of the host's, and leaves the run as it would have been.
+    fn inspect<T>(
+        &mut self,
+        game: Option<&mut dyn Game>,
+        request: impl FnOnce(&mut Machine, &mut Session<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Diagnostic> {
+        let World { machine, program, scheduler, .. } = self;
+        let inspection = scheduler.begin_inspection(machine, program, game.as_deref());
+        let mut session = scheduler.inspecting(program, game);
+        let result = briefly(machine, |machine| request(machine, &mut session));
+        scheduler.end_inspection(machine, inspection);
         result.map_err(|fault| self.diagnose(&fault, None))
     }
 
@@ -142,18 +182,14 @@ impl World {
     }
 }
 
-/// A call that is given no game leaves the host predicates with whoever had them, since handing
-/// them over wakes every NPC.
-fn session<'a>(
-    scheduler: &'a mut Scheduler,
-    machine: &mut Machine,
-    program: &'a Program,
-    game: Option<&'a mut (dyn Game + '_)>,
-) -> Session<'a> {
-    match game {
-        Some(game) => scheduler.with(machine, program, game),
-        None => scheduler.without_game(program),
-    }
+/// Runs `request` with a turn's worth of work. Nothing that it puts on the machine's heap outlives it.
+fn briefly<T>(machine: &mut Machine, request: impl FnOnce(&mut Machine) -> T) -> T {
+    machine.allow(machine.limits.turn_work, Limit::TurnWork);
+    let mark = machine.mark();
+    let result = request(machine);
+    machine.release(mark);
+    machine.tidy();
+    result
 }
 
 impl std::fmt::Debug for World {

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::World;
 use super::answer::{Answer, Notation};
-use super::{World, session};
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::limits::Limit;
-use crate::solver::{Access, Cell, Fault, FaultKind, Looks, Mark, Vars, Viewpoint, meaning};
+use crate::solver::{
+    Access, Cell, Fault, FaultKind, Inspection, Looks, Mark, Vars, Viewpoint, meaning,
+};
 use crate::syntax::{ReadOptions, Variable, read_term};
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Node, Term};
@@ -15,6 +17,7 @@ use crate::term::{Node, Term};
 /// A goal being proved: an iterator that finds each answer only when it is asked for.
 ///
 /// The goal may print and may change the world. An error ends the iteration, and so does `halt`.
+/// A goal that changes no fact and draws no random number leaves the run as it would have been.
 /// All the answers together may take [`Limits::turn_work`](crate::Limits::turn_work) inferences.
 ///
 /// ```
@@ -46,6 +49,7 @@ enum Stage {
 }
 
 struct Proof {
+    inspection: Inspection,
     mark: Mark,
     goal: Cell,
     vars: Vars,
@@ -162,31 +166,32 @@ impl<'a> Query<'a> {
 
     fn advance(&mut self) -> Result<Option<Answer>, Fault> {
         let World { machine, program, scheduler, .. } = &mut *self.world;
-        let mut session = session(scheduler, machine, program, self.game.as_deref_mut());
+        let is_first = matches!(self.stage, Stage::Unstarted);
+        if is_first {
+            let inspection = scheduler.begin_inspection(machine, program, self.game.as_deref());
+            let (mark, goal, vars) = (machine.mark(), Cell::NIL, Vars::new());
+            self.stage = Stage::Answering(Proof { inspection, mark, goal, vars });
+        }
+        let Stage::Answering(proof) = &mut self.stage else { return Ok(None) };
+        let mut session = scheduler.inspecting(program, self.game.as_deref_mut());
         let viewpoint =
             self.viewer.clone().map_or(Viewpoint::WORLD, |npc| Viewpoint::of(npc, Access::Full));
-        let found = match &self.stage {
-            Stage::Ended => false,
-            Stage::Answering(proof) => {
-                machine.looking(viewpoint, |m| m.next(&mut session, &proof.mark))?
-            }
-            Stage::Unstarted => {
-                let work = if self.unlimited { u64::MAX } else { machine.limits.turn_work };
-                machine.allow(work, Limit::TurnWork);
-                machine.output_total = 0;
-
-                let proof = Proof { mark: machine.mark(), goal: Cell::NIL, vars: Vars::new() };
-                self.stage = Stage::Answering(proof);
-                let Stage::Answering(proof) = &mut self.stage else { return Ok(None) };
-                proof.goal = machine.put(&self.goal.term, &mut proof.vars)?;
-                let goal = match self.goal.term.as_list() {
-                    Some(_) => machine.put(&meaning(&self.goal).term, &mut proof.vars)?,
-                    None => proof.goal,
-                };
-                machine.looking(viewpoint, |m| m.call(&mut session, goal, self.goal.span()))?
-            }
+        let found = if is_first {
+            let work = if self.unlimited { u64::MAX } else { machine.limits.turn_work };
+            machine.allow(work, Limit::TurnWork);
+            machine.output_total = 0;
+            proof.goal = machine.put(&self.goal.term, &mut proof.vars)?;
+            let goal = match self.goal.term.as_list() {
+                Some(_) => machine.put(&meaning(&self.goal).term, &mut proof.vars)?,
+                None => proof.goal,
+            };
+            machine.looking(viewpoint, |m| m.call(&mut session, goal, self.goal.span()))?
+        } else {
+            machine.looking(viewpoint, |m| m.next(&mut session, &proof.mark))?
         };
-        let (true, Stage::Answering(proof)) = (found, &self.stage) else { return Ok(None) };
+        if !found {
+            return Ok(None);
+        }
         let mut vars = proof.vars.clone();
         let term = machine.get(proof.goal, &mut vars)?;
         let notation = self.text.as_ref().map(|(_, notation)| notation.clone());
@@ -202,8 +207,8 @@ impl<'a> Query<'a> {
         if let Stage::Answering(proof) = std::mem::replace(&mut self.stage, Stage::Ended) {
             let machine = &mut self.world.machine;
             machine.release(proof.mark);
-
             machine.tidy();
+            self.world.scheduler.end_inspection(machine, proof.inspection);
         }
     }
 }

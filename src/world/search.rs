@@ -1,6 +1,6 @@
 //! Plans that the host asks for.
 
-use super::{World, session};
+use super::World;
 use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::{Explanation, Planner, Progress, Request, Target};
@@ -138,8 +138,11 @@ impl<'a> Search<'a> {
     ) -> T {
         let World { machine, program, scheduler, .. } = &mut *self.world;
         let usual = std::mem::replace(&mut machine.limits.search_states, self.max_states);
-        let result = session(scheduler, machine, program, self.game.as_deref_mut())
+        let inspection = scheduler.begin_inspection(machine, program, self.game.as_deref());
+        let result = scheduler
+            .inspecting(program, self.game.as_deref_mut())
             .search(|planner, context| work(planner, machine, context, program, &self.request));
+        scheduler.end_inspection(machine, inspection);
         machine.limits.search_states = usual;
         result
     }
@@ -148,7 +151,7 @@ impl<'a> Search<'a> {
 impl Drop for Search<'_> {
     fn drop(&mut self) {
         if let Some(Progress::Paused(search)) = self.progress.take() {
-            self.world.scheduler.planner_mut().abandon(&mut self.world.machine, search);
+            self.with_planner(|planner, machine, _, _, _| planner.abandon(machine, search));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Why an NPC is doing what it is: the chain from its action up to what started its queue.
 
 use crate::agent::session::{Session, number};
-use crate::agent::state::{Doing, Exit, Frame, Inside, Mind, Origin, Queue, Scope, own_steps};
+use crate::agent::state::{Doing, Exit, Frame, Inside, Origin, Queue, Scope, own_steps};
 use crate::diagnostic::Span;
-use crate::planner::{self, Explanation};
+use crate::planner::{self, Explanation, Plan, Progress, Request};
 use crate::program::{KEEPS, StepKind};
-use crate::solver::Machine;
+use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
 /// A chain shows at most this many of the constructs that a step is inside, and this many queues.
@@ -22,7 +22,7 @@ impl Explainer<'_, '_> {
     pub fn why(&mut self, m: &mut Machine, npc: &Term) -> Option<Explanation> {
         let mind = self.cx.s.roster.mind(npc)?;
         let Some((top, others)) = mind.queues.split_last() else {
-            return Some(self.why_idle(npc, mind));
+            return Some(self.why_idle(m, npc));
         };
         let mut why = self.present(npc, top);
         let frames: Vec<_> = top.strand.scoped_frames().collect();
@@ -58,24 +58,71 @@ impl Explainer<'_, '_> {
         };
         let program = self.cx.program;
         let obstacle = awaited.and_then(|test| planner::why_false(m, self.cx, program, npc, &test));
-        why.children.splice(0..0, obstacle);
+        why.children.splice(0..0, self.pace(npc).into_iter().chain(obstacle));
         Some(why)
     }
 
-    fn why_idle(&self, npc: &Term, mind: &Mind) -> Explanation {
-        let setbacks = mind.setbacks.iter().rev().map(|(goal, ..)| self.setback(mind, goal));
-        Explanation::new(format!("{} has nothing to do", npc.brief())).because(setbacks.flatten())
+    fn why_idle(&mut self, m: &mut Machine, npc: &Term) -> Explanation {
+        let setbacks = self.cx.s.roster.mind(npc).into_iter().flat_map(|mind| &mind.setbacks);
+        let goals: Vec<Term> = setbacks.rev().map(|(goal, ..)| goal.clone()).collect();
+        // A host that has a budget may ask this on every frame, so it must not search.
+        let is_whole = !self.cx.s.is_budgeted;
+        Explanation::new(format!("{} has nothing to do", npc.brief()))
+            .because(self.pace(npc))
+            .because(goals.iter().filter_map(|goal| self.setback(m, npc, goal, is_whole)))
     }
 
-    /// How a queue of this name last failed, if one has.
-    pub(super) fn setback(&self, mind: &Mind, goal: &Term) -> Option<Explanation> {
-        let (_, tick, reason) = mind.setbacks.iter().find(|(name, ..)| name == goal)?;
+    /// That the game holds the NPC back, if it does.
+    fn pace(&self, npc: &Term) -> Option<Explanation> {
+        let roster = &self.cx.s.roster;
+        Some(Explanation::new(match roster.seat(roster.find(npc)?)?.pace {
+            0 => format!("the game has paused {}", npc.brief()),
+            1 => return None,
+            pace => format!("the game gives {} a turn once in {pace} ticks", npc.brief()),
+        }))
+    }
+
+    /// How a queue of this name last failed, if one has. If only the headline of a failed search was
+    /// kept, then with `is_whole` the search is made again to find the rest.
+    pub(super) fn setback(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        goal: &Term,
+        is_whole: bool,
+    ) -> Option<Explanation> {
+        let mind = self.cx.s.roster.mind(npc)?;
+        let (_, tick, mut reason) = mind.setbacks.iter().find(|(name, ..)| name == goal)?.clone();
         let rest = mind.resting.iter().find(|(name, _)| name == goal);
         let rest = rest.map(|(_, end)| format!(", and rests until tick {end}")).unwrap_or_default();
-        Some(
-            Explanation::new(format!("{} failed on tick {tick}{rest}", goal.brief()))
-                .because([reason.clone()]),
-        )
+        if let Some(failure) = reason.unexplained.take().filter(|_| is_whole) {
+            reason.children = match self.search(m, &failure.0) {
+                Ok(Ok(_)) => vec![Explanation::new("there is a plan now")],
+                Ok(Err(whole)) => whole.children,
+                Err(_) => reason.children,
+            };
+        }
+        let text = format!("{} failed on tick {tick}{rest}", goal.brief());
+        Some(Explanation::new(text).because([reason]))
+    }
+
+    /// The plan for `request`, or why there is none.
+    pub(super) fn search(
+        &mut self,
+        m: &mut Machine,
+        request: &Request,
+    ) -> Result<Result<Plan, Explanation>, Fault> {
+        let program = self.cx.program;
+        self.cx.think(|planner, cx| {
+            Ok(match planner.start(m, cx, program, request, None)? {
+                Progress::Found(plan) => Ok(plan),
+                Progress::Failed(cause) => Err(planner.explain(m, cx, program, request, cause)),
+                Progress::Paused(search) => {
+                    planner.abandon(m, search);
+                    Err(Explanation::new("the search did not end"))
+                }
+            })
+        })
     }
 
     /// The action or the step, and the plan that it belongs to.
@@ -114,7 +161,13 @@ impl Explainer<'_, '_> {
                 format!("{name} will next do {}", next.action.brief()),
             ),
             (_, Doing::Pursuing(_), ..) => {
-                self.cx.line(span, format!("{name} is looking for a plan"))
+                let ahead = self.cx.s.searching().position(|other| other == npc);
+                let ahead = ahead.filter(|ahead| *ahead > 0).map(|ahead| {
+                    Explanation::new(format!(
+                        "the budget goes to older searches first: it has {ahead} ahead of it"
+                    ))
+                });
+                self.cx.line(span, format!("{name} is looking for a plan")).because(ahead)
             }
             (_, Doing::SleepingUntil(tick), ..) => {
                 self.cx.line(span, format!("{name} sleeps until tick {tick}"))

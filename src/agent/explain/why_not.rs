@@ -5,7 +5,7 @@ use crate::agent::session::number;
 use crate::agent::state::Intention;
 use crate::agent::turn::{Candidate, broken, each_candidate, is_satisfied};
 use crate::diagnostic::{Span, nearest};
-use crate::planner::{self, Explanation, Progress, Request, Target};
+use crate::planner::{self, Explanation, Request, Target};
 use crate::program::Routine;
 use crate::solver::{Access, Bindings, Fault, Kind, Looks, Machine, Viewpoint};
 use crate::syntax::Keyword;
@@ -235,13 +235,14 @@ impl Explainer<'_, '_> {
                 format!("the goal {name} wants {met}, which holds already"),
             ));
         }
+        let setback = self.setback(m, npc, &candidate.name, true);
         let Some(mind) = self.cx.s.roster.mind(npc) else {
             return Ok(Explanation::new(format!(
                 "{} is not an NPC, and so has no goals",
                 npc.brief()
             )));
         };
-        let setback = self.setback(mind, &candidate.name);
+
         let rest = mind.resting.iter().find(|(resting, _)| *resting == candidate.name);
         let priority = number(candidate.priority);
         Ok(if let Some((_, end)) = rest.filter(|(_, end)| *end > m.now.saturating_add(1)) {
@@ -294,8 +295,7 @@ impl Explainer<'_, '_> {
             name.brief(),
             event.brief()
         );
-        let setback =
-            self.cx.s.roster.mind(npc).and_then(|mind| self.setback(mind, &name.renumbered()));
+        let setback = self.setback(m, npc, &name.renumbered(), true);
         Ok(self.cx.line(routine.span, text).because(when).because(setback))
     }
 
@@ -345,19 +345,9 @@ impl Explainer<'_, '_> {
         protected: &Term,
     ) -> Result<Explanation, Fault> {
         let (Target::Goals(wanted) | Target::Action(wanted)) = &target;
-        let (wanted, program) = (wanted.brief(), self.cx.program);
+        let wanted = wanted.brief();
         let request = Request::new(npc.clone(), target, protected.clone(), Span::NOWHERE);
-        let found = self.cx.think(|planner, cx| {
-            Ok(match planner.start(m, cx, program, &request, None)? {
-                Progress::Found(plan) => Ok(plan),
-                Progress::Failed(cause) => Err(planner.explain(m, cx, program, &request, cause)),
-                Progress::Paused(search) => {
-                    planner.abandon(m, search);
-                    Err(Explanation::new("the search did not end"))
-                }
-            })
-        })?;
-        Ok(match found {
+        Ok(match self.search(m, &request)? {
             Err(why) => why,
             Ok(plan) if plan.steps.is_empty() => {
                 Explanation::new(format!("{wanted} holds already"))

@@ -22,8 +22,11 @@ impl Scheduler {
         let (actions, plans) = (ActionTable::new(program), PlanTable::default());
         let mut out = Exporter { s: self, actions, plans, places };
 
-        let npcs =
-            seated().map(|(seat, mind)| out.character(seat.name(), &seat.events, mind)).collect();
+        let npcs = seated().map(|(seat, mind)| record::Character {
+            pace: Some(seat.pace).filter(|pace| *pace != 1),
+            ..out.character(seat.name(), &seat.events, mind)
+        });
+        let npcs = npcs.collect();
         let players =
             self.players.iter().map(|(name, mind)| out.character(name, &[], mind)).collect();
         let missed = self.roster.missed.iter().filter_map(|id| self.roster.seat(*id));
@@ -126,6 +129,7 @@ impl Exporter<'_> {
             resting: mind.resting.iter().map(rest).collect(),
             setbacks: mind.setbacks.iter().map(setback).collect(),
             is_new: !mind.has_begun,
+            pace: None,
         }
     }
 
@@ -236,11 +240,14 @@ impl Exporter<'_> {
     fn running(&mut self, running: &Running) -> record::Running {
         let mut choice = self.actions.choice(&running.step());
         choice.values.take_if(|_| !running.has_values);
+        let ending = self.s.tickets.report(running);
         record::Running {
             choice,
             turns_left: running.turns_left,
             ticket: running.ticket.map(|ticket| ticket.0),
-            report: self.s.tickets.report(running),
+            report: ending.map(Result::is_ok),
+            result: ending.and_then(|ending| ending.clone().ok()?),
+            reason: ending.and_then(|ending| ending.clone().err()?),
             resources: running.resources.clone(),
         }
     }

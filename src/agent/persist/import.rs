@@ -140,7 +140,9 @@ impl<'a> Saved<'a> {
         }
         let mind = Box::new(self.mind(decoder, npc)?);
         let id = self.roster.add(npc.name.clone(), mind, decoder.m.now);
-        self.roster.seat_mut(id)?.events = npc.events.iter().map(Term::renumbered).collect();
+        let seat = self.roster.seat_mut(id)?;
+        seat.events = npc.events.iter().map(Term::renumbered).collect();
+        seat.pace = npc.pace.unwrap_or(1);
         Some(())
     }
 
@@ -220,7 +222,11 @@ impl<'a> Saved<'a> {
         let ticket = saved.ticket.map(Ticket);
         if let (Some(queue), Some(running)) = (queue, decoder.running(saved)) {
             queue.strand.running = Some(Box::new(running));
-            self.tickets.open.extend(ticket.map(|ticket| (ticket, (npc.clone(), saved.report))));
+            let ending = saved.report.map(|is_success| match is_success {
+                true => Ok(saved.result.as_ref().map(Term::renumbered)),
+                false => Err(saved.reason.clone()),
+            });
+            self.tickets.open.extend(ticket.map(|ticket| (ticket, (npc.clone(), ending))));
             return;
         }
         let action = saved.choice.action.clone();

@@ -9,7 +9,7 @@
 pub(crate) use crate::agent::state::{Part, Role};
 use crate::term::Term;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Characters {
     pub plans: Vec<Plan>,
     pub declarations: Vec<Declaration>,
@@ -26,6 +26,7 @@ pub(crate) struct Characters {
 }
 
 /// Steps that some strand is inside.
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub steps: Term,
     /// The places in `steps` that other records refer to, each after the one that it is within.
@@ -45,6 +46,7 @@ pub(crate) struct Position {
 }
 
 /// The declaration of an action, with its variables numbered from the left.
+#[derive(Clone)]
 pub(crate) struct Declaration {
     pub head: Term,
     pub needs: Term,
@@ -55,6 +57,7 @@ pub(crate) struct Declaration {
 }
 
 /// An NPC, or a player whose command is under way.
+#[derive(Clone)]
 pub(crate) struct Character {
     pub name: Term,
     pub events: Vec<Term>,
@@ -63,19 +66,24 @@ pub(crate) struct Character {
     pub setbacks: Vec<Setback>,
     /// The start of its own steps has yet to be reported.
     pub is_new: bool,
+    /// It has a turn once in this many ticks, or with 0, none. Absent, it has one on every tick.
+    pub pace: Option<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Rest {
     pub goal: Term,
     pub until: i64,
 }
 
+#[derive(Clone)]
 pub(crate) struct Setback {
     pub goal: Term,
     pub tick: i64,
     pub reason: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Queue {
     pub name: Term,
     pub priority: f64,
@@ -84,6 +92,7 @@ pub(crate) struct Queue {
     pub strand: Strand,
 }
 
+#[derive(Clone)]
 pub(crate) enum Origin {
     Steps,
     Order,
@@ -91,6 +100,7 @@ pub(crate) enum Origin {
     Reaction { trigger: Term, tick: i64 },
 }
 
+#[derive(Clone)]
 pub(crate) struct Strand {
     /// The callers, outermost first, and then the scope that is running.
     pub scopes: Vec<Scope>,
@@ -102,6 +112,7 @@ pub(crate) struct Strand {
     pub line: Option<Line>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scope {
     pub plan: u32,
     /// The value of each variable of the plan, by its number.
@@ -111,11 +122,13 @@ pub(crate) struct Scope {
     pub call: Option<Term>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Binding {
     pub variable: u32,
     pub value: Term,
 }
 
+#[derive(Clone)]
 pub(crate) struct Frame {
     pub at: u32,
     /// The lengths of its scope's `trail` and `values` on entry.
@@ -124,6 +137,7 @@ pub(crate) struct Frame {
     pub inside: Inside,
 }
 
+#[derive(Clone)]
 pub(crate) enum Inside {
     While { has_used_turn: bool },
     Each { variables: Term, solutions: Vec<Term> },
@@ -137,6 +151,7 @@ pub(crate) enum Inside {
     FindOut { inquiries: Vec<Scope> },
 }
 
+#[derive(Clone)]
 pub(crate) enum Exit {
     Success,
     Failure { reason: Option<String> },
@@ -144,6 +159,7 @@ pub(crate) enum Exit {
     Abandon { frame: u32, found: Vec<Binding> },
 }
 
+#[derive(Clone)]
 pub(crate) enum Doing {
     Nothing,
     Acting,
@@ -168,6 +184,7 @@ pub(crate) enum Doing {
 }
 
 /// An action, with the declaration and the values that were chosen for it.
+#[derive(Clone)]
 pub(crate) struct Choice {
     pub action: Term,
     pub declaration: u32,
@@ -177,22 +194,28 @@ pub(crate) struct Choice {
 }
 
 /// An action that is known to fail: always, or by one declaration with certain values.
+#[derive(Clone)]
 pub(crate) struct Exclusion {
     pub action: Term,
     pub declaration: Option<u32>,
     pub values: Vec<Binding>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Running {
     pub choice: Choice,
     pub turns_left: i64,
     pub ticket: Option<u64>,
     /// Whether it succeeded, once the game has said.
     pub report: Option<bool>,
+    /// The action as it turned out, or why it failed, if the game said that too.
+    pub result: Option<Term>,
+    pub reason: Option<String>,
     pub resources: Vec<Term>,
 }
 
 /// A place in line for claims.
+#[derive(Clone)]
 pub(crate) struct Line {
     pub place: u64,
     pub resources: Vec<Term>,
@@ -200,16 +223,19 @@ pub(crate) struct Line {
 }
 
 /// The claims of the actions that one character ended in the last tick.
+#[derive(Clone)]
 pub(crate) struct Lapsed {
     pub holder: Term,
     pub resources: Vec<Term>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Test {
     pub npc: Term,
     pub result: Verdict,
 }
 
+#[derive(Clone)]
 pub(crate) enum Verdict {
     Running,
     Passed,

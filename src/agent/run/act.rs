@@ -12,7 +12,7 @@ use crate::solver::{Access, Breach, Condition, Fault, Looks, Proof};
 use crate::term::{Node, Term};
 
 impl<'s> Runner<'_, 's, '_> {
-    fn declaration(&self, running: &Running) -> &'s Action {
+    pub(super) fn declaration(&self, running: &Running) -> &'s Action {
         &self.cx.program.actions[running.declaration as usize]
     }
 
@@ -34,10 +34,13 @@ impl<'s> Runner<'_, 's, '_> {
     ) -> Result<&'a Term, Fault> {
         if !matches!(running.action, Term::Compound(_)) {
             let (head, last) = (&self.declaration(running).head.term, &mut self.strand.last_action);
+            // It counts as no work, as it may be only for an event.
+            let work = self.m.work();
             running.action = match self.m.name_call(proof, head, last)? {
                 true => last.clone(),
                 false => self.name_from_values(running, proof)?,
             };
+            self.m.refund(work);
         }
         Ok(&running.action)
     }
@@ -54,7 +57,7 @@ impl<'s> Runner<'_, 's, '_> {
     }
 
     #[inline(never)]
-    fn keep_values(
+    pub(super) fn keep_values(
         &mut self,
         action: &Action,
         running: &mut Running,
@@ -109,8 +112,8 @@ impl<'s> Runner<'_, 's, '_> {
         self.strand.running = Some(running);
         if !is_real {
             return Ok(self.fail_action(&action.needs, "needs", true));
-        } else if action.is_host && self.is_provided(action) {
-            self.hand_to_game();
+        } else if self.cx.is_hosted(action) {
+            return self.hand_to_game(action, proof);
         }
         self.spend_turn(action, proof)
     }
@@ -127,14 +130,6 @@ impl<'s> Runner<'_, 's, '_> {
         self.keep_values(action, running, proof)?;
         running.turns_left = action.duration(self.m, self.cx, &running.bindings)?;
         Ok(!is_real || action.claims.is_empty() || self.take_claims(action, running)?)
-    }
-
-    #[inline(never)]
-    fn hand_to_game(&mut self) {
-        let Some(running) = &mut self.strand.running else { return };
-        let ticket = *running.ticket.insert(self.cx.s.tickets.issue(self.turn.npc()));
-        self.cx.tell_cancellations();
-        self.cx.game.start(ticket, &running.action);
     }
 
     /// Takes all that the action claims, or else waits in line for it.
@@ -161,10 +156,6 @@ impl<'s> Runner<'_, 's, '_> {
         Ok(true)
     }
 
-    fn is_provided(&self, action: &Action) -> bool {
-        action.head.term.functor().is_some_and(|(name, arity)| self.cx.game.provides(name, arity))
-    }
-
     /// A later turn of the running action.
     #[inline(never)]
     pub(super) fn go_on(&mut self) -> Result<Attempt, Fault> {
@@ -177,11 +168,9 @@ impl<'s> Runner<'_, 's, '_> {
         let (program, m) = (self.cx.program, &mut *self.m);
         let Some(running) = &mut self.strand.running else { return Ok(Attempt::Done) };
         let action = &program.actions[running.declaration as usize];
-        let report = self.cx.s.tickets.report(running);
-        if report == Some(false) {
-            let text = format!("the game reported that {} failed", running.action.brief());
-            let refused = running.action.clone();
-            return Ok(self.end_in_failure(Explanation::new(text), Some(refused)));
+        let report = self.cx.s.tickets.report(running).cloned();
+        if let Some(Err(reason)) = report {
+            return Ok(self.fail_in_game(reason));
         }
         let keeps = action.keeps.as_ref().filter(|_| running.has_values);
         let mut standing = Standing::False;
@@ -203,15 +192,14 @@ impl<'s> Runner<'_, 's, '_> {
             }
             self.cx.s.spares.keep_bindings(fresh);
         }
-        if report == Some(true) {
-            let breach = self.complete(action, proof)?;
-            return Ok(breach.map_or(Attempt::Done, |breach| self.fail_at_bound(&breach, proof)));
+        if let Some(Ok(result)) = report {
+            return self.complete_in_game(action, result, proof);
         }
         if standing != Standing::Holds {
             let (test, word) = keeps.map_or((&action.needs, "needs"), |keeps| (keeps, "keeps"));
             return Ok(self.fail_action(test, word, standing == Standing::Seems));
         }
-        if running.ticket.is_some() && !self.is_provided(action) {
+        if running.ticket.is_some() && !self.cx.is_hosted(action) {
             // The world was saved with a game and goes on without one, so `takes` stands in.
             let ticket = self.strand.running.as_mut().and_then(|running| running.ticket.take());
             self.cx.s.tickets.open.retain(|open, _| Some(*open) != ticket);
@@ -220,7 +208,11 @@ impl<'s> Runner<'_, 's, '_> {
     }
 
     #[inline(always)]
-    fn spend_turn(&mut self, action: &Action, proof: &mut Proof) -> Result<Attempt, Fault> {
+    pub(super) fn spend_turn(
+        &mut self,
+        action: &Action,
+        proof: &mut Proof,
+    ) -> Result<Attempt, Fault> {
         let is_last = self.strand.running.as_mut().is_some_and(|running| {
             running.turns_left = (running.turns_left - 1).max(0);
             running.turns_left == 0 && running.ticket.is_none()
@@ -252,7 +244,7 @@ impl<'s> Runner<'_, 's, '_> {
 
     /// Ends the running action because a bound forbids its effects.
     #[cold]
-    fn fail_at_bound(&mut self, breach: &Breach, proof: &mut Proof) -> Attempt {
+    pub(super) fn fail_at_bound(&mut self, breach: &Breach, proof: &mut Proof) -> Attempt {
         self.name_running(proof);
         let name = self.strand.running.as_ref().map(|running| running.action.brief());
         let text = format!("{} failed, as {breach}", name.unwrap_or_default());
@@ -268,16 +260,17 @@ impl<'s> Runner<'_, 's, '_> {
         let excluded = is_unseen.then(|| running.step().way(self.at_fault(test, &running)));
         let (m, program, npc) = (&mut *self.m, self.cx.program, self.turn.npc());
         let name = running.action.brief();
-        let (text, cause) = if is_unseen {
-            let cause = (word == "needs")
-                .then(|| planner::why_not_possible(m, self.cx, program, npc, &running.action));
-            (format!("{name} failed, as its {word} only seemed to hold"), cause)
-        } else {
+        let how = if is_unseen { "only seemed to hold" } else { "stopped holding" };
+        let text = format!("{name} failed, as its {word} {how}");
+        let cause = self.cx.find_cause(m, |cx, m| {
+            if is_unseen {
+                return (word == "needs")
+                    .then(|| planner::why_not_possible(m, cx, program, npc, &running.action));
+            }
             let test = running.bindings.filled(&test.node.term);
-            let cause =
-                self.cx.overlooking_own_claims(|cx| planner::why_false(m, cx, program, npc, &test));
-            (format!("{name} failed, as its {word} stopped holding"), cause)
-        };
+            cx.overlooking_own_claims(|cx| planner::why_false(m, cx, program, npc, &test))
+        });
+        self.cx.count_wording(m);
         self.strand.running = Some(running);
         self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), excluded)
     }
@@ -295,7 +288,11 @@ impl<'s> Runner<'_, 's, '_> {
         part.as_ref().unwrap_or(&test.node).term.variables()
     }
 
-    fn end_in_failure(&mut self, reason: Explanation, excluded: Option<Term>) -> Attempt {
+    pub(super) fn end_in_failure(
+        &mut self,
+        reason: Explanation,
+        excluded: Option<Term>,
+    ) -> Attempt {
         if let Some(running) = self.strand.running.take() {
             let action = self.cx.end_action(self.turn.npc(), running);
             let failed = || EventKind::ActionFailed { action, reason: reason.clone() };

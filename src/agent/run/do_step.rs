@@ -29,6 +29,9 @@ impl Runner<'_, '_, '_> {
             Attempt::Failed(why, _) => Flow::Fail(Reason::Action(why)),
             Attempt::Done => {
                 if let Some(done) = done {
+                    // The game's result has the values that the action started without.
+                    let is_hosted = !done.is_ground() && self.cx.has_hosted(&done);
+                    let done = if is_hosted { self.strand.last_action.clone() } else { done };
                     self.strand.scope.bindings.accept(self.m, &asked.action, &done)?;
                 }
                 self.finish(step)

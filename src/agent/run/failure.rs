@@ -4,12 +4,13 @@ use super::flow::Reason;
 use super::pursue::REPLANS;
 use super::runner::Runner;
 use super::seek::REPEATS;
+use crate::agent::session::Session;
 use crate::agent::state::{Exit, Inside};
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation};
 use crate::program::END;
-use crate::solver::{Access, Looks};
+use crate::solver::{Access, Looks, Machine};
 use crate::term::Term;
 
 impl Runner<'_, '_, '_> {
@@ -36,6 +37,15 @@ impl Runner<'_, '_, '_> {
             None => (self.name.clone(), Span::NOWHERE),
         };
         let mut why = self.word(reason, &step);
+        if !is_caught {
+            self.cx.count_wording(self.m);
+        }
+        // A clean-up may change the world before the queue ends and its failure is reported.
+        let has_cleanup =
+            self.strand.frames.iter().any(|own| matches!(own.inside, Inside::Finally));
+        if has_cleanup || self.cx.wants(Detail::Trace) {
+            self.cx.explain_search(self.m, &mut why);
+        }
         why.place = self.cx.program.sources.label(span, "this step failed").or(why.place);
         let reason = why.clone();
         self.cx.emit(self.m, Detail::Trace, || EventKind::StepFailed { step, reason });
@@ -46,14 +56,21 @@ impl Runner<'_, '_, '_> {
         let (m, npc, program) = (&mut *self.m, self.turn.npc(), self.cx.program);
         let subject = step.args().first().unwrap_or(step);
         let text = match reason {
-            Reason::False => match m.allowing(Access::Read, |m| {
-                m.really(|m| m.breaches_in(self.cx, step).map(|all| all.into_iter().next()))
-            }) {
-                Ok(Some(breach)) => format!("{} failed, as {breach}", step.brief()),
-                _ => format!("{} failed", step.brief()),
-            },
+            Reason::False => {
+                let breaches = self.cx.find_cause(m, |cx, m| {
+                    m.allowing(Access::Read, |m| m.really(|m| m.breaches_in(cx, step).ok()))
+                });
+                match breaches.as_deref() {
+                    Some([breach, ..]) => format!("{} failed, as {breach}", step.brief()),
+                    _ => format!("{} failed", step.brief()),
+                }
+            }
             Reason::Impossible => {
-                return planner::why_not_possible(m, self.cx, program, npc, subject);
+                let find = |cx: &mut Session, m: &mut Machine| {
+                    Some(planner::why_not_possible(m, cx, program, npc, subject))
+                };
+                let short = || Explanation::new(format!("{} is not possible", subject.brief()));
+                return self.cx.find_cause(m, find).unwrap_or_else(short);
             }
             Reason::Action(why) => return *why,
             Reason::NoScript => format!("no script matches {}", step.brief()),
@@ -64,10 +81,7 @@ impl Runner<'_, '_, '_> {
             Reason::OutOfTime => format!("within({}, ...) ran out of time", subject.brief()),
             Reason::NotFound => format!("no inquiry found out that {}", subject.brief()),
             Reason::NoPlan(request, cause) => {
-                let why = self
-                    .cx
-                    .think(|planner, cx| Ok(planner.explain(m, cx, program, &request, cause)));
-                return why.unwrap_or_else(|_| Explanation::new("no plan"));
+                return self.cx.s.planner_mut().headline(m, program, *request, cause);
             }
             Reason::Stuck if step.is("seek", 1) => {
                 format!("{} is stuck: {REPEATS} actions in a row led nowhere new", step.brief())

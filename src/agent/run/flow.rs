@@ -34,6 +34,8 @@ pub(in crate::agent) enum Wake {
     Due,
     /// A change to something that this turn read. Until then each turn would be the same again.
     Change,
+    /// Work for its search, from the budget of this tick or a later one.
+    Search,
 }
 
 /// What comes after a step has done what it can.

@@ -4,7 +4,7 @@ use super::flow::{Flow, Mode, Reason, Wake};
 use super::runner::Runner;
 use crate::agent::Detail;
 use crate::agent::state::{By, Doing, Exit, Frame, Inside};
-use crate::program::{Body, END, StepKind};
+use crate::program::{Body, END, Step, StepKind};
 use crate::solver::{Access, Fault};
 use crate::term::Term;
 
@@ -23,15 +23,17 @@ impl Runner<'_, '_, '_> {
             Inside::Pass(turns) => {
                 let (step, moment) = (frame.step, frame.moment);
                 // A loop with no test goes round in the frame that it has.
-                if let Some(StepKind::While(test, pass)) =
-                    body.steps.get(step as usize).map(|step| &step.kind)
+                if let Some(own @ Step { kind: StepKind::While(test, pass), .. }) =
+                    body.steps.get(step as usize)
                     && test.is_true()
                     && turns != self.strand.turns
                     && self.mode == Mode::Closing
-                    && !self.cx.wants(Detail::Trace)
                 {
                     frame.inside = Inside::Pass(self.strand.turns);
                     self.strand.scope.bindings.undo(moment);
+                    if self.cx.wants(Detail::Trace) {
+                        self.trace(own);
+                    }
                     return Ok(Flow::Go(*pass));
                 }
                 let is_whole = self.strand.frames.len() > self.floor && self.mode == Mode::Turn;

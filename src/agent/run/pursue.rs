@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use super::flow::{Attempt, Flow, Mode, Reason, Wake};
 use super::runner::Runner;
+use super::turn::Searching;
 use crate::agent::session::Session;
 use crate::agent::state::{Doing, Pursuit};
 use crate::agent::{Detail, EventKind};
+use crate::limits::Limit;
 use crate::planner::{self, NoPlan, Plan, Progress, Request, Target};
 use crate::program::{Step, StepKind};
 use crate::solver::{Access, Fault, Machine, Watch};
 
 /// After this many new plans in a row that cost no less than the cheapest so far, it is stuck.
 pub(super) const REPLANS: u32 = 20;
-/// One search has its own limit, but this share of its work counts against the turn if another
-/// follows, so that a turn cannot search without end.
-const SEARCH_SHARE: u64 = 16;
 
 /// What a look ahead read, and whether it is sure to have imagined the real effects.
 struct Grounds {
@@ -131,7 +130,7 @@ impl Runner<'_, '_, '_> {
             let was_paused = pursuit.search.is_some();
             let (progress, grounds) = self.search(pursuit)?;
             let Plan { steps, cost, is_cheapest } = match progress {
-                None => return Ok(Some(Flow::Stop(Wake::NextTurn))),
+                None => return Ok(Some(Flow::Stop(Wake::Search))),
                 Some(Ok(plan)) => plan,
                 Some(Err(_)) if pursuit.avoided.take().is_some() => continue,
                 Some(Err(cause)) => {
@@ -228,7 +227,10 @@ impl Runner<'_, '_, '_> {
         pursuit: &mut Pursuit,
     ) -> Result<(Option<Result<Plan, NoPlan>>, Grounds), Fault> {
         self.turn.progress();
-        self.m.charge(self.turn.search_work / SEARCH_SHARE)?;
+        // Together, the searches of a turn get what one may have, so that they cannot go on for ever.
+        if self.turn.search_work > planner::most_work(&self.m.limits) {
+            return Err(Fault::limit(Limit::TurnWork));
+        }
         let wary = pursuit.avoided.as_ref().map(|avoided| {
             let mut request = pursuit.request.clone();
             request.excluded.push(avoided.clone());
@@ -236,7 +238,16 @@ impl Runner<'_, '_, '_> {
         });
         let (program, request) = (self.cx.program, wary.as_ref().unwrap_or(&pursuit.request));
         let since = self.m.work();
-        let budget = self.turn.deadline.map(|deadline| deadline.saturating_sub(since).max(1));
+        let budget = match self.turn.searching {
+            Searching::ToTheEnd => None,
+            Searching::Until(deadline) => Some(deadline.saturating_sub(since).max(1)),
+            Searching::Later => {
+                let (cause, grounds) = self.look_ahead(|cx, m| {
+                    cx.s.planner.as_mut()?.recall(m, request).filter(|_| pursuit.search.is_none())
+                });
+                return Ok((cause.map(Err), grounds));
+            }
+        };
         let (progress, grounds) = self.look_ahead(|cx, m| match pursuit.search.take() {
             Some((search, answers)) => {
                 cx.s.hooks.host_answers = answers;
@@ -245,7 +256,7 @@ impl Runner<'_, '_, '_> {
             None => cx.think_on(|planner, cx| planner.pursue(m, cx, program, request, budget)),
         });
         let answers = std::mem::take(&mut self.cx.s.hooks.host_answers);
-        self.turn.search_work = self.m.work() - since;
+        self.turn.search_work += self.m.work() - since;
         let result = match progress? {
             Progress::Found(plan) => Some(Ok(plan)),
             Progress::Failed(cause) => Some(Err(cause)),

@@ -6,12 +6,21 @@ use crate::planner::Explanation;
 use crate::solver::{Fault, FaultKind, Machine, Slot};
 use crate::term::Term;
 
+/// How far the searches of a turn may go.
+#[derive(Clone, Copy)]
+pub(in crate::agent) enum Searching {
+    ToTheEnd,
+    /// They pause when the work counter has this reading.
+    Until(u64),
+    /// They wait for older ones to end.
+    Later,
+}
+
 /// It is made when the turn begins, and every strand that runs in the turn shares it.
 pub(in crate::agent) struct Turn<'t> {
     pub name: &'t Slot,
-    /// The reading of the work counter at which a search pauses.
-    pub deadline: Option<u64>,
-    /// The work of the turn's last search, a share of which the next one is charged.
+    pub searching: Searching,
+    /// The work of the turn's searches, which its own limit leaves out.
     pub search_work: u64,
     /// How much the tick had printed when the turn began.
     output_before: u64,
@@ -22,12 +31,12 @@ pub(in crate::agent) struct Turn<'t> {
 
 impl<'t> Turn<'t> {
     #[inline]
-    pub fn begin(m: &mut Machine, name: &'t Slot, deadline: Option<u64>) -> Turn<'t> {
+    pub fn begin(m: &mut Machine, name: &'t Slot, searching: Searching) -> Turn<'t> {
         m.allow(m.limits.turn_work, Limit::TurnWork);
         let output_before = m.output_total;
         Turn {
             name,
-            deadline,
+            searching,
             search_work: 0,
             output_before,
             has_progressed: false,

@@ -1,7 +1,7 @@
 //! Joining a scheduler to a program and a game.
 
+use crate::agent::Game;
 use crate::agent::state::Scheduler;
-use crate::agent::{Game, Ticket};
 use crate::program::{Program, Repertoire};
 use crate::solver::Machine;
 
@@ -25,6 +25,18 @@ impl Scheduler {
         session
     }
 
+    /// A session for an inspection, which has already sent the host predicates where it needs them.
+    pub fn inspecting<'a>(
+        &'a mut self,
+        program: &'a Program,
+        game: Option<&'a mut (dyn Game + '_)>,
+    ) -> Session<'a> {
+        match game {
+            Some(game) => Session { s: self, program, game },
+            None => self.without_game(program),
+        }
+    }
+
     /// A session with no game, which leaves the host predicates where they were last sent.
     pub fn without_game<'a>(&'a mut self, program: &'a Program) -> Session<'a> {
         // A box of `()` allocates nothing, so nothing leaks.
@@ -36,16 +48,5 @@ impl<'a> Session<'a> {
     #[inline(always)]
     pub(in crate::agent) fn repertoire(&self) -> &'a Repertoire {
         &self.program.repertoire
-    }
-
-    /// Takes the game's report on a host action. Returns `false` if it is late or repeated.
-    pub fn report(&mut self, ticket: Ticket, is_success: bool) -> bool {
-        let Some((_, report @ None)) = self.s.tickets.open.get_mut(&ticket) else { return false };
-        *report = Some(is_success);
-        true
-    }
-
-    pub(in crate::agent) fn tell_cancellations(&mut self) {
-        self.s.tickets.cancelled.drain(..).for_each(|ticket| self.game.cancel(ticket));
     }
 }

@@ -18,7 +18,7 @@ const BUILT_INS: [(&str, usize); 9] = [
     ("$note_mover", 3),
 ];
 /// The hook of every host predicate. Those below it are indices into [`BUILT_INS`].
-const HOST: u32 = BUILT_INS.len() as u32;
+pub(super) const HOST: u32 = BUILT_INS.len() as u32;
 
 /// The context of directives, which run before there are NPCs or actions.
 struct Loading<'a>(&'a mut Vec<(u32, Term)>);
@@ -134,18 +134,7 @@ impl Session<'_> {
         if let Some(planner) = &mut self.s.planner {
             planner.forget();
         }
-    }
-
-    pub(in crate::agent) fn route_host_predicates(&mut self, m: &mut Machine) {
-        let routes = &mut self.s.hooks.routes;
-        routes.resize(self.program.host_predicates.len(), false);
-        for (&predicate, route) in self.program.host_predicates.iter().zip(routes) {
-            let (name, arity) = m.indicator(predicate);
-            let is_provided = self.game.provides(&name, arity);
-            if std::mem::replace(route, is_provided) != is_provided {
-                m.set_host_hook(predicate, is_provided.then_some(HOST));
-            }
-        }
+        self.s.inspector = Default::default();
     }
 
     /// Carries out what directives asked of NPCs before there were any.
@@ -202,7 +191,7 @@ impl Session<'_> {
     }
 
     fn intends(&mut self, m: &mut Machine, npc: &Term) -> Result<Vec<Term>, Fault> {
-        self.s.hooks.are_intentions_read = true;
+        self.s.hooks.are_intentions_read |= m.is_recording() && !m.is_inspecting();
         if npc.is_ground() { Signal::Intention(npc) } else { Signal::AnyIntention }.note(m);
         let roster = &self.s.roster;
         let seats: Vec<_> = match npc.is_ground() {
@@ -219,22 +208,6 @@ impl Session<'_> {
             answers.push(Term::compound("intends", [seat.name().clone(), Term::list(actions)]));
         }
         Ok(answers)
-    }
-
-    fn ask_game(&mut self, m: &mut Machine, goal: &Term) -> Result<Vec<Term>, Fault> {
-        if let Some((name, arity)) = goal.functor()
-            && !self.game.provides(name, arity)
-        {
-            let message = format!("the game answers {name}/{arity}, and this call has no game");
-            let help = "pass the game to the query or the search".into();
-            return Err(Fault::script("no-game", message, help));
-        }
-        m.note_volatile();
-        if self.s.planner.is_some() {
-            return Ok(self.game.answer(goal));
-        }
-        let known = self.s.hooks.host_answers.entry(goal.clone());
-        Ok(known.or_insert_with(|| self.game.answer(goal)).clone())
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod handle;
 mod hooks;
+mod host;
+mod inspect;
 mod movers;
 mod population;
 mod possible;

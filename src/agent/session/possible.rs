@@ -159,13 +159,36 @@ impl Session<'_> {
         let mut standing = Standing::False;
         bindings.reset(action.variables.len() as u32);
         if call.pass(m, caller, &action.head.term, bindings, &mut self.s.spares.shared)? {
-            require_arguments(m, action, bindings)?;
+            if !action.is_host {
+                require_arguments(m, action, bindings)?;
+            }
             standing = self.judge(m, &action.needs, bindings)?;
+            if action.is_host && standing != Standing::False && !self.is_hosted(action) {
+                standing = self.stand_in_for_result(m, action, bindings, standing)?;
+            }
         }
         if standing == Standing::False {
             bindings.reset(0);
         }
         Ok(standing)
+    }
+
+    /// With no game to give a host action its results, the script's clauses of the same name do.
+    #[cold]
+    fn stand_in_for_result(
+        &mut self,
+        m: &mut Machine,
+        action: &Action,
+        bindings: &mut Bindings,
+        standing: Standing,
+    ) -> Result<Standing, Fault> {
+        if require_arguments(m, action, bindings).is_err()
+            && m.is_defined(&action.head.term)
+            && !m.prove(self, &Condition::called(&action.head), bindings, Access::Read)?
+        {
+            return Ok(Standing::False);
+        }
+        require_arguments(m, action, bindings).map(|()| standing)
     }
 
     /// Whether `do(action)` could start for `actor` now, claims aside, and why not.
@@ -234,11 +257,18 @@ fn require_arguments(m: &mut Machine, action: &Action, bindings: &Bindings) -> R
             && matches!(bindings.resolve(m, &Term::Var(variable))?, Term::Var(_))
         {
             let name = &action.variables[variable as usize].name;
-            let action = action.head.term.name().unwrap_or_default();
+            let (is_host, action) = (action.is_host, action.head.term.name().unwrap_or_default());
             let message = format!("the argument {name} of the action {action} has no value");
-            let help = "nothing in its needs binds that argument: give it a value, or write \
-                        try in place of do to let the planner choose one";
-            return Err(Fault::script("unbound-argument", message, help.into()));
+            let help = match is_host {
+                true => format!(
+                    "a game would give it as a result; with no game, a fact of {action} with the \
+                     same arguments stands in"
+                ),
+                false => "nothing in its needs binds that argument: give it a value, or write \
+                          try in place of do to let the planner choose one"
+                    .to_owned(),
+            };
+            return Err(Fault::script("unbound-argument", message, help));
         }
     }
     Ok(())

@@ -62,6 +62,11 @@ impl Log {
         std::mem::take(&mut self.events)
     }
 
+    /// Keeps its own memory for the next events, so that a steady run allocates none.
+    pub fn move_events(&mut self, into: &mut Vec<Event>) {
+        into.append(&mut self.events);
+    }
+
     /// Counts the work done since the reading `since` against a goal.
     #[inline]
     pub fn count(&mut self, m: &Machine, npc: &Term, goal: impl FnOnce() -> Term, since: u64) {

@@ -42,11 +42,6 @@ pub(in crate::agent) struct Prospect {
 }
 
 impl Mind {
-    pub fn is_thinking(&self) -> bool {
-        let doing = self.queues.last().map(|queue| &queue.strand.doing);
-        matches!(doing, Some(Doing::Pursuing(pursuit)) if pursuit.search.is_some())
-    }
-
     /// The priority that a goal must beat to start.
     #[inline]
     pub fn bar(&self) -> f64 {

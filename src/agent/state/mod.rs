@@ -1,6 +1,8 @@
 //! All that the NPCs of a world have in progress, as plain data.
 
+mod answers;
 mod cast;
+mod checksum;
 mod claims;
 mod intention;
 mod log;
@@ -20,10 +22,10 @@ pub(super) use intention::Intention;
 pub(super) use memory::{Memory, weight};
 pub(super) use mind::{Mind, Prospect};
 pub(super) use queue::{Cause, Origin, Queue, own_steps};
-pub(super) use roster::Roster;
+pub(super) use roster::{Roster, Searcher};
 pub(crate) use scheduler::Scheduler;
 pub(super) use signal::Signal;
 pub(super) use strand::{
     Doing, Exit, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
 };
-pub(super) use tickets::Tickets;
+pub(super) use tickets::{Ending, Tickets};

@@ -21,9 +21,21 @@ pub(in crate::agent) struct Roster {
     alarms: BTreeSet<(i64, u32)>,
     /// Those whose turn a budget has put off, longest first. They are not also `awake`.
     pub missed: VecDeque<u32>,
-    /// Dormant NPCs that poll, and take their turns all the same for the sake of a trace.
+    /// Those who wait for a search to start or to go on, the longest wait first.
+    pub searchers: VecDeque<Searcher>,
+    /// The last tick left so little for the searchers that they go first in the next.
+    pub are_searchers_due: bool,
+    /// Dormant NPCs that poll. For the sake of a trace they take their turns all the same, in ticks
+    /// that have no budget.
     pub traced: Vec<u32>,
     woken: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::agent) struct Searcher {
+    pub seat: u32,
+    /// The work of its turns since it began to wait.
+    pub work: u64,
 }
 
 pub(in crate::agent) struct Seat {
@@ -35,7 +47,11 @@ pub(in crate::agent) struct Seat {
     /// The last tick on which it had a turn, or on which it was spawned.
     pub last_tick: i64,
     alarm: Option<i64>,
+    /// It has a turn once in this many ticks, or with 0, none.
+    pub pace: u32,
     pub has_missed: bool,
+    /// It is among the [`Roster::searchers`].
+    pub is_searching: bool,
     pub is_dormant: bool,
 }
 
@@ -43,6 +59,13 @@ impl Seat {
     #[inline]
     pub fn name(&self) -> &Term {
         self.name.term()
+    }
+
+    /// The first tick from `now` on that its pace gives it a turn. The name picks which of every
+    /// few ticks that is, so a crowd is spread over them.
+    pub fn next_turn(&self, now: i64) -> Option<i64> {
+        let phase = self.name().fingerprint().checked_rem(self.pace.into())? as i64;
+        Some(now.saturating_add((phase - now).rem_euclid(self.pace.into())))
     }
 }
 
@@ -83,7 +106,9 @@ impl Roster {
             mind: Some(mind),
             last_tick: now,
             alarm: None,
+            pace: 1,
             has_missed: false,
+            is_searching: false,
             is_dormant: false,
         }));
         self.awake.resize(self.seats.len().div_ceil(64), 0);
@@ -93,6 +118,7 @@ impl Roster {
 
     pub fn remove(&mut self, m: &mut Machine, id: u32) -> Option<Seat> {
         self.set_alarm(id, None);
+        self.note_search(id, None);
         let seat = self.seats.get_mut(id as usize)?.take()?;
         self.by_name.remove(seat.name());
         self.put_to_sleep(id);
@@ -126,15 +152,49 @@ impl Roster {
     }
 
     /// Wakes all who have a reason to take a turn on the tick that begins.
-    pub fn wake_for_tick(&mut self, m: &mut Machine) {
+    pub fn wake_for_tick(&mut self, m: &mut Machine, is_budgeted: bool) {
         while let Some(&(tick, id)) = self.alarms.first()
             && tick <= m.now
         {
             self.set_alarm(id, None);
             self.wake(id);
         }
-        self.woken.append(&mut self.traced);
+        if !is_budgeted {
+            self.woken.append(&mut self.traced);
+            self.woken.extend(self.searchers.iter().map(|searcher| searcher.seat));
+        }
         self.wake_readers(m);
+    }
+
+    /// Starts or ends the turns that [`Roster::traced`] is for.
+    pub fn trace_pollers(&mut self, is_traced: bool) {
+        let polls = |seat: &Seat| seat.mind.as_ref().is_some_and(|mind| mind.may_be_polling);
+        let pollers = self.seats().filter(|(_, seat)| is_traced && seat.is_dormant && polls(seat));
+        self.traced = pollers.map(|(id, _)| id).collect();
+    }
+
+    /// Keeps an NPC among the searchers, after a turn of this much work. With `None` it leaves them.
+    pub fn note_search(&mut self, id: u32, work: Option<u64>) {
+        let Some(seat) = self.seat_mut(id) else { return };
+        let was_searching = std::mem::replace(&mut seat.is_searching, work.is_some());
+        let place = was_searching.then(|| self.searchers.iter().position(|own| own.seat == id));
+        match (place.flatten(), work) {
+            (Some(place), Some(work)) => self.searchers[place].work += work,
+            (Some(place), None) => _ = self.searchers.remove(place),
+            (None, Some(work)) => self.searchers.push_back(Searcher { seat: id, work }),
+            (None, None) => {}
+        }
+    }
+
+    /// Whether an NPC that is awake may have a turn on this tick. If not, it sleeps until it may.
+    #[inline(never)]
+    pub fn keeps_pace(&mut self, id: u32, now: i64) -> bool {
+        let next = self.seat(id).and_then(|seat| seat.next_turn(now));
+        if next != Some(now) {
+            self.put_to_sleep(id);
+            self.set_alarm(id, next);
+        }
+        next == Some(now)
     }
 
     /// The first NPC at or after `from` that is awake.
@@ -213,7 +273,10 @@ impl Roster {
 
     /// Whether no NPC will ever wake of its own accord.
     pub fn is_still(&self) -> bool {
-        self.alarms.is_empty() && self.missed.is_empty() && self.next_awake(0).is_none()
+        self.alarms.is_empty()
+            && self.missed.is_empty()
+            && self.searchers.is_empty()
+            && self.next_awake(0).is_none()
     }
 
     /// Takes the roster apart, and ends its subscriptions.
@@ -228,18 +291,22 @@ impl Roster {
         if self.seats.len() <= 2 * self.count() + 64 {
             return;
         }
-        let old = std::mem::take(self);
-        (0..old.seats.len() as u32).for_each(|id| m.unsubscribe(id));
-        let name_of = |id: &u32| old.seat(*id).map(|seat| seat.name().clone());
-        let missed: Vec<Term> = old.missed.iter().filter_map(name_of).collect();
-        for Seat { name, events, mind, last_tick, .. } in old.seats.into_iter().flatten() {
-            let id = self.add(name.into_term(), mind.unwrap_or_default(), last_tick);
-            if let Some(seat) = self.seat_mut(id) {
-                seat.events = events;
-            }
+        let Roster { seats, missed, searchers, are_searchers_due, .. } = std::mem::take(self);
+        let mut numbers = Vec::with_capacity(seats.len());
+        for (old, seat) in (0..).zip(seats) {
+            m.unsubscribe(old);
+            numbers.push(seat.map(|Seat { name, events, mind, last_tick, pace, .. }| {
+                let id = self.add(name.into_term(), mind.unwrap_or_default(), last_tick);
+                if let Some(seat) = self.seat_mut(id) {
+                    (seat.events, seat.pace) = (events, pace);
+                }
+                id
+            }));
         }
-        for name in &missed {
-            self.find(name).into_iter().for_each(|id| self.put_off(id));
+        missed.into_iter().filter_map(|id| numbers[id as usize]).for_each(|id| self.put_off(id));
+        for Searcher { seat, work } in searchers {
+            numbers[seat as usize].into_iter().for_each(|id| self.note_search(id, Some(work)));
         }
+        self.are_searchers_due = are_searchers_due;
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::answers::StableAnswers;
 use super::cast::Cast;
 use super::claims::Claims;
 use super::intention::Intention;
@@ -13,7 +14,7 @@ use super::mind::Mind;
 use super::roster::Roster;
 use super::strand::{HostAnswers, Running};
 use super::tickets::Tickets;
-use crate::agent::{Detail, Event};
+use crate::agent::{Detail, Event, Ticket};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::{Explanation, Planner};
 
@@ -36,6 +37,11 @@ pub(crate) struct Scheduler {
     pub(in crate::agent) spares: Spares,
     /// It is lent out for the length of a search.
     pub(in crate::agent) planner: Option<Box<Planner>>,
+    /// The planner for the host's questions, and the [`Hooks::routes`] that it last worked with.
+    /// What it learns must not make the NPCs' own searches cheaper.
+    pub(in crate::agent) inspector: (Option<Box<Planner>>, Vec<bool>),
+    /// Whether the latest tick has a budget.
+    pub(in crate::agent) is_budgeted: bool,
     /// For each list of reactions that is some NPC's, those reactions by their events.
     pub(in crate::agent) reactions: FxHashMap<Box<[u32]>, Arc<PatternIndex>>,
     /// The players whose command is still under way.
@@ -71,6 +77,7 @@ pub(in crate::agent) struct Hooks {
     /// How many such claims it has come across.
     pub own_claims_met: u64,
     pub host_answers: HostAnswers,
+    pub stable_answers: StableAnswers,
     /// For each host predicate, whether it goes to the game.
     pub routes: Vec<bool>,
     /// The calls of `spawn`, `despawn` and `notify` that directives made.
@@ -87,6 +94,7 @@ impl Default for Hooks {
             overlooks_own_claims: false,
             own_claims_met: 0,
             host_answers: HostAnswers::default(),
+            stable_answers: StableAnswers::default(),
             routes: Vec::new(),
             early: Vec::new(),
         }
@@ -146,6 +154,31 @@ impl Scheduler {
         self.roster.seats().map(|(_, seat)| seat.name())
     }
 
+    /// The NPCs whose turn a budget has put off, in the order in which they will have it.
+    pub fn missed(&self) -> impl Iterator<Item = &Term> {
+        self.roster.missed.iter().filter_map(|id| Some(self.roster.seat(*id)?.name()))
+    }
+
+    /// The NPCs that wait for a search to start or to go on, the longest wait first.
+    pub fn searching(&self) -> impl Iterator<Item = &Term> {
+        self.roster.searchers.iter().filter_map(|own| Some(self.roster.seat(own.seat)?.name()))
+    }
+
+    /// Each host action that the game has yet to report on, with its ticket and its actor.
+    pub fn open_tickets(&self) -> Vec<(Ticket, Term, Term)> {
+        let open = self.tickets.open.iter().filter(|(_, (_, ending))| ending.is_none());
+        let mut all = Vec::new();
+        for (&ticket, (actor, _)) in open {
+            let players = self.players.iter().filter(|(name, _)| name == actor);
+            let minds = self.roster.mind(actor).into_iter().chain(players.map(|(_, mind)| mind));
+            let running = minds.flat_map(|mind| &mind.queues).flat_map(|own| &own.strand.running);
+            let own = running.filter(|running| running.ticket == Some(ticket));
+            all.extend(own.map(|running| (ticket, actor.clone(), running.action.renumbered())));
+        }
+        all.sort_unstable_by_key(|(ticket, ..)| *ticket);
+        all
+    }
+
     /// Whether nothing more can happen, unless the host changes something.
     pub fn is_idle(&self, m: &Machine) -> bool {
         self.roster.is_still()
@@ -166,7 +199,7 @@ impl Scheduler {
 
     pub fn set_detail(&mut self, detail: Detail) {
         self.log.detail = detail;
-        self.roster.wake_all();
+        self.roster.trace_pollers(detail >= Detail::Trace);
     }
 
     pub fn detail(&self) -> Detail {
@@ -177,6 +210,12 @@ impl Scheduler {
     pub fn take_events(&mut self, m: &mut Machine) -> Vec<Event> {
         self.log.flush(m);
         self.log.take_events()
+    }
+
+    /// As [`Scheduler::take_events`], onto the end of the host's own list.
+    pub fn move_events(&mut self, m: &mut Machine, into: &mut Vec<Event>) {
+        self.log.flush(m);
+        self.log.move_events(into);
     }
 
     /// The status that a step gave to `halt`, if one has.

@@ -13,6 +13,8 @@ pub(in crate::agent) enum Signal<'a> {
     /// What this NPC intends.
     Intention(&'a Term),
     AnyIntention,
+    /// The game's answers to this goal of a stable host predicate.
+    Answer(&'a Term),
 }
 
 impl Signal<'_> {
@@ -24,6 +26,7 @@ impl Signal<'_> {
             Signal::Place(place) => mix(3, place),
             Signal::Intention(npc) => mix(4, npc.fingerprint()),
             Signal::AnyIntention => 5,
+            Signal::Answer(goal) => mix(6, goal.fingerprint()),
         }
     }
 

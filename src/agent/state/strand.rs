@@ -18,7 +18,8 @@ pub(in crate::agent) struct Strand {
     pub at: u32,
     pub doing: Doing,
     pub running: Option<Box<Running>>,
-    /// The last action that a `do` started. Its term serves again if the next is the same.
+    /// The last action that a `do` started, or that the game finished, with its results. Its term
+    /// serves again if the next is the same.
     pub last_action: Term,
     /// Its place in line, while an action waits for a claim.
     pub place: Option<u64>,

@@ -6,11 +6,15 @@ use super::strand::{Running, Strand};
 use crate::agent::Ticket;
 use crate::term::Term;
 
+/// How a host action ended: well, perhaps with the action as it turned out, or badly, perhaps with
+/// the game's reason.
+pub(crate) type Ending = Result<Option<Term>, Option<String>>;
+
 #[derive(Default)]
 pub(in crate::agent) struct Tickets {
     pub last: u64,
     /// Each open ticket's NPC, and the game's report if it has come.
-    pub open: FxHashMap<Ticket, (Term, Option<bool>)>,
+    pub open: FxHashMap<Ticket, (Term, Option<Ending>)>,
     /// Those that the game has yet to hear are cancelled.
     pub cancelled: Vec<Ticket>,
 }
@@ -28,10 +32,10 @@ impl Tickets {
         strand.running.as_ref().is_some_and(|running| self.report(running).is_some())
     }
 
-    /// Whether the action succeeded, once the game has said.
+    /// How the action ended, once the game has said.
     #[inline]
-    pub fn report(&self, running: &Running) -> Option<bool> {
-        self.open.get(&running.ticket?)?.1
+    pub fn report(&self, running: &Running) -> Option<&Ending> {
+        self.open.get(&running.ticket?)?.1.as_ref()
     }
 
     /// Closes a ticket. The game hears that it is cancelled, unless it has reported on it.

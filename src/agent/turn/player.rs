@@ -2,6 +2,7 @@
 
 use super::thinker::{Occasion, take_turn};
 use crate::agent::Detail;
+use crate::agent::run::Searching;
 use crate::agent::session::Session;
 use crate::agent::state::{Mind, Origin, Queue};
 use crate::diagnostic::Span;
@@ -62,7 +63,7 @@ pub(super) fn player_turns(cx: &mut Session, m: &mut Machine) {
 }
 
 fn player_turn(cx: &mut Session, m: &mut Machine, player: Term, mut mind: Mind) {
-    let occasion = Occasion { events: Vec::new(), deadline: None, is_player: true };
+    let occasion = Occasion { events: Vec::new(), searching: Searching::ToTheEnd, is_player: true };
     take_turn(cx, m, &player.clone().into(), &mut mind, occasion);
     if !mind.queues.is_empty() {
         cx.s.players.push((player, mind));

@@ -1,6 +1,6 @@
 //! One turn: guards, reactions, and then goals and the top queue until the turn is used.
 
-use crate::agent::run::{Mode, Ran, Runner, Turn, Wake};
+use crate::agent::run::{Mode, Ran, Runner, Searching, Turn, Wake};
 use crate::agent::session::Session;
 use crate::agent::state::{Exit, Intention, Mind, Origin, Queue};
 use crate::agent::{Detail, EventKind};
@@ -25,13 +25,12 @@ pub(super) struct Thinker<'t, 's> {
 pub(super) struct Occasion {
     /// The events in the NPC's buffer.
     pub events: Vec<Term>,
-    /// The reading of the work counter at which a search pauses.
-    pub deadline: Option<u64>,
+    pub searching: Searching,
     /// A player has no goals, and the end of its command is not reported.
     pub is_player: bool,
 }
 
-/// Takes a turn. Returns what the NPC then waits for, and the work of its last search.
+/// Takes a turn. Returns what the NPC then waits for, and the work of its searches.
 #[inline(always)]
 pub(super) fn take_turn(
     cx: &mut Session,
@@ -41,7 +40,7 @@ pub(super) fn take_turn(
     occasion: Occasion,
 ) -> (Wake, u64) {
     m.looking(Viewpoint::of(name.clone(), Access::Full), |m| {
-        let turn = Turn::begin(m, name, occasion.deadline);
+        let turn = Turn::begin(m, name, occasion.searching);
         cx.begin(m, mind);
         let mut thinker = Thinker { cx, m, turn, mind, started: Vec::new() };
         let wake = thinker.think_and_act(occasion);
@@ -147,7 +146,12 @@ impl Thinker<'_, '_> {
                 return cx.emit(m, Detail::Actions, || EventKind::GoalDone { goal });
             }
         };
-        let reason = reason.map_or_else(|| Explanation::new("a step failed"), |reason| *reason);
+        let mut reason = reason.map_or_else(|| Explanation::new("a step failed"), |reason| *reason);
+        let earlier = mind.setbacks.iter().position(|(name, ..)| *name == goal);
+        let detail = if earlier.is_some() || is_error { Detail::Actions } else { Detail::Output };
+        if cx.wants(detail) {
+            cx.explain_search(m, &mut reason);
+        }
         match origin {
             Origin::Steps => cx.end_test(npc, || Err(reason.clone())),
             Origin::Goal(cause) => {
@@ -155,8 +159,6 @@ impl Thinker<'_, '_> {
             }
             _ => {}
         }
-        let earlier = mind.setbacks.iter().position(|(name, ..)| *name == goal);
-        let detail = if earlier.is_some() || is_error { Detail::Actions } else { Detail::Output };
         cx.s.log.unreported_failures += u64::from(!is_error && !cx.wants(detail));
         cx.emit(m, detail, || match is_error {
             true => EventKind::GoalCancelled { goal: goal.clone() },

@@ -2,15 +2,14 @@
 
 use super::thinker::{Occasion, take_turn};
 use crate::agent::Detail;
-use crate::agent::run::Wake;
+use crate::agent::run::{Searching, Wake};
 use crate::agent::session::Session;
 use crate::agent::state::Mind;
 use crate::solver::{Machine, Watch};
 
-/// Gives the NPC in this seat a turn, in which a search pauses when the work counter reads
-/// `deadline`.
+/// Gives the NPC in this seat a turn.
 #[inline(never)]
-pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: Option<u64>) {
+pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, searching: Searching) {
     let Some(seat) = cx.s.roster.seat_mut(id) else { return };
     let Some(mut mind) = seat.mind.take() else { return };
     m.expect(&mut seat.name);
@@ -21,7 +20,7 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: 
     }
     cx.s.totals.events -= events.len() as u64;
     let (reads, since) = (mind.may_be_polling.then(|| m.begin_reads()), m.work());
-    let occasion = Occasion { events, deadline, is_player: false };
+    let occasion = Occasion { events, searching, is_player: false };
     let (wake, search_work) = take_turn(cx, m, &name, &mut mind, occasion);
     let watch = reads.map(|reads| Box::new(m.end_reads(reads)));
     mind.may_be_polling = wake == Wake::Change;
@@ -35,6 +34,9 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, deadline: 
         }
         if let Some(seat) = cx.s.roster.seat_mut(id) {
             (seat.mind, seat.is_dormant) = (Some(mind), is_asleep);
+            if seat.is_searching | (wake == Wake::Search) {
+                cx.s.roster.note_search(id, (wake == Wake::Search).then(|| m.work() - since));
+            }
         }
     }
     cx.s.roster.wake_readers(m);
@@ -68,7 +70,7 @@ fn fall_asleep(
     watches().flatten().for_each(|watch| m.subscribe(watch, id));
     roster.set_alarm(id, alarm);
     roster.put_to_sleep(id);
-    if is_polling && cx.wants(Detail::Trace) {
+    if is_polling && cx.wants(Detail::Trace) && !cx.s.is_budgeted {
         cx.s.roster.traced.push(id);
     }
     true

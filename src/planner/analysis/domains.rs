@@ -266,7 +266,8 @@ impl Source {
 
     fn refresh(&mut self, prover: &mut Prover) -> Result<&[Term], Fault> {
         let machine = &mut *prover.machine;
-        let stamp = (!machine.is_hidden(self.predicate)).then(|| machine.stamp(self.predicate));
+        let stamp =
+            machine.stamp_as_read(self.predicate).filter(|_| !machine.is_hidden(self.predicate));
         machine.note_predicate(self.predicate);
         if stamp.is_none() || stamp != self.stamp {
             let mut fresh = 0;

@@ -23,7 +23,7 @@ pub(super) use compile::Purpose;
 pub(super) use domains::{Domain, Domains};
 pub(super) use form::{Native, conjuncts};
 pub(super) use reads::{Rules, Sense, is_affected};
-pub(super) use relevance::{Entry, Finder, Relevance};
+pub(super) use relevance::{Entry, Finder, Findings, Relevance};
 
 use super::prover::Prover;
 use crate::solver::{Fault, PredId};

@@ -118,7 +118,7 @@ impl Rules {
                     continue;
                 }
                 reading.volatile |=
-                    matches!(kind, Kind::Host) || machine.is_hidden(literal.predicate);
+                    machine.is_volatile(literal.predicate) || machine.is_hidden(literal.predicate);
                 if !is_direct {
                     if !seen.insert((literal.predicate, literal.sense)) {
                         continue;

@@ -8,7 +8,7 @@ mod present;
 mod reasons;
 mod trials;
 
-pub(super) use obstacles::explain;
+pub(super) use obstacles::{explain, headline};
 pub(crate) use present::{why_false, why_not_possible, why_vetoed};
 
 use super::Explanation;

@@ -18,11 +18,12 @@ use crate::planner::prover::Prover;
 use crate::planner::question::{declarations, with_actor};
 use crate::planner::request::{NoPlan, Request, Target, as_goal};
 use crate::program::{Action, Effect, Program};
-use crate::solver::{Context, Kind, Machine};
+use crate::solver::{Context, Kind, Machine, NoHooks};
 use crate::term::{Node, Term};
 
 const DEEPEST: usize = 20;
 const MOST_LINES: usize = 30;
+const NO_WAY: &str = "no sequence of actions leads to it";
 
 /// Why `request` has no plan, as a tree whose leaves name what stood in the way.
 pub(in crate::planner) fn explain(
@@ -36,7 +37,7 @@ pub(in crate::planner) fn explain(
     Prover::new(machine, context, program).searching(&request.actor, |prover| {
         let trials = Trials::new(prover, request, failure);
         let mut inquest = Inquest { trials, failure, seen: FxHashMap::default() };
-        let (wanted, reasons) = match &request.target {
+        let reasons = match &request.target {
             Target::Goals(goals) => inquest.goals(prover, &as_goal(goals)),
             Target::Action(action) => inquest.order(prover, &with_actor(action, &request.actor)),
         };
@@ -48,13 +49,40 @@ pub(in crate::planner) fn explain(
             causes = inquest.trials.valueless(prover);
         }
         if let NoPlan::Limit(busiest) = failure {
-            causes.insert(0, gave_up(prover, busiest, is_quick || program.plans_quickly));
+            causes.insert(0, gave_up(prover, busiest, is_quick));
         } else if causes.is_empty() {
-            causes.push(Explanation::new("no sequence of actions leads to it"));
+            causes.push(Explanation::new(NO_WAY));
         }
-        let text = format!("no plan for {}: {wanted}", request.actor.brief());
-        line(prover, text, request.span).because(causes)
+        first_line(prover, request).because(causes)
     })
+}
+
+/// What [`explain`] can say without searching again.
+pub(in crate::planner) fn headline(
+    machine: &mut Machine,
+    program: &Program,
+    request: Request,
+    failure: NoPlan,
+    is_quick: bool,
+) -> Explanation {
+    let context = &mut NoHooks;
+    let prover = &Prover::new(machine, context, program);
+    let cause = match failure {
+        NoPlan::Limit(busiest) => gave_up(prover, busiest, is_quick),
+        NoPlan::Impossible => Explanation::new(NO_WAY),
+    };
+    let line = first_line(prover, &request).because([cause]);
+    Explanation { unexplained: Some(Box::new((request, failure))), ..line }
+}
+
+fn first_line(prover: &Prover, request: &Request) -> Explanation {
+    let wanted = match &request.target {
+        Target::Goals(goals) => {
+            shown(&conjuncts(&as_goal(goals)).into_iter().map(|own| own.term).collect::<Vec<_>>())
+        }
+        Target::Action(action) => with_actor(action, &request.actor).brief(),
+    };
+    line(prover, format!("no plan for {}: {wanted}", request.actor.brief()), request.span)
 }
 
 /// What to say of a search that reached its limit. `busiest` made most of its states.
@@ -66,7 +94,7 @@ fn gave_up(prover: &Prover, busiest: [Option<u32>; 3], is_quick: bool) -> Explan
         let name = head.term.functor().map(|(name, arity)| Term::indicator(name, arity).brief());
         line(prover, format!("{} made many of the states", name.unwrap_or_default()), head.span())
     };
-    let cure = Explanation::new(match is_quick {
+    let cure = Explanation::new(match is_quick || prover.program.plans_quickly {
         true => "the goal may be impossible; if it is not, split it into smaller achieve steps",
         false => "if a good plan will do in place of the cheapest, add :- planning(quick).",
     });
@@ -81,17 +109,16 @@ struct Inquest<'a> {
 }
 
 impl Inquest<'_> {
-    fn goals(&mut self, prover: &mut Prover, goal: &Node) -> (String, Vec<Reason>) {
+    fn goals(&mut self, prover: &mut Prover, goal: &Node) -> Vec<Reason> {
         let members = conjuncts(goal);
         let terms: Vec<_> = members.iter().map(|member| member.term.clone()).collect();
-        let reasons = match self.obstacle(prover, &members, 1) {
+        match self.obstacle(prover, &members, 1) {
             Some(whole) if whole.goals == terms && whole.remark.is_empty() => whole.causes,
             obstacle => obstacle.map(|obstacle| obstacle.of(prover, "it")).into_iter().collect(),
-        };
-        (shown(&terms), reasons)
+        }
     }
 
-    fn order(&mut self, prover: &mut Prover, wanted: &Term) -> (String, Vec<Reason>) {
+    fn order(&mut self, prover: &mut Prover, wanted: &Term) -> Vec<Reason> {
         let (mut reasons, mut is_declared) = (Vec::new(), false);
         for &declaration in declarations(prover, wanted) {
             let action = &prover.program.actions[declaration as usize];
@@ -104,7 +131,7 @@ impl Inquest<'_> {
         if !is_declared {
             reasons.push(telling(Explanation::new("no action is declared that matches it")));
         }
-        (wanted.brief(), reasons)
+        reasons
     }
 
     /// One of `members` that is out of reach by itself, or else a few that are together.

@@ -39,11 +39,11 @@ impl<'a> Trials<'a> {
     pub fn new(prover: &Prover, request: &'a Request, failure: NoPlan) -> Trials<'a> {
         let mut kept = Kept::default();
         kept.review(prover.machine, true);
-        kept.is_quick = true;
+
         let most_work =
             if failure == NoPlan::Impossible { WORK_IF_IMPOSSIBLE } else { WORK_IF_UNDECIDED };
         let mut course = Course::default();
-        course.is_trial = true;
+        (course.is_trial, course.is_quick) = (true, true);
         Trials { request, kept, course, reached: FxHashMap::default(), work: 0, most_work }
     }
 
@@ -57,8 +57,10 @@ impl<'a> Trials<'a> {
         }
         prover.allow_a_turn();
         let (Trials { kept, course, most_work, .. }, start) = (&mut *self, prover.machine.work());
-        let answer = kept.begin(prover, request, course).and_then(|mut setting| {
-            kept.advance(prover, &mut setting, request, course, Some(*most_work / SHARES))
+        let answer = kept.begin(prover, request).and_then(|mut stage| {
+            kept.prepare(prover, (&mut stage, course), request, u64::MAX)?;
+            let deadline = prover.machine.work() + *most_work / SHARES;
+            kept.advance(prover, (&mut stage, course), request, deadline)
         });
         self.work += LEAST_WORK.max(prover.machine.work() - start);
         Some(answer.ok()?.unwrap_or(Err(NoPlan::Limit([None; 3]))))
@@ -111,7 +113,9 @@ impl<'a> Trials<'a> {
     /// A line for each free argument of a relevant action that has no value to take.
     pub fn valueless(&mut self, prover: &mut Prover) -> Vec<Explanation> {
         prover.allow_a_turn();
-        let Ok(setting) = self.kept.begin(prover, self.request, &mut self.course) else {
+        let Ok(mut stage) = self.kept.begin(prover, self.request) else { return Vec::new() };
+        let search = (&mut stage, &mut self.course);
+        let Ok(Some(setting)) = self.kept.prepare(prover, search, self.request, u64::MAX) else {
             return Vec::new();
         };
         let is_empty =

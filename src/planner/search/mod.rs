@@ -23,7 +23,7 @@ use super::kept::Setting;
 use super::prover::Prover;
 use super::question::Question;
 use super::request::{NoPlan, Plan, Request};
-use crate::limits::Limit;
+use crate::limits::{Limit, Limits};
 use crate::solver::Fault;
 use guide::Guide;
 use quick::Quick;
@@ -41,11 +41,18 @@ const EFFORT_TO_PROVE: u64 = 1 << 17;
 
 type Answer = Result<Plan, NoPlan>;
 
+/// The work that one search may do.
+pub(crate) fn most_work(limits: &Limits) -> u64 {
+    limits.search_states.saturating_mul(WORK_FOR_A_STATE).saturating_add(limits.turn_work)
+}
+
 /// How far a search has come. Its buffers serve one search after another.
 #[derive(Default)]
 pub(super) struct Course {
     /// Its searches are those of an explanation. They are mostly hopeless, and are remembered with it.
     pub is_trial: bool,
+    /// A good plan will do.
+    pub is_quick: bool,
     scratch: Scratch,
     blind: Space,
     informed: Space,
@@ -83,7 +90,6 @@ struct Tally {
     guided: u64,
     /// No plan costs less.
     bound: f64,
-    is_quick: bool,
     has_begun: bool,
     /// A lane was closed for the limit on states.
     is_out_of_states: bool,
@@ -93,14 +99,13 @@ struct Tally {
 }
 
 impl Course {
-    pub fn begin(&mut self, question: &Question, most_cost: f64, optimise: bool, is_quick: bool) {
+    pub fn begin(&mut self, question: &Question, most_cost: f64, optimise: bool) {
         self.scratch.clear();
         self.blind.begin(question, Manner::Blind, most_cost);
         (self.quick, self.guidance) =
             (None, if optimise { Guidance::NotYet } else { Guidance::Gone });
         self.tally = Tally {
-            is_closed: [false, !optimise, !(optimise && is_quick)],
-            is_quick,
+            is_closed: [false, !optimise, !(optimise && self.is_quick)],
             ..Tally::default()
         };
     }
@@ -134,28 +139,30 @@ impl Course {
             + self.scratch.bytes()
     }
 
-    /// Searches until there is an answer, or until `budget` is spent.
+    /// Searches until there is an answer, or until the work counter reads `deadline`.
     pub fn advance(
         &mut self,
         prover: &mut Prover,
         task: &mut Task,
         request: &Request,
         setting: &Setting,
-        budget: Option<u64>,
+        deadline: u64,
     ) -> Result<Option<Answer>, Fault> {
         task.align(prover.machine, setting);
         let limits = &prover.machine.limits;
-        let most_work =
-            limits.search_states.saturating_mul(WORK_FOR_A_STATE).saturating_add(limits.turn_work);
-        let (start, size, work_left) =
-            (prover.machine.work(), task.bytes(), most_work.saturating_sub(self.tally.work));
+
+        let (start, size, work_left) = (
+            prover.machine.work(),
+            task.bytes(),
+            most_work(limits).saturating_sub(self.tally.work),
+        );
         // States are addressed by 32 bits.
         let room =
             (limits.memory_bytes.min(u32::MAX.into()) as usize).saturating_sub(self.tally.growth);
 
         let mut scratch = std::mem::take(&mut self.scratch);
         let mut walker = Walker::new(prover, task, request, setting, &mut scratch);
-        walker.deadline = start.saturating_add(budget.map_or(work_left, |own| own.min(work_left)));
+        walker.deadline = start.saturating_add(work_left).min(deadline.max(start + 1));
         walker.ceiling = size.saturating_add(room);
         let mut answer = self.take_turns(&mut walker);
         if matches!(answer, Ok(None)) && walker.prover.machine.work() - start >= work_left {
@@ -171,7 +178,7 @@ impl Course {
         self.tally.growth += task.bytes().saturating_sub(size);
         if !matches!(answer, Ok(None)) {
             setting.question.relevance.note(
-                prover.machine,
+                prover,
                 &setting.cast,
                 self.is_trial || !matches!(answer, Ok(Some(Ok(_)))),
             )?;
@@ -290,7 +297,7 @@ impl Course {
             }
         };
         let route = Route::new(walker, space.path())?;
-        if !(self.tally.is_quick && route.has_free_action()) {
+        if !(self.is_quick && route.has_free_action()) {
             return Ok(Some(route.plan(walker, true)));
         }
         (self.tally.bound, self.quick) =

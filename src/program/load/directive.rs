@@ -131,7 +131,12 @@ impl Loading<'_> {
             "dynamic" | "discontiguous" | "multifile" | "host_predicate" | "host_action" => {
                 for indicator in goal.arg(0).sequence() {
                     match parse_indicator(&indicator.term) {
-                        Some(name) => self.announce(word, name, indicator.span(), whole),
+                        Some(name) => {
+                            if args.len() == 2 && word == "host_predicate" {
+                                self.set_host_options(&name, &goal.arg(1));
+                            }
+                            self.announce(word, name, indicator.span(), whole)
+                        }
                         None => self.report.add(bad_indicator(word, &indicator)),
                     }
                 }
@@ -171,6 +176,32 @@ impl Loading<'_> {
         }
     }
 
+    /// Reads the list of `:- host_predicate(Name/Arity, [cost(50), stable]).` Options add to those
+    /// of earlier directives, so a mod cannot make a predicate cheaper than the game said.
+    fn set_host_options(&mut self, name: &Key, list: &Node) {
+        for option in list.sequence() {
+            let options = self.program.host_options.entry(name.clone()).or_default();
+            match option.term.parts() {
+                Some(("cost", [Term::Int(cost @ 0..)])) => {
+                    options.cost = options.cost.max(cost.unsigned_abs())
+                }
+                Some(("stable", [])) => {
+                    options.is_stable = true;
+                    let predicate = self.machine.predicate(&name.0, name.1);
+                    self.machine.declare_stable(predicate);
+                }
+                _ => self.report.add(
+                    Diagnostic::error("bad-directive", "this is not an option of a host predicate")
+                        .label(option.span(), "expected stable, or cost with a whole number")
+                        .help(format!(
+                            "write it as :- host_predicate({}, [cost(50), stable]).",
+                            shown(name)
+                        )),
+                ),
+            }
+        }
+    }
+
     fn announce(&mut self, word: &str, name: Key, span: Span, whole: Span) {
         if word == "host_action" {
             self.program.text.host_actions.insert(name, span);
@@ -197,6 +228,7 @@ pub(in crate::program) const DECLARATIVE: &[(&str, usize)] = &[
     ("ensure_loaded", 1),
     ("host_action", 1),
     ("host_predicate", 1),
+    ("host_predicate", 2),
     ("include", 1),
     ("initialization", 1),
     ("initialization", 2),

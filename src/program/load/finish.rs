@@ -101,6 +101,7 @@ impl Loading<'_> {
             let index = actions.len() as u32;
             by_name.entry(name).or_default().push(index);
             Effect::each_pattern(&action.effects, &mut |pattern, _| {
+                self.machine.keep_in_rows(pattern.predicate);
                 let affecting = by_effect.entry(pattern.predicate).or_default();
                 affecting.extend((affecting.last() != Some(&index)).then_some(index));
             });

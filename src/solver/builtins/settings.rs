@@ -14,7 +14,7 @@ pub(super) const BUILTINS: Table = &[
     ("$properties", 2, properties),
     ("$inferences", 1, |m| {
         m.note_volatile();
-        m.unify_int(m.arg(0), m.work() as i64)
+        m.unify_int(m.arg(0), if m.is_inspecting() { m.total_work() } else { m.work() } as i64)
     }),
 ];
 
@@ -104,7 +104,7 @@ fn operators(m: &mut Machine) -> Outcome {
     m.unify_term(definitions, &Term::list(matching))
 }
 
-fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
+pub(in crate::solver) fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
     let quotes = DOUBLE_QUOTES.iter().find(|(_, quotes)| *quotes == m.flags.double_quotes);
     [
         ("bounded", "true".into()),

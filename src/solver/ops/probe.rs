@@ -2,7 +2,7 @@
 
 use super::code::{PARTIAL, Probe, Register, Rows, UNBOUND};
 use super::slate::{Choice, More, Slate, Verdict};
-use crate::facts::{Cell, Cursor, Sight};
+use crate::facts::{Cell, Cursor, Sight, work_to_skip};
 use crate::solver::{Context, Fault, Machine};
 
 impl Machine {
@@ -116,7 +116,7 @@ impl Machine {
         let (table, mut skipped) = (self.facts.table(probe.table), 0);
         let row =
             table.seek(cursor, (&slate.key, probe.known), |row| row.is_seen(sight), &mut skipped);
-        self.work.fuel -= skipped as i64 / 4;
+        self.work.fuel -= work_to_skip(skipped) as i64;
         row.inspect(|row| table.pass(cursor, *row))
     }
 
@@ -135,19 +135,23 @@ impl Machine {
         self.work.fuel -= 1;
         match found.map(|register| slate.keys[usize::from(register)].address() as u32) {
             Some(row) if table.is_unique(row) => slate.changes.removals.push((probe.id, row)),
-            _ => self.gather_each_row(probe, slate),
+            _ => self.gather_each_row(probe, found.is_some(), slate),
         }
         Verdict::Holds
     }
 
     #[inline(never)]
-    fn gather_each_row(&mut self, probe: &Probe, slate: &mut Slate) {
+    fn gather_each_row(&mut self, probe: &Probe, is_noted: bool, slate: &mut Slate) {
         slate.aim(probe);
-        self.facts.note(probe.table, &slate.key, probe.known);
+        if !is_noted {
+            self.facts.note(probe.table, &slate.key, probe.known);
+        }
         let mut cursor = self.facts.table_mut(probe.table).open(&slate.key, probe.known);
+        let before = slate.changes.removals.len();
         while let Some(row) = self.next_seen(probe, slate, &mut cursor, self.sight()) {
+            // The first has been paid for, as it is when an index shows it to be the only one.
+            self.work.fuel -= i64::from(slate.changes.removals.len() > before);
             slate.changes.removals.push((probe.id, row));
-            self.work.fuel -= 1;
         }
     }
 

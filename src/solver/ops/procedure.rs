@@ -46,7 +46,7 @@ impl Procedure {
         let is_worse = match self.purpose {
             // What a step's goals have changed cannot be taken back, so it must not be begun twice.
             Purpose::Step => solves > 0,
-            Purpose::Condition if c.ops.len() == 1 => solves > 0,
+            Purpose::Condition if c.size() == 1 => solves > 0,
             _ => solves > 2 && !c.reads_clock(0),
         };
         if is_worse {

@@ -167,7 +167,11 @@ impl Machine {
                 self.take_solution(found, solve, (at, mark, first), slate)?
             }
             (More::Rows(cursor, is_filtered), Op::Probe(probe)) => {
-                self.next_match(cx, probe, slate, (Some(cursor), is_filtered), false)?
+                match self.next_match(cx, probe, slate, (Some(cursor), is_filtered), false)? {
+                    // This is free, as a better index would have left no choice point.
+                    Verdict::Fails => return Ok((at + 1, Verdict::Fails)),
+                    verdict => verdict,
+                }
             }
             (More::Integers(next), op) => count_from(next, op, at, slate),
             _ => return self.spend(1).map(|()| (at, Verdict::Holds)),

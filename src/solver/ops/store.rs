@@ -22,7 +22,7 @@ pub(in crate::solver) struct Operations {
     procedures: Vec<Arc<Procedure>>,
     variants: Vec<Vec<Variant>>,
     /// The count of changes to definitions for which the code was compiled.
-    definitions: u64,
+    pub(in crate::solver) definitions: u64,
     /// The solver's code for single goals, which outlasts the operations that call it.
     queries: FxHashMap<(Term, Span), Query>,
     slates: SpareFrames,
@@ -145,6 +145,9 @@ impl Machine {
 
     #[inline(never)]
     fn other_variant(&mut self, id: ProcedureId, bound: u64) -> Option<Arc<Code>> {
+        if self.is_inspecting() {
+            return None;
+        }
         if self.ops.definitions != self.predicates.definitions {
             self.ops.definitions = self.predicates.definitions;
             self.ops.variants.iter_mut().for_each(Vec::clear);

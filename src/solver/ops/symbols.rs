@@ -97,7 +97,7 @@ impl<'m> Compiler<'m> {
     /// Runs `work` one level deeper. Every recursion of the compiler goes through here.
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Fit<T>) -> Fit<T> {
         self.effort += 1;
-        if self.depth >= DEEPEST || self.effort > MOST_EFFORT || self.ops.len() > MOST_OPS {
+        if self.depth >= DEEPEST || self.effort > MOST_EFFORT || self.is_too_long() {
             return Err(Unfit);
         }
         self.depth += 1;
@@ -328,6 +328,15 @@ impl<'m> Compiler<'m> {
             self.fail();
         }
         self.join(before, older, ends)
+    }
+
+    /// How many operations there are, without those that only count calls for the statistics.
+    pub fn size(&self) -> usize {
+        self.ops.iter().filter(|op| !matches!(op, Op::Count(_))).count()
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.ops.len() > MOST_OPS && self.size() > MOST_OPS
     }
 
     pub fn here(&self) -> Fit<Address> {

@@ -122,10 +122,9 @@ fn look_up(m: &mut Machine, id: PredId, column: usize, key: Key) -> Option<Small
             Some(row) => {
                 found.push(table.cells(row)[table.arity - 1 - column]);
                 table.pass(&mut cursor, row);
-                passed += 1;
             }
         }
     };
-    m.work.fuel -= 1 + passed as i64 / 4;
+    m.work.fuel -= 1 + found.len() as i64 / 4 + crate::facts::work_to_skip(passed) as i64;
     is_sure.then_some(found)
 }

@@ -9,7 +9,7 @@ use parser::{Meaning, Parser};
 
 use super::host::{Host, Status};
 use super::options::Options;
-use super::past::{Past, Snapshot};
+use super::past::Past;
 use super::screen::Screen;
 use super::text::{count, indent, printable};
 use super::transcript::Transcript;
@@ -175,14 +175,14 @@ impl<'a> Command<'a> {
         match words[0].as_str() {
             "wait" => {
                 let turns = words.iter().find_map(|word| word.parse().ok()).unwrap_or(1u64);
-                self.play.past.push(Snapshot::of(self.world)?);
+                self.play.past.push(self.world.snapshot());
                 (0..turns.min(LONGEST_WAIT)).for_each(|_| _ = self.tick());
             }
             "undo" => match self.play.past.pop() {
                 Some(snapshot) => {
-                    let losses = self.world.restore(&snapshot.save)?;
+                    let losses = self.world.rewind(&snapshot)?;
                     self.screen.host.diagnostics(&losses);
-                    self.reply(&format!("Undone: it is tick {} again.", snapshot.tick));
+                    self.reply(&format!("Undone: it is tick {} again.", snapshot.now()));
                 }
                 None => self.reply("There is nothing to undo."),
             },
@@ -192,7 +192,7 @@ impl<'a> Command<'a> {
                 }
             }
             "restore" => {
-                let before = Snapshot::of(self.world)?;
+                let before = self.world.snapshot();
                 if let Some(name) = self.screen.host.restore(self.world, save_name(line)) {
                     self.play.past.push(before);
                     self.reply(&format!("Restored from {name}: it is tick {}.", self.world.now()));
@@ -246,15 +246,14 @@ impl<'a> Command<'a> {
 
     /// Does an action to its end, and then gives the NPCs their next turns.
     fn act(&mut self, action: &Term) {
-        // A world too large to save can still be played, though not undone.
-        let before = Snapshot::of(self.world);
+        let before = self.world.snapshot();
         let result = self.world.perform(&mut (), action);
         self.play.transcript.drain(self.world, self.screen.host);
         if let Err(reason) = result {
             self.refuse(action, &parser::cannot(&reason.text));
             return;
         }
-        before.into_iter().for_each(|snapshot| self.play.past.push(snapshot));
+        self.play.past.push(before);
         for _ in 0..LONGEST_WAIT {
             let was_busy = self.world.is_performing();
             if !was_busy {

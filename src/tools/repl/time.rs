@@ -2,7 +2,7 @@
 
 use super::session::{Done, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::tools::past::Snapshot;
+
 use crate::tools::text::{amount, count, grouped};
 use crate::world::World;
 
@@ -74,11 +74,7 @@ impl Session<'_> {
     ) -> Done {
         for done in 0..most {
             if done % SNAPSHOT_EVERY == 0 {
-                match Snapshot::of(self.world) {
-                    Ok(snapshot) => self.repl.past.push(snapshot),
-                    // Replaying across a gap would skip what was typed in it.
-                    Err(_) => self.repl.past = Default::default(),
-                }
+                self.repl.past.push(self.world.snapshot());
             }
             let events = self.screen.host.tick(self.world);
             if let Some(events) = &events {
@@ -122,11 +118,11 @@ impl Session<'_> {
             return Ok(());
         }
         let Some(snapshot) =
-            std::iter::from_fn(|| self.repl.past.pop()).find(|one| one.tick <= target)
+            std::iter::from_fn(|| self.repl.past.pop()).find(|one| one.now() <= target)
         else {
             return Ok(());
         };
-        let losses = self.world.restore(&snapshot.save);
+        let losses = self.world.rewind(&snapshot);
         self.repl.past.push(snapshot);
         self.screen.host.diagnostics(&losses?);
         for _ in self.world.now()..target {

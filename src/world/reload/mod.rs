@@ -29,7 +29,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reload(&mut self, mut edited: World) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let state = self.capture()?;
+        let state = self.snapshot().into_state();
         edited.machine.limits = self.machine.limits.clone();
         edited.machine.interrupt = self.machine.interrupt.clone();
         edited.set_detail(self.scheduler.detail());

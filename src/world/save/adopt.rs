@@ -86,12 +86,12 @@ impl Adoption<'_> {
         }
         for id in self.machine.predicates().into_iter().filter(|id| !is_saved.contains(id)) {
             let (name, arity) = self.machine.indicator(id);
-            wanted.extend(self.loaded.clauses(&name, arity)?.map(|clauses| (id, clauses)));
+            wanted.extend(self.loaded.clauses(&name, arity).map(|clauses| (id, clauses)));
         }
         // Everything goes before anything comes, or the two together might pass a limit.
         let mut changed = Vec::new();
         for (id, clauses) in wanted {
-            if changeable_clauses(self.machine, id)?.is_some_and(|present| present != clauses) {
+            if changeable_clauses(self.machine, id).is_some_and(|present| present != clauses) {
                 self.machine.remove_clauses(id);
                 changed.push((id, clauses));
             }
@@ -106,7 +106,7 @@ impl Adoption<'_> {
         let added = saved.clauses.iter().filter(|(_, is_added)| *is_added).count();
         let name = Term::indicator(&saved.name, saved.arity).brief();
         let has_rules = self.machine.kind(id) == Kind::Rules && !self.machine.is_dynamic(id);
-        let Some(scripted) = self.loaded.clauses(&saved.name, saved.arity)?.filter(|_| !has_rules)
+        let Some(scripted) = self.loaded.clauses(&saved.name, saved.arity).filter(|_| !has_rules)
         else {
             if added + saved.removed.len() > 0 {
                 self.note(

@@ -8,9 +8,11 @@ mod json;
 mod predicates;
 mod refusal;
 mod schema;
+mod snapshot;
 mod state;
 mod terms;
 
+pub use snapshot::Snapshot;
 pub(super) use state::{Bag, Predicate};
 
 use super::World;
@@ -36,7 +38,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&mut self) -> Result<String, Diagnostic> {
-        Ok(format::write(&self.capture()?))
+        Ok(format::write(&self.snapshot().into_state()))
     }
 
     /// Goes on from a save, in place of all that has happened in this world. Events that the host
@@ -50,6 +52,15 @@ impl World {
         let limits = &self.machine.limits;
         let state = format::read(save, limits, &self.program, &self.scheduler)
             .map_err(|refusal| refusal.diagnostic(limits))?;
+        self.go_back_to(state)
+    }
+
+    /// As [`World::restore`], straight from a snapshot of this world or another.
+    pub fn rewind(&mut self, snapshot: &Snapshot) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.go_back_to(snapshot.clone().into_state())
+    }
+
+    fn go_back_to(&mut self, state: state::State) -> Result<Vec<Diagnostic>, Diagnostic> {
         let earlier = self.take_events();
         let notes = self.adopt(state).inspect_err(|_| self.held_events = earlier)?;
         self.halted = None;

@@ -72,7 +72,7 @@ records! {
     Declaration: among_alike among_named head needs;
     Role: npcs steps;
     Part: name values;
-    Character: events is_new name queues resting setbacks;
+    Character: events is_new name pace queues resting setbacks;
     Rest: goal until;
     Setback: goal reason tick;
     Queue: is_suspended name origin priority strand;
@@ -82,7 +82,7 @@ records! {
     Frame: at inside trail values;
     Choice: action cost declaration values;
     Exclusion: action declaration values;
-    Running: choice report resources ticket turns_left;
+    Running: choice reason report resources result ticket turns_left;
     Line: is_away place resources;
     Lapsed: holder resources;
     Test: npc result;

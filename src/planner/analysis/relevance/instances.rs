@@ -30,7 +30,7 @@ pub(super) fn answer(
     if let Some(answers) = calls.known(call).or_else(|| calls.unchanged(prover, cast, call)) {
         return Ok(Some(answers));
     }
-    prover.machine.allow(WORK_FOR_A_FILTER, Limit::TurnWork);
+    prover.machine.allow(WORK_FOR_A_FILTER.min(prover.machine.limits.turn_work), Limit::TurnWork);
     let answers = calls.ask(prover, cast, call);
     prover.allow_a_turn();
     match answers {
@@ -114,7 +114,7 @@ impl Finder<'_, '_> {
         let Some(real) = self.answers(pattern, [predicate].into(), is_hidden, MOST_FACTS)? else {
             return Ok(None);
         };
-        self.listed.push((predicate, pattern.renumbered()));
+        self.found.listed.push((predicate, pattern.renumbered()));
         facts.extend(real.iter().map(|values| bindings::apply(pattern, values)));
         facts.sort_unstable();
         facts.dedup();
@@ -210,9 +210,12 @@ impl Finder<'_, '_> {
             is_volatile,
         });
         let answers = answer(self.prover, self.calls, self.cast, call)?;
-        self.asked.insert(call, answers);
+        self.found.asked.insert(call, answers);
         let answers = answers.map(|own| self.calls.values(own)).filter(|all| all.len() <= most);
         let variables = goal.variables();
+        self.prover.charge(
+            super::WORK_FOR_A_PATTERN * (2 + answers.as_ref().map_or(0, |all| all.len() as u64)),
+        )?;
         Ok(answers.map(|all| all.iter().map(|own| calls::restored(own, &variables, 0)).collect()))
     }
 }

@@ -23,7 +23,7 @@ use crate::planner::marks::{Cast, mentions};
 use crate::planner::prover::Prover;
 use crate::planner::vetoes::may_forbid_change;
 use crate::program::Effect;
-use crate::solver::{Fault, How, Machine, PredId};
+use crate::solver::{Fault, How, PredId};
 use crate::term::Term;
 
 /// A predicate with more patterns than this, or a larger one, gets one that covers them all.
@@ -37,6 +37,9 @@ const MOST_VALUES: usize = 2_048;
 const MOST_VISITS: usize = 100_000;
 /// A plan that depends on more patterns than this watches their whole predicates.
 const MOST_WATCHED: usize = 32;
+/// The work of looking at one instance of an action, and of making or noting one pattern.
+const WORK_FOR_AN_INSTANCE: u64 = 24;
+const WORK_FOR_A_PATTERN: u64 = 8;
 
 /// Code, and the values that it starts with.
 pub(in crate::planner) type Entry = (Arc<Code>, Bindings);
@@ -67,32 +70,42 @@ impl Relevance {
         self.names.has(actor)
     }
 
-    /// Whether the fixed goals that it rests on still have the same answers, for this actor.
+    /// Whether the fixed goals that it rests on still have the same answers, for this actor. The first
+    /// `checked` are known to. It gives `None` if the work counter comes to `deadline` first.
     pub fn is_current(
         &self,
         prover: &mut Prover,
-        calls: &mut Calls,
-        cast: &Cast,
-    ) -> Result<bool, Fault> {
-        for &(call, answers) in &self.asked {
+        (calls, cast): (&mut Calls, &Cast),
+        checked: &mut usize,
+        deadline: u64,
+    ) -> Result<Option<bool>, Fault> {
+        while let Some(&(call, answers)) = self.asked.get(*checked) {
             if instances::answer(prover, calls, cast, call)? != answers {
-                return Ok(false);
+                return Ok(Some(false));
+            }
+            *checked += 1;
+            prover.machine.count_work(*checked as u64 % 2);
+            if prover.machine.work() >= deadline && *checked < self.asked.len() {
+                return Ok(None);
             }
         }
-        Ok(true)
+        Ok(Some(true))
     }
 
     /// Counts all that can matter as read. Unless `is_exact`, it may count more, to be quick.
-    pub fn note(&self, machine: &mut Machine, cast: &Cast, is_exact: bool) -> Result<(), Fault> {
-        self.watched_whole.iter().for_each(|predicate| machine.note_predicate(*predicate));
+    pub fn note(&self, prover: &mut Prover, cast: &Cast, is_exact: bool) -> Result<(), Fault> {
+        if !prover.machine.is_recording() {
+            return Ok(());
+        }
+        self.watched_whole.iter().for_each(|predicate| prover.machine.note_predicate(*predicate));
         if is_exact || self.watched.len() <= MOST_WATCHED {
-            return self
-                .watched
-                .iter()
-                .try_for_each(|(_, own)| machine.note_pattern(&cast.reveal(own)));
+            return self.watched.iter().try_for_each(|(_, own)| {
+                prover.charge(WORK_FOR_A_PATTERN / 2)?;
+                prover.machine.note_pattern(&cast.reveal(own))
+            });
         }
         let groups = self.watched.chunk_by(|a, b| a.0 == b.0);
-        groups.for_each(|group| machine.note_predicate(group[0].0));
+        groups.for_each(|group| prover.machine.note_predicate(group[0].0));
         Ok(())
     }
 
@@ -102,11 +115,21 @@ impl Relevance {
 }
 
 pub(in crate::planner) struct Finder<'a, 'b> {
-    analysis: &'a mut Analysis,
-    prover: &'a mut Prover<'b>,
-    calls: &'a mut Calls,
-    cast: &'a Cast,
+    pub analysis: &'a mut Analysis,
+    pub prover: &'a mut Prover<'b>,
+    pub calls: &'a mut Calls,
+    pub cast: &'a Cast,
+    pub found: &'a mut Findings,
+}
+
+/// How far a [`Finder`] has come. It can go on from here after a pause.
+#[derive(Default)]
+pub(in crate::planner) struct Findings {
     patterns: Patterns,
+    /// What is still to be looked at: instances whose reads have yet to be noted, with the values
+    /// that they were given; then actions that may bring something about; then other such things.
+    needed: VecDeque<(Entry, Bindings)>,
+    causes: VecDeque<(u32, Literal)>,
     pending: VecDeque<Literal>,
     roots: BTreeMap<u32, Vec<Bindings>>,
     visited: FxHashSet<(u32, Bindings)>,
@@ -120,6 +143,29 @@ pub(in crate::planner) struct Finder<'a, 'b> {
     is_unknown: bool,
 }
 
+impl Findings {
+    /// The start of a look for what is relevant to `ends`: goals, protected conditions and last
+    /// actions. `heads` are the actions that could have come last.
+    pub fn new<'a>(
+        trust: Trust,
+        ends: impl Iterator<Item = &'a Entry>,
+        heads: &[&Term],
+    ) -> Findings {
+        let mut found = Findings { is_unknown: trust == Trust::None, ..Findings::default() };
+        heads.iter().for_each(|head| found.names.add_arguments(head));
+        for end in ends {
+            found.take_in(&end.0);
+            found.needed.push_back((end.clone(), end.1.clone()));
+        }
+        found
+    }
+
+    fn take_in(&mut self, code: &Code) {
+        self.names.add_all(&code.names);
+        self.predicates.extend(&code.predicates);
+    }
+}
+
 /// One instance of some code, as far as its variables have values.
 #[derive(Clone, Copy)]
 struct Instance<'a> {
@@ -128,69 +174,47 @@ struct Instance<'a> {
     given: &'a Bindings,
 }
 
-impl<'a, 'b> Finder<'a, 'b> {
-    pub fn new(
-        analysis: &'a mut Analysis,
-        prover: &'a mut Prover<'b>,
-        calls: &'a mut Calls,
-        cast: &'a Cast,
-    ) -> Self {
-        Finder {
-            is_unknown: analysis.trust == Trust::None,
-            analysis,
-            prover,
-            calls,
-            cast,
-            patterns: Patterns::default(),
-            pending: VecDeque::new(),
-            roots: BTreeMap::new(),
-            visited: FxHashSet::default(),
-            considered: FxHashSet::default(),
-            predicates: Vec::new(),
-            names: Names::default(),
-            asked: BTreeMap::new(),
-            listed: Vec::new(),
-        }
-    }
-
-    /// What is relevant to `ends`: goals, protected conditions and last actions. `heads` are the
-    /// actions that could have come last.
-    pub fn find(mut self, ends: &[Entry], heads: &[&Term]) -> Result<Relevance, Fault> {
-        heads.iter().for_each(|head| self.names.add_arguments(head));
-        for (code, known) in ends {
-            self.take_in(code);
-            self.need(Instance { code, given: known }, known)?;
-        }
+impl Finder<'_, '_> {
+    /// Goes on until it has the answer, or until the work counter reads `deadline`.
+    pub fn find(mut self, deadline: u64) -> Result<Option<Relevance>, Fault> {
         let program = self.prover.program;
-        while let Some(wanted) = self.pending.pop_front().filter(|_| !self.is_unknown) {
-            if !self
-                .patterns
-                .wider(wanted.predicate, &wanted.term)
-                .is_some_and(|own| own.includes(wanted.sense))
-            {
-                for &declaration in program.actions_affecting(wanted.predicate) {
-                    self.prover.charge(1)?;
-                    self.consider(declaration, &wanted)?;
+        loop {
+            let found = &mut *self.found;
+            if let Some(((code, known), given)) = found.needed.pop_front() {
+                self.need(Instance { code: &code, given: &given }, &known)?;
+            } else if let Some((declaration, wanted)) = found.causes.pop_front() {
+                self.prover.charge(WORK_FOR_AN_INSTANCE)?;
+                self.consider(declaration, &wanted)?;
+            } else if let Some(wanted) = found.pending.pop_front().filter(|_| !found.is_unknown) {
+                let wider = found.patterns.wider(wanted.predicate, &wanted.term);
+                if !wider.is_some_and(|own| own.includes(wanted.sense)) {
+                    let actions = program.actions_affecting(wanted.predicate).iter();
+                    found.causes.extend(actions.map(|declaration| (*declaration, wanted.clone())));
                 }
+            } else {
+                break;
+            }
+            if self.prover.machine.work() >= deadline {
+                return Ok(None);
             }
         }
-        if self.is_unknown {
-            self.roots.clear();
+        if self.found.is_unknown {
+            self.found.roots.clear();
             for declaration in 0..program.actions.len() as u32 {
                 if let Some((code, own)) = self.own(declaration)? {
-                    self.roots.insert(
+                    self.found.roots.insert(
                         declaration,
                         vec![bindings::extend(&bindings::unbound(code.variables), &own)],
                     );
                 }
             }
         }
-        self.finish()
+        self.finish().map(Some)
     }
 
-    fn finish(mut self) -> Result<Relevance, Fault> {
+    fn finish(self) -> Result<Relevance, Fault> {
         let mut roots = Vec::new();
-        for (declaration, all) in std::mem::take(&mut self.roots) {
+        for (declaration, all) in std::mem::take(&mut self.found.roots) {
             let mut code = self.analysis.action(self.prover, declaration)?;
             let is_given = |own: &u32| {
                 all.iter().all(|known| known.get(*own as usize).is_some_and(Term::is_ground))
@@ -202,40 +226,36 @@ impl<'a, 'b> Finder<'a, 'b> {
             }
             roots.extend(all.into_iter().map(|known| (code.clone(), known)));
         }
-        let (prover, is_unknown) = (&*self.prover, self.is_unknown);
-        self.predicates.sort_unstable();
-        self.predicates.dedup();
-        self.predicates.retain(|own| {
+        let (prover, is_unknown) = (&*self.prover, self.found.is_unknown);
+        self.found.predicates.sort_unstable();
+        self.found.predicates.dedup();
+        self.found.predicates.retain(|own| {
             is_unknown || !is_affected(prover, *own) || may_forbid_change(prover, *own)
         });
-        let mut watched: Vec<_> = self.patterns.widest().filter(|_| !is_unknown).collect();
-        watched.append(&mut self.listed);
+        let mut watched: Vec<_> = self.found.patterns.widest().filter(|_| !is_unknown).collect();
+        watched.append(&mut self.found.listed);
         watched.sort_by_key(|(predicate, _)| *predicate);
+        let found = std::mem::take(self.found);
         Ok(Relevance {
             roots,
-            patterns: (!is_unknown).then_some(self.patterns),
+            patterns: (!is_unknown).then_some(found.patterns),
             watched,
-            watched_whole: self.predicates,
-            names: self.names,
-            asked: self.asked.into_iter().collect(),
+            watched_whole: found.predicates,
+            names: found.names,
+            asked: found.asked.into_iter().collect(),
         })
-    }
-
-    fn take_in(&mut self, code: &Code) {
-        self.names.add_all(&code.names);
-        self.predicates.extend(&code.predicates);
     }
 
     /// The code of an action, and the values that make the actor the one who does it, if it can be.
     fn own(&mut self, declaration: u32) -> Result<Option<(Arc<Code>, Values)>, Fault> {
         let who = &self.prover.program.actions[declaration as usize].head.term.args()[0];
         let Some(values) = bindings::matching(who, self.cast.name()) else {
-            self.names.add(who);
+            self.found.names.add(who);
             return Ok(None);
         };
         let code = self.analysis.action(self.prover, declaration)?;
-        if self.considered.insert(declaration) {
-            self.take_in(&code);
+        if self.found.considered.insert(declaration) {
+            self.found.take_in(&code);
         }
         Ok(Some((code, values)))
     }
@@ -271,6 +291,7 @@ impl<'a, 'b> Finder<'a, 'b> {
                 let known = settled(&known);
                 if is_useful
                     && self
+                        .found
                         .visited
                         .insert((declaration, known.iter().chain(&*given).cloned().collect()))
                 {
@@ -278,8 +299,11 @@ impl<'a, 'b> Finder<'a, 'b> {
                         !code.tested.contains(&variable)
                             || bindings::value_of(&own, variable).is_some()
                     };
-                    add_root(self.roots.entry(declaration).or_default(), keeping(&known, is_early));
-                    self.need(Instance { code: &code, given: &given }, &known)?;
+                    add_root(
+                        self.found.roots.entry(declaration).or_default(),
+                        keeping(&known, is_early),
+                    );
+                    self.found.needed.push_back(((code.clone(), known), given.clone()));
                 }
             }
         }
@@ -288,8 +312,8 @@ impl<'a, 'b> Finder<'a, 'b> {
 
     /// Notes what an instance reads.
     fn need(&mut self, instance: Instance, known: &Bindings) -> Result<(), Fault> {
-        self.is_unknown |= instance.code.is_unknown;
-        self.prover.charge(4)?;
+        self.found.is_unknown |= instance.code.is_unknown;
+        self.prover.charge(WORK_FOR_AN_INSTANCE)?;
         self.need_part(instance, &instance.code.demand, known, &[])
     }
 
@@ -337,6 +361,7 @@ impl<'a, 'b> Finder<'a, 'b> {
         let is_move = is_move(instance.code, literal);
         let term = bindings::fill(&literal.term, if is_move { instance.given } else { known });
         let is_covered = self
+            .found
             .patterns
             .covering(literal.predicate, &term)
             .is_some_and(|own| own.includes(literal.sense));
@@ -356,7 +381,7 @@ impl<'a, 'b> Finder<'a, 'b> {
             }
         }
         terms.iter().for_each(|term| self.want(term, literal));
-        Ok(())
+        self.prover.charge(WORK_FOR_A_PATTERN * terms.len() as u64)
     }
 
     fn want(&mut self, term: &Term, Literal { predicate, sense, .. }: &Literal) {
@@ -367,20 +392,20 @@ impl<'a, 'b> Finder<'a, 'b> {
             if arg.is_ground() && !(is_amount && index + 1 == arity) { arg.clone() } else { ANY }
         };
         let mut term = Term::compound(name, term.args().iter().enumerate().map(each));
-        if self.patterns.count(*predicate) >= MOST_PATTERNS
+        if self.found.patterns.count(*predicate) >= MOST_PATTERNS
             || term.size() > LARGEST_PATTERN
-            || self.visited.len() > MOST_VISITS
+            || self.found.visited.len() > MOST_VISITS
         {
             term = with_any_arguments(&term);
         }
         let sense = if is_counter { Sense::BOTH } else { *sense };
-        let covered = self.patterns.covering(*predicate, &term);
+        let covered = self.found.patterns.covering(*predicate, &term);
         if covered.is_none_or(|covered| !covered.includes(sense)) {
-            self.patterns.add(*predicate, &term, sense);
+            self.found.patterns.add(*predicate, &term, sense);
         }
         for own in [Sense::ADDING, Sense::REMOVING] {
             if sense.includes(own) && !covered.is_some_and(|covered| covered.includes(own)) {
-                self.pending.push_back(Literal {
+                self.found.pending.push_back(Literal {
                     term: term.clone(),
                     predicate: *predicate,
                     sense: own,

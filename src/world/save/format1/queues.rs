@@ -119,6 +119,8 @@ fn running(running: &Term, actions: &mut Actions) -> Option<Running> {
         _ => None,
     })?;
     Some(Running {
+        result: None,
+        reason: None,
         choice: actions.choice(choice)?,
         turns_left: turns_left.as_int()?,
         ticket: ticket.map(|(number, _)| number),
