@@ -281,6 +281,12 @@ impl Facts {
         }
     }
 
+    /// Counts everything as changed, and forgets what rows that are gone have left behind.
+    pub fn forget_history(&mut self) {
+        self.changes.start_afresh(self.tables.iter().map(|table| table.open > 0));
+        self.tables.iter_mut().for_each(|table| table.measure(&self.values));
+    }
+
     /// Frees the rows and topics that nothing needs. No goal may be running.
     pub fn tidy(&mut self) {
         while let Some(id) = self.untidy.pop() {

@@ -205,6 +205,16 @@ impl Stamps {
         }
     }
 
+    /// Counts everything as changed, and forgets what has been watched. `are_coarse` says for each
+    /// table whether it has a row with a variable.
+    pub(super) fn start_afresh(&mut self, are_coarse: impl Iterator<Item = bool>) {
+        self.change_everything();
+        self.interests_kept = 0;
+        for (watched, is_coarse) in self.tables.iter_mut().zip(are_coarse) {
+            (watched.column_sets, watched.coarse) = (Vec::new(), is_coarse);
+        }
+    }
+
     /// Stamps a change to a table that has no rows to tell it by.
     pub fn touch_table(&mut self, table: TableId) {
         self.touch(table, |_| 0);

@@ -84,9 +84,17 @@ impl Machine {
         self.facts.changes.unsubscribe(sleeper);
     }
 
-    pub fn clear_subscriptions(&mut self) {
-        self.facts.changes.change_everything();
+    /// Drops every subscription, and all else that the machine has learned which bears on how much
+    /// work a goal takes. Machines with the same clauses then do the same work, whatever their past.
+    pub fn forget_history(&mut self) {
+        self.facts.forget_history();
         self.take_woken(&mut Vec::new());
+        self.predicates.definitions += 1;
+        for id in self.predicates() {
+            if self.is_changeable(id) && self.table(id).open > 0 {
+                self.keep_in_rows(id);
+            }
+        }
     }
 
     /// Appends the sleepers that have woken, in no promised order.

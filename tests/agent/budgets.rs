@@ -1,8 +1,11 @@
 //! Budgets of work, dormant NPCs, and the end of a run.
 
-use npc::{EventKind, World};
+use std::collections::BTreeSet;
 
-use crate::common::{actions, load, run_ticks};
+use npc::{Detail, Event, EventKind, Term, World};
+
+use crate::colony;
+use crate::common::{actions, load, run_ticks, term, transcript};
 
 /// A walk along a line with short cuts, whose cheapest plan costs 12.
 const MAZE: &str = "
@@ -42,7 +45,7 @@ fn a_tiny_budget_gives_the_same_plans_later() {
 fn a_plan_from_a_paused_search_is_checked_against_the_present() {
     let mut world = load(&format!("{MAZE} at(x, 0). npc x steps achieve([at(x, 18)])."));
     assert!(actions(&world.tick(&mut (), Some(5))).is_empty());
-    world.replace(&crate::common::term("at(x, _)"), &crate::common::term("at(x, 17)")).unwrap();
+    world.replace(&term("at(x, _)"), &term("at(x, 17)")).unwrap();
     assert_eq!(actions(&run_ticks(&mut world, 10)), ["2: go(x,18)"]);
 }
 
@@ -78,7 +81,7 @@ fn a_hopeless_search_neither_starves_others_nor_is_starved() {
         let events = world.tick(&mut (), Some(600));
         has_given_up =
             events.iter().any(|event| matches!(event.kind, EventKind::GoalFailed { .. }));
-        assert!(has_given_up || world.work() - before < 1_200, "tick {}", world.now());
+        assert!(world.work() - before < 1_200, "tick {}", world.now());
         full_ticks += i64::from(actions(&events).len() >= 20);
     }
     assert!(world.now() > 10 && full_ticks >= world.now() - 2);
@@ -140,4 +143,155 @@ fn a_sleeping_test_keeps_the_world_from_being_idle() {
     world.start_test(0).unwrap();
     run_ticks(&mut world, 50);
     assert!(matches!(world.test_result(), Some(Ok(()))));
+}
+
+/// The first tick on which each NPC starts an action, in the order in which they do.
+fn first_moves(world: &mut World, budget: u64, ticks: u32) -> Vec<(i64, Term)> {
+    let mut moves: Vec<(i64, Term)> = Vec::new();
+    for event in (0..ticks).flat_map(|_| world.tick(&mut (), Some(budget))) {
+        if let (EventKind::ActionStarted { .. }, Some(npc)) = (event.kind, event.npc)
+            && moves.iter().all(|(_, other)| *other != npc)
+        {
+            moves.push((event.tick, npc));
+        }
+    }
+    moves
+}
+
+#[test]
+fn paused_searches_finish_oldest_first_so_a_crowd_starts_moving() {
+    let script = format!(
+        "{MAZE} :- forall(between(1, 40, N), assertz(at(N, 0))).
+         npc N when at(N, _) steps achieve([at(N, 29)])."
+    );
+    let mut world = load(&script);
+    world.tick(&mut (), Some(200));
+    assert_eq!(world.searching().next(), Some(&1.into()));
+    let moves = first_moves(&mut world, 200, 600);
+    assert!(moves.iter().map(|(_, npc)| npc.as_int().unwrap()).eq(1..=40), "{moves:?}");
+    assert!(moves[9].0 < moves[39].0 / 2, "{moves:?}");
+}
+
+const DREAMER: &str = "count(0).
+    action up(dreamer) needs count(N), M is N + 1 causes not(count(N)), count(M).
+    npc dreamer steps achieve([count(N), N * N =:= 2]).";
+
+#[test]
+fn a_long_search_does_not_hold_up_the_short_ones_behind_it() {
+    let script = format!("{MAZE} {DREAMER} at(x, 0). npc x steps achieve([at(x, 3)]).");
+    let mut world = load(&script);
+    assert_eq!(first_moves(&mut world, 1_000, 20).len(), 1);
+    assert!(world.searching().eq([&term("dreamer")]));
+}
+
+#[test]
+fn an_npc_that_waits_for_its_search_still_reacts() {
+    let mut world = load(&format!("{DREAMER} reaction jump on bang steps print(eek)."));
+    first_moves(&mut world, 500, 5);
+    world.notify(&term("dreamer"), &term("bang")).unwrap();
+    assert_eq!(transcript(&world.tick(&mut (), Some(500))), "eek");
+}
+
+#[test]
+fn searches_go_on_while_the_turns_alone_would_use_the_whole_budget() {
+    let script = format!(
+        "{MAZE} action hum(_).  at(x, 0).  npc x steps achieve([at(x, 29)]).
+         npc N when between(1, 500, N) steps while(true, do(hum(N)))."
+    );
+    let moves = first_moves(&mut load(&script), 400, 400);
+    assert!(moves.len() == 501 && moves[500].1 == term("x"));
+}
+
+const KENNEL: &str = "
+    at(dog, yard).  lies(bone, pantry).  lies(key, pantry).  locked(pantry).
+    action go(Who, To) needs at(Who, From), member(To, [yard, pantry]), not(locked(To))
+        causes not(at(Who, From)), at(Who, To).
+    action take(Who, Thing) needs at(Who, Place), lies(Thing, Place) causes has(Who, Thing).
+    action unlock(Who, Place) needs locked(Place), has(Who, key) causes not(locked(Place)).
+    npc dog.  goal gnaw for dog wants has(dog, bone).";
+
+#[test]
+fn under_a_budget_a_failure_has_its_short_cause_and_why_not_has_the_rest() {
+    let reason = |events: Vec<Event>| {
+        events.into_iter().find_map(|event| match event.kind {
+            EventKind::GoalFailed { reason, .. } => Some(reason.to_string()),
+            _ => None,
+        })
+    };
+    let whole = reason(load(KENNEL).tick(&mut (), None)).unwrap();
+    assert!(whole.contains("locked(pantry)"), "{whole}");
+
+    let mut world = load(KENNEL);
+    let short = (0..3).find_map(|_| reason(world.tick(&mut (), Some(5_000)))).unwrap();
+    assert_eq!(short, "no plan for dog: has(dog,bone)\n  no sequence of actions leads to it");
+    let asked = world.why_not(&mut (), &term("dog"), &term("gnaw")).unwrap();
+    assert_eq!(asked.children[0].to_string(), whole);
+}
+
+#[test]
+fn a_failure_that_nobody_is_told_of_is_not_explained_until_someone_asks() {
+    let mut world = load(KENNEL);
+    world.set_detail(Detail::Output);
+    let first = work_of_tick(&mut world, None);
+    world.add(&term("lies(stick, yard)")).unwrap();
+    world.replace(&term("at(dog, _)"), &term("at(dog, lawn)")).unwrap();
+    let retry: u64 = (0..5).map(|_| work_of_tick(&mut world, None)).sum();
+    assert!(retry * 3 < first, "{retry} of {first}");
+    assert!(world.why(&term("dog")).unwrap().to_string().contains("locked(pantry)"));
+}
+
+#[test]
+fn under_a_budget_finding_why_an_action_is_impossible_is_bounded() {
+    let mut world = load(
+        "action sift(_) needs between(1, 3000, N), N < 0.  action lock(_) needs 1 > 2.
+         npc a steps do(sift(a)).  npc b steps do(lock(b)).",
+    );
+    let failed = |event: Event| match event.kind {
+        EventKind::GoalFailed { reason, .. } => Some(reason.text),
+        _ => None,
+    };
+    let reasons: Vec<_> = world.tick(&mut (), Some(100_000)).into_iter().filter_map(failed).collect();
+    assert_eq!(reasons, ["sift(a) is not possible", "lock(b) needs 1>2, which does not hold"]);
+}
+
+#[test]
+fn no_tick_of_a_colony_passes_its_budget_by_half() {
+    for budget in [3_000, 20_000] {
+        let (mut world, mut game) = (load(colony::SCRIPT), colony::Colony::default());
+        let (mut events, mut movers, mut failures) = (Vec::new(), BTreeSet::new(), 0);
+        for _ in 0..4_000_000 / budget {
+            game.advance(&mut world).unwrap();
+            let (before, tick) = (world.work(), world.now());
+            world.tick_into(&mut game, Some(budget), &mut events);
+            let work = world.work() - before;
+            assert!(work <= budget * 3 / 2, "{work} on tick {tick} with a budget of {budget}");
+            for event in events.drain(..) {
+                match event.kind {
+                    EventKind::ActionStarted { .. } => _ = movers.insert(event.npc),
+                    EventKind::GoalFailed { .. } => failures += 1,
+                    _ => {}
+                }
+            }
+        }
+        assert!(movers.len() == 300 && failures > 3, "{} moved, {failures} failed", movers.len());
+    }
+}
+
+#[test]
+fn a_low_limit_on_a_turn_stops_a_cyclic_rule_and_no_ordinary_search() {
+    let script = colony::SCRIPT.replace("between(1, 300, N)", "between(1, 12, N)")
+        + "kin(X, Y) :- kin(Y, X).  npc modded steps kin(a, b).
+           npc busy steps assertz(at(busy, keep)), assertz(job(busy, mine)),
+               either(achieve(holding(busy, bone)), either(achieve(coins(busy) < 0), true)),
+               achieve([holding(busy, stew), holding(busy, bread), coins(busy) >= 20]), print(fed).";
+    let (mut world, mut game) = (load(&script), colony::Colony::default());
+    world.limits_mut().turn_work = 2_000;
+    let mut events = Vec::new();
+    while world.now() < 2_000 && !events.iter().any(|event: &Event| event.output().is_some()) {
+        game.advance(&mut world).unwrap();
+        world.tick_into(&mut game, None, &mut events);
+    }
+    let text = transcript(&events);
+    assert!(text.matches("error[").count() == 1 && text.contains("modded"), "{text}");
+    assert!(text.ends_with("fed"), "{text}");
 }

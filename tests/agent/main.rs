@@ -3,10 +3,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../../benches/games/src/colony/game.rs"]
+mod colony;
+
 mod budgets;
 mod explanations;
 mod generate;
 mod limits;
+mod lockstep;
 mod properties;
 mod rules;
 mod stage;

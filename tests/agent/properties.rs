@@ -28,7 +28,7 @@ fn log(events: &[Event]) -> Vec<String> {
 }
 
 /// The host's own interference before a tick, which depends on `dice` alone.
-fn meddle(world: &mut World, dice: &mut Dice) {
+pub fn meddle(world: &mut World, dice: &mut Dice) {
     let n = Term::from(dice.roll(3));
     let named = |name: &str| Term::compound(name, [n.clone()]);
     match dice.roll(24) {

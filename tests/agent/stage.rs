@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use npc::{Event, Game, Term, Ticket, World};
 
 /// What it does depends only on the tick and the tickets, so equal worlds stay equal beside it.
+#[derive(Clone)]
 pub struct Stage {
     /// If not, it provides nothing, and the script's own clauses and `takes` stand in.
     is_present: bool,
@@ -32,14 +33,17 @@ impl Stage {
         }
     }
 
-    /// Reports on the actions that are due, of which one in four fails, and then runs a tick.
     pub fn tick(&mut self, world: &mut World, budget: Option<u64>) -> Vec<Event> {
+        self.report(world);
+        world.tick(self, budget)
+    }
+
+    /// Reports on the actions that are due before the next tick, of which one in four fails.
+    pub fn report(&mut self, world: &mut World) {
         self.now = world.now() + 1;
         for (ticket, _) in self.running.extract_if(.., |_, due| *due <= self.now) {
             world.finish(ticket, !ticket.0.is_multiple_of(4));
-            self.reported.push(ticket);
-        }
-        world.tick(self, budget)
+            self.reported.push(ticket); }
     }
 }
 

@@ -211,6 +211,24 @@ fn a_budget_delays_a_plan_but_does_not_change_it() {
 }
 
 #[test]
+fn a_budget_that_keeps_everyone_from_moving_gets_one_note() {
+    let script = "count(0).  npc ann steps achieve([count(N), N * N =:= 2]).
+        action up(_) needs count(N), M is N + 1 causes not(count(N)), count(M).";
+    let run = Desk::with(script).npc("run a.npc --budget 100 --ticks 90");
+    let run = run.ends(0, &["at tick 30", "the search of ann", "--budget"]);
+    assert_eq!(run.err.matches("note:").count(), 1);
+    let busy = Desk::with(&format!("{script} action hum(_). npc bob steps while(true, do(hum(bob)))."));
+    assert_eq!(busy.npc("run a.npc --budget 100 --ticks 90").err, "");
+}
+
+#[test]
+fn plan_takes_a_good_plan_with_quick() {
+    let script = "action mow(_, N) needs between(1, 3, N), not(cut(N)) causes cut(N).";
+    let run = Desk::with(script).npc("plan a.npc --npc jim --goal cut(2) --quick");
+    assert!(run.ends(0, &[]).out.contains("mow(jim,2)"));
+}
+
+#[test]
 fn stats_name_npcs_goals_and_predicates() {
     Desk::with(HOUSE).npc("run a.npc --stats").ends(0, &["%  jim", "%  work", "%  locked/1"]);
 }

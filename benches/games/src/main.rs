@@ -1,5 +1,6 @@
 //! Runs game-sized workloads beside their peers, and prints a table of CPU times.
 
+mod colony;
 mod competition;
 mod designs;
 mod measure;
@@ -97,6 +98,8 @@ enum Benchmark {
     Growth,
     /// Ticks under a budget, while one NPC's search is hopeless
     Budget,
+    /// The frames of 300 colonists under a budget, in a game that owns sight and walking
+    Colony,
     /// Making an empty world
     World,
 }
@@ -170,6 +173,7 @@ fn run(benchmark: Benchmark, options: &Options) -> Result<Vec<Row>> {
         Benchmark::Memory => ticks::memory(),
         Benchmark::Growth => ticks::growth(),
         Benchmark::Budget => ticks::under_budget(),
+        Benchmark::Colony => colony::run(options.runs),
         Benchmark::World => ticks::empty_world(),
     }
 }

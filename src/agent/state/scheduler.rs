@@ -144,6 +144,13 @@ impl Scheduler {
         self.planner.get_or_insert_default()
     }
 
+    /// Drops what it has learned that makes later turns cheaper, which a save does not hold.
+    pub fn forget_history(&mut self) {
+        self.planner_mut().forget();
+        (self.inspector, self.hooks.stable_answers) = Default::default();
+        self.hooks.are_intentions_read = false;
+    }
+
     /// Whether NPCs skip the turns and the tests that cannot come out differently.
     pub fn set_selective_waking(&mut self, is_on: bool) {
         self.is_thorough = !is_on;

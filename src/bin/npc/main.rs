@@ -20,6 +20,7 @@ mod repl;
 mod run;
 mod saves;
 mod simulation;
+mod stall;
 mod stats;
 mod test;
 #[path = "../../tools/text/mod.rs"]

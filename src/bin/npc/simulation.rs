@@ -12,6 +12,7 @@ use crate::arguments::{self, Loading};
 use crate::console::Console;
 use crate::failure::{self, Failure, Outcome};
 use crate::project::Project;
+use crate::stall::Stall;
 use crate::text::Paint;
 use crate::{files, render, saves, stats};
 
@@ -23,6 +24,7 @@ pub struct Simulation<'a> {
     options: arguments::Simulation,
     log: Option<(PathBuf, BufWriter<File>)>,
     report: Option<Report>,
+    stall: Stall,
     /// What went wrong with a file during the last call to a tool.
     failure: Option<Failure>,
 }
@@ -39,7 +41,7 @@ impl<'a> Simulation<'a> {
             Project::open(&options.files, loading, Limits::default())?.running(&options.running);
         project.detail = project.detail.max(detail).max(match &options {
             _ if options.events.is_some() || options.report.is_some() => Detail::Trace,
-            _ if options.actions => Detail::Actions,
+            _ if options.actions || options.budget.is_some() => Detail::Actions,
             _ => Detail::Output,
         });
         for path in [&options.save, &options.report, &options.events].into_iter().flatten() {
@@ -59,8 +61,8 @@ impl<'a> Simulation<'a> {
         });
         let log = log.transpose()?;
         let report = options.report.as_ref().map(|_| start_report(&options.files, &mut world));
-        let (ticks_left, failure) = (u64::MAX, None);
-        Ok((Simulation { console, project, ticks_left, options, log, report, failure }, world))
+        let (ticks_left, stall, failure) = (u64::MAX, Stall::default(), None);
+        Ok((Simulation { console, project, ticks_left, options, log, report, stall, failure }, world))
     }
 
     /// What the command line asks the tools to show.
@@ -159,7 +161,10 @@ impl Host for Simulation<'_> {
 
     fn tick(&mut self, world: &mut World) -> Option<Vec<Event>> {
         self.ticks_left = self.ticks_left.checked_sub(1).filter(|_| !self.console.is_closed())?;
-        Some(world.tick(&mut (), self.options.budget))
+        let events = world.tick(&mut (), self.options.budget);
+        let note = self.options.budget.and_then(|budget| self.stall.after_tick(world, &events, budget));
+        note.iter().for_each(|note| self.console.note(note));
+        Some(events)
     }
 
     fn observe(&mut self, world: &World, events: &[Event]) {

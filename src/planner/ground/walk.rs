@@ -44,6 +44,11 @@ pub(in crate::planner) struct Walker<'a, 'b> {
 /// How much effort counts as one inference.
 pub(in crate::planner) const EFFORT_FOR_WORK: u64 = 8;
 
+/// The effort that the conditions of one state may take.
+fn a_turn(prover: &Prover) -> u64 {
+    prover.machine.limits.turn_work.saturating_mul(EFFORT_FOR_WORK).max(1 << 20)
+}
+
 /// Which world the machine shows.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shown {
@@ -110,12 +115,7 @@ impl<'a, 'b> Walker<'a, 'b> {
         scratch: &'a mut Scratch,
     ) -> Self {
         Walker {
-            most_effort: prover
-                .machine
-                .limits
-                .turn_work
-                .saturating_mul(EFFORT_FOR_WORK)
-                .max(1 << 20),
+            most_effort: a_turn(prover),
             prover,
             task,
             request,
@@ -140,6 +140,18 @@ impl<'a, 'b> Walker<'a, 'b> {
     pub fn toil(&mut self, steps: u64) {
         self.toil += steps;
         self.stop = self.stop.saturating_sub(steps);
+    }
+
+    /// Gives the conditions that follow a turn's worth of effort, whatever has been spent so far.
+    #[inline]
+    pub fn allow_a_turn(&mut self) {
+        self.most_effort = a_turn(self.prover).saturating_add(self.effort + self.toil);
+    }
+
+    /// Whether the effort of this slice takes the machine's work to the deadline.
+    #[inline]
+    pub fn is_at_deadline(&self) -> bool {
+        self.prover.machine.work() + (self.effort + self.toil) / EFFORT_FOR_WORK >= self.deadline
     }
 
     /// Walks on from the nodes that the stack has above `base`.

@@ -25,7 +25,7 @@ use super::question::Question;
 use super::request::{NoPlan, Plan, Request};
 use crate::limits::{Limit, Limits};
 use crate::solver::Fault;
-use guide::Guide;
+use guide::{Draft, Drafted, Guide};
 use quick::Quick;
 use relax::{Relaxation, Relaxed};
 use route::Route;
@@ -66,6 +66,7 @@ enum Guidance {
     #[default]
     NotYet,
     Exploring(Box<Relaxation>),
+    Drafting(Draft),
     Ready(Box<Guide>),
     /// There will be none.
     Gone,
@@ -132,7 +133,7 @@ impl Course {
         let guidance = match &self.guidance {
             Guidance::Exploring(relaxation) => relaxation.bytes(),
             Guidance::Ready(guide) => guide.bytes(),
-            Guidance::NotYet | Guidance::Gone => 0,
+            Guidance::NotYet | Guidance::Drafting(_) | Guidance::Gone => 0,
         };
         self.spaces().map(|(_, space)| space.bytes()).sum::<usize>()
             + guidance
@@ -259,25 +260,39 @@ impl Course {
     /// Goes on working out the guide.
     fn explore(&mut self, walker: &mut Walker) -> Result<Outcome, Fault> {
         let (question, most_cost) = (&*walker.setting.question, walker.request.most_cost);
-        let Guidance::Exploring(relaxation) = &mut self.guidance else {
-            self.guidance = Guidance::Exploring(Box::new(Relaxation::new(question)));
-            return Ok(Outcome::Interrupted);
-        };
-        match relaxation.advance(walker)? {
-            Relaxed::Unfinished => return Ok(Outcome::Unfinished),
-            Relaxed::Useless => self.do_without_guide(),
-            Relaxed::Done(problem) => {
-                let guide = Guide::new(*problem, walker)?;
-                // The blind search's states are mostly ones that it need never have reached.
-                if guide.is_narrow() {
-                    self.blind.begin(question, Manner::Blind, most_cost);
-                    self.tally.is_closed[Lane::Blind as usize] = false;
+        let drafted = match std::mem::take(&mut self.guidance) {
+            Guidance::Exploring(mut relaxation) => match relaxation.advance(walker)? {
+                Relaxed::Unfinished => {
+                    self.guidance = Guidance::Exploring(relaxation);
+                    return Ok(Outcome::Unfinished);
                 }
-                self.tally.shares.restart(guide.is_narrow());
-                self.guidance = Guidance::Ready(Box::new(guide));
-                self.informed.begin(question, Manner::Informed, most_cost);
+                Relaxed::Useless => {
+                    self.do_without_guide();
+                    return Ok(Outcome::Yielded);
+                }
+                Relaxed::Done(problem) => Drafted::More(Draft::new(problem)),
+            },
+            Guidance::Drafting(draft) => draft.advance(walker)?,
+            _ => {
+                self.guidance = Guidance::Exploring(Box::new(Relaxation::new(question)));
+                return Ok(Outcome::Interrupted);
             }
+        };
+        let guide = match drafted {
+            Drafted::Done(guide) => guide,
+            Drafted::More(draft) => {
+                self.guidance = Guidance::Drafting(draft);
+                return Ok(Outcome::Interrupted);
+            }
+        };
+        // The blind search's states are mostly ones that it need never have reached.
+        if guide.is_narrow() {
+            self.blind.begin(question, Manner::Blind, most_cost);
+            self.tally.is_closed[Lane::Blind as usize] = false;
         }
+        self.tally.shares.restart(guide.is_narrow());
+        self.guidance = Guidance::Ready(guide);
+        self.informed.begin(question, Manner::Informed, most_cost);
         Ok(Outcome::Yielded)
     }
 

@@ -42,6 +42,8 @@ pub(super) struct Space {
     /// No plan costs less than this.
     pub bound: f64,
     expansion: Option<Expansion>,
+    /// The state whose estimate the deadline has cut short.
+    estimating: Option<u32>,
     /// What the expansion has still to walk, while the other space has its turn.
     stack: Vec<NodeId>,
     /// The protected conditions that hold in the state being expanded.
@@ -105,7 +107,7 @@ impl Space {
         self.stack.clear();
         (self.manner, self.most_cost) = (manner, most_cost);
         let bound = question.least_cost;
-        (self.best, self.expansion, self.bound) = (None, None, 0.0);
+        (self.best, self.expansion, self.estimating, self.bound) = (None, None, None, 0.0);
         let first =
             State { cost: 0.0, bound, parent: NO_STATE, operator: 0, start: 0, size: 0, levels: 0 };
         let first = self.states.push(0, first);
@@ -176,6 +178,12 @@ impl Space {
         mut guide: Option<&mut Guide>,
     ) -> Result<Outcome, Fault> {
         let most_states = walker.prover.machine.limits.search_states;
+        if let Some(state) = self.estimating.take() {
+            self.estimate(walker, guide.as_deref_mut(), state)?;
+            if let Some(outcome) = self.after_opening(walker) {
+                return Ok(outcome);
+            }
+        }
         loop {
             if let Some(mut expansion) = self.expansion {
                 loop {
@@ -196,7 +204,7 @@ impl Space {
                     } else if self.states.len() as u64 > most_states {
                         return Ok(Outcome::Full);
                     } else if walker.effort >= walker.stop
-                        && (self.manner == Manner::Blind || walker.is_late)
+                        && (self.manner == Manner::Blind || walker.is_at_deadline())
                     {
                         // The others go on, as their guide knows only of the last state that it saw.
                         return Ok(if self.manner == Manner::Blind {
@@ -221,10 +229,18 @@ impl Space {
                 None if self.best.is_some() => return Ok(Outcome::Solved),
                 None => return Ok(Outcome::Exhausted),
             }
-            if self.expansion.is_none() && walker.effort >= walker.stop {
-                return Ok(Outcome::Unfinished);
+            if let Some(outcome) = self.after_opening(walker) {
+                return Ok(outcome);
             }
         }
+    }
+
+    #[inline]
+    fn after_opening(&self, walker: &Walker) -> Option<Outcome> {
+        if self.estimating.is_some() {
+            return Some(Outcome::Interrupted);
+        }
+        (self.expansion.is_none() && walker.effort >= walker.stop).then_some(Outcome::Unfinished)
     }
 
     /// Begins to expand a state, unless it has been reached more cheaply since, or looks dearer now.
@@ -237,29 +253,44 @@ impl Space {
         waiting: Waiting,
     ) -> Result<(), Fault> {
         let (state, is_hasty) = (waiting.state(), matches!(self.manner, Manner::Hasty(_)));
-        let State { cost, mut bound, parent, operator, .. } = self.states[state];
+        let bound = self.states[state].bound;
         walker.effort += EFFORT_FOR_A_STATE;
         if bound.is_nan() || (bound != waiting.bound() && !is_hasty) {
             return Ok(());
         }
         (self.bound, self.states[state].bound) = (bound, f64::NAN);
+        self.estimate(walker, guide, state)
+    }
+
+    /// The rest of [`Space::open`], which a pause may come in.
+    #[inline]
+    fn estimate(
+        &mut self,
+        walker: &mut Walker,
+        guide: Option<&mut Guide>,
+        state: u32,
+    ) -> Result<(), Fault> {
+        let State { cost, parent, operator, .. } = self.states[state];
+        let (mut bound, mut estimates) = (self.bound, [0.0; 2]);
         self.enter(walker, state);
-        let mut estimates = [0.0; 2];
         match guide.filter(|_| self.manner != Manner::Blind) {
-            Some(guide) if is_hasty => {
+            Some(guide) if matches!(self.manner, Manner::Hasty(_)) => {
                 let Some(guesses) = guide.guess(walker)? else {
                     walker.leave();
                     return Ok(());
                 };
+                walker.allow_a_turn();
                 self.hunches.note(guesses);
                 (estimates, bound) = (guesses, f64::INFINITY);
             }
             Some(guide) => {
-                estimates[0] = guide.bound(
-                    walker,
-                    state,
-                    (parent != NO_STATE).then_some((parent, operator)),
-                )?;
+                let origin = (parent != NO_STATE).then_some((parent, operator));
+                let Some(estimate) = guide.bound(walker, state, origin)? else {
+                    self.estimating = Some(state);
+                    return Ok(());
+                };
+                walker.allow_a_turn();
+                estimates[0] = estimate;
                 let total = guide.rounded(cost + estimates[0]);
                 if total > bound {
                     if total.is_finite() {

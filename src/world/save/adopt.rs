@@ -51,13 +51,15 @@ impl World {
         adopted.map_err(refusal).map_err(|refusal| refusal.diagnostic(&machine.limits))?;
         (machine.now, machine.random) = (state.tick, state.generator);
 
-        machine.clear_subscriptions();
+        machine.forget_history();
 
         let mut session = self.scheduler.without_game(&self.program);
         let imported = session.import(&mut machine, state.characters, edited);
         notes.extend(
             imported.map_err(|reason| Refusal::Damaged(reason).diagnostic(&machine.limits))?,
         );
+        self.scheduler.forget_history();
+        machine.tidy();
         self.machine = machine;
         Ok(notes.into_iter().map(|note| note.located(&self.program.sources)).collect())
     }

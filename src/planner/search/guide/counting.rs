@@ -14,33 +14,22 @@ use crate::solver::Fault;
 
 /// A larger table would cost more than it tells.
 const LARGEST_TABLE: usize = 1 << 18;
-/// The most rows, and the most effort, that go to rounding counts up.
-const MOST_ROUNDED: usize = 32;
-const EFFORT_TO_ROUND: u64 = 1 << 19;
 
 pub(super) struct Counting {
-    simplex: Simplex,
+    pub simplex: Simplex,
     /// The rule of each column.
     pub rules: Vec<u32>,
     /// Where the floor of each row comes from, and what it is divided by.
-    sources: Vec<(Floor, f64)>,
-    floors: Vec<f64>,
+    pub sources: Vec<(Floor, f64)>,
+    pub floors: Vec<f64>,
     milestones: Vec<Milestone>,
     is_due: Vec<bool>,
     /// Rows of one rule, with the item that says that the rule need not be used.
-    required: Vec<(usize, Item)>,
+    pub required: Vec<(usize, Item)>,
 }
 
 impl Counting {
-    /// The program for `graph`, if it has amounts to count. The walker is in the real world. The
-    /// goal of the graph comes to need the rules that the program shows every plan to use.
-    pub fn new(graph: &mut Graph, walker: &mut Walker) -> Result<Option<Counting>, Fault> {
-        let Some((mut counting, rows)) = Counting::viewing(graph, walker, |shift| *shift) else {
-            return Ok(None);
-        };
-        counting.round_up(graph, walker, rows)?;
-        Ok(Some(counting))
-    }
+
 
     /// A program that takes each change to be its usual size, if some change has no known size. It
     /// gives good advice, and no bound.
@@ -50,7 +39,7 @@ impl Counting {
         is_needed.then(|| Counting::viewing(graph, walker, view))?.map(|(counting, _)| counting)
     }
 
-    fn viewing(
+    pub fn viewing(
         graph: &Graph,
         walker: &mut Walker,
         view: fn(&Shift) -> Shift,
@@ -70,56 +59,7 @@ impl Counting {
         Some((Counting { simplex, rules, sources, floors, milestones, is_due, required }, rows))
     }
 
-    /// Half an action cannot be done. For each rule that the real world's solution uses, this finds
-    /// the least that it can be used, as a sum of floors that holds in every state, and rounds that up.
-    fn round_up(
-        &mut self,
-        graph: &mut Graph,
-        walker: &mut Walker,
-        mut rows: Vec<Row>,
-    ) -> Result<(), Fault> {
-        let (mut reading, mut tried, start) = (Reading::default(), Vec::new(), walker.effort);
-        let (mut required, base): (Vec<(usize, u32)>, _) = (Vec::new(), rows.len());
-        graph.read(walker, &mut reading)?;
-        for pass in 0..3 {
-            if self.solve(walker, &mut reading)?.is_none() {
-                break;
-            }
-            let (mut counts, before): (Vec<_>, _) = (self.simplex.counts().collect(), rows.len());
-            counts.retain(|(column, count)| {
-                !tried.contains(column) || (pass > 0 && (count - count.round()).abs() > 1e-6)
-            });
-            counts.sort_by_key(|own| own.0);
-            for (column, _) in counts {
-                if rows.len() >= base + MOST_ROUNDED || walker.effort > start + EFFORT_TO_ROUND {
-                    break;
-                }
-                tried.push(column);
-                let mut least = Simplex::new(
-                    rows.clone(),
-                    (0..self.rules.len()).map(|own| f64::from(own == column)).collect(),
-                );
-                if let Some(count) = least.solve(&self.floors).filter(|count| *count > 1e-6) {
-                    required.retain(|own| own.1 != self.rules[column]);
-                    required.push((rows.len(), self.rules[column]));
-                    rows.push(vec![(column, 1.0)]);
-                    self.sources.push((Floor::Rounded(least.weights().collect()), 1.0));
-                    self.floors.push(rounded_up(count));
-                }
-                walker.effort += least.effort + 16 * rows.len() as u64;
-            }
-            if rows.len() == before {
-                break;
-            }
-            self.simplex = Simplex::new(
-                rows.clone(),
-                self.rules.iter().map(|rule| graph.costs[*rule as usize]).collect(),
-            );
-        }
-        let first = graph.require(&required.iter().map(|own| own.1).collect::<Vec<_>>());
-        self.required = required.into_iter().map(|own| own.0).zip(first..).collect();
-        Ok(())
-    }
+
 
     pub fn bytes(&self) -> usize {
         self.simplex.bytes()
@@ -176,6 +116,10 @@ impl Counting {
     }
 }
 
-fn rounded_up(count: f64) -> f64 {
+
+
+
+
+pub(super) fn rounded_up(count: f64) -> f64 {
     (count - 1e-6 - count.abs() * 1e-9).ceil().max(0.0)
 }

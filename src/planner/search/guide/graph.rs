@@ -38,6 +38,8 @@ pub(super) struct Graph {
     pub is_narrow: bool,
     /// Some rules stand for operators that `rules_of` does not show.
     pub is_vague: bool,
+    /// Every action costs a whole number, and so does every plan.
+    pub is_whole: bool,
 }
 
 /// How the items stand in one state.
@@ -117,6 +119,7 @@ impl Graph {
             is_complete: !problem.is_partial,
             is_narrow: !problem.is_partial && rules.len() * 4 < problem.rules.len() * 3,
             is_vague: !problem.vague.is_empty(),
+ is_whole: !problem.is_underpriced && problem.rules.iter().all(|own| own.cost.fract() == 0.0),
             tests: Vec::new(),
             ranges: Vec::new(),
         };

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::graph::Graph;
-use crate::planner::ground::OperatorId;
+use crate::planner::ground::{OperatorId, Walker};
 use crate::planner::search::relax::{GOAL, Item};
 
 /// Costs are scaled to whole numbers no higher than this, rounding down.
@@ -37,6 +37,8 @@ pub(super) struct Landmarks {
     zone: Vec<Item>,
     cut: Vec<u32>,
     found: Vec<u32>,
+    /// The estimate that is under way: its state, its sum so far and its last round.
+    cutting: Option<(u32, u64, u32)>,
     steps: u64,
 }
 
@@ -116,6 +118,7 @@ impl Landmarks {
             zone: Vec::new(),
             cut: Vec::new(),
             found: Vec::new(),
+            cutting: None,
             steps: 0,
         }
     }
@@ -139,35 +142,41 @@ impl Landmarks {
     }
 
     /// No plan from `state`, in which the items of `holding` hold, costs less. Infinite if there is
-    /// none. `origin` is a state and an action that lead to it.
+    /// none. `origin` is a state and an action that lead to it. It gives `None` if the walker's
+    /// deadline comes first, and [`Landmarks::cut_all`] then goes on.
     pub fn estimate(
         &mut self,
-        graph: &Graph,
+        (graph, walker): (&Graph, &mut Walker),
         holding: &[Item],
         state: u32,
         origin: Option<(u32, OperatorId)>,
-        effort: &mut u64,
-    ) -> f64 {
+    ) -> Option<f64> {
         self.found.clear();
         self.steps = self.rules.len() as u64 / 4;
-        let total = match self.list_of(state) {
-            Some(own) if !self.is_repriced => Some(self.inherit(own, &[])),
-            own => {
-                let theirs = origin.and_then(|(parent, operator)| {
-                    Some((self.list_of(parent)?, graph.rules_of.of(operator)))
-                });
-                let theirs = theirs.filter(|(_, done)| !(graph.is_vague && done.is_empty()));
-                let inherited = own
-                    .map(|own| (own, &[][..]))
-                    .or(theirs)
-                    .map_or(0, |(list, done)| self.inherit(list, done));
-                self.explore(graph, holding);
-                (self.depths.of[GOAL as usize] != UNREACHED)
-                    .then(|| inherited + self.cut_all(graph, state))
-            }
-        };
-        *effort += self.steps;
-        total.map_or(f64::INFINITY, |total| total as f64 / self.scale)
+        let own = self.list_of(state);
+        if let Some(own) = own.filter(|_| !self.is_repriced) {
+            let total = self.inherit(own, &[]);
+            walker.effort += self.steps;
+            return Some(total as f64 / self.scale);
+        }
+        let theirs = origin.and_then(|(parent, operator)| {
+            Some((self.list_of(parent)?, graph.rules_of.of(operator)))
+        });
+        let theirs = theirs.filter(|(_, done)| !(graph.is_vague && done.is_empty()));
+        let inherited = own.map(|own| (own, &[][..])).or(theirs);
+        let inherited = inherited.map_or(0, |(list, done)| self.inherit(list, done));
+        self.explore(graph, holding);
+        if self.depths.of[GOAL as usize] == UNREACHED {
+            walker.effort += self.steps;
+            return Some(f64::INFINITY);
+        }
+        self.zones.fill(0);
+        self.cutting = Some((state, inherited, 0));
+        self.cut_all(graph, walker)
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.cutting.is_some()
     }
 
     /// What the last estimate left of the cost of the cheapest of `rules`.
@@ -219,29 +228,35 @@ impl Landmarks {
         }
     }
 
-    /// Finds landmarks until the goal is free, keeps them for `state`, and gives their price.
-    fn cut_all(&mut self, graph: &Graph, state: u32) -> u64 {
-        let has_room = self.words.len() < MOST_WORDS;
-        let (mut total, mut round) = (0, 0);
-        self.zones.fill(0);
+    /// Finds landmarks until the goal is free, keeps them for the state, and gives the estimate.
+    /// It gives `None` if the walker's deadline comes first.
+    pub fn cut_all(&mut self, graph: &Graph, walker: &mut Walker) -> Option<f64> {
+        let (state, mut total, mut round) = self.cutting.take()?;
+        let first_round = round;
+        walker.effort += std::mem::take(&mut self.steps);
         while self.depths.of[GOAL as usize] > 0 {
+            if round > first_round && walker.is_at_deadline() {
+                self.cutting = Some((state, total, round));
+                return None;
+            }
             round += 1;
             let price = self.take_cut(graph, round);
             total += u64::from(price);
-            if has_room {
+            if self.words.len() < MOST_WORDS {
                 self.found.push(self.words.len() as u32);
                 self.words.extend([self.cut.len() as u32 + 1, price]);
                 self.words.extend_from_slice(&self.cut);
             }
             self.explore_again(graph);
+            walker.effort += std::mem::take(&mut self.steps);
         }
-        if has_room {
+        if self.words.len() < MOST_WORDS {
             self.by_state.resize(self.by_state.len().max(state as usize + 1), None);
             self.by_state[state as usize] = Some(self.words.len() as u32);
             self.words.push(self.found.len() as u32);
             self.words.extend_from_slice(&self.found);
         }
-        total
+        Some(total as f64 / self.scale)
     }
 
     /// Brings the depths up to date after some costs have fallen.

@@ -2,16 +2,19 @@
 //! cheaper than, a guess at what one costs, and which actions cannot help or look useful.
 
 mod counting;
+mod draft;
 mod graph;
 mod landmarks;
+mod rounding;
 mod rows;
 mod simplex;
 mod sketch;
 
-use super::relax::Problem;
+
 use crate::planner::ground::{OperatorId, Walker};
 use crate::solver::Fault;
 use counting::Counting;
+pub(super) use draft::{Draft, Drafted};
 use graph::{Graph, Reading};
 use landmarks::Landmarks;
 use sketch::Sketch;
@@ -23,27 +26,19 @@ pub(super) struct Guide {
     landmarks: Landmarks,
     /// For guesses, and made for the first.
     sketch: Option<(Sketch, Option<Counting>)>,
-    /// Every action costs a whole number, and so does every plan.
-    is_whole: bool,
+    
+    /// What the amounts ask for in the state whose bound is being worked out.
+    counted: f64,
 }
 
+
+
+
+
+
+
 impl Guide {
-    /// The walker is in the real world.
-    pub fn new(problem: Problem, walker: &mut Walker) -> Result<Guide, Fault> {
-        let is_whole =
-            problem.rules.iter().all(|rule| rule.cost.fract() == 0.0) && !problem.is_underpriced;
-        let mut graph = Graph::new(problem, walker)?;
-        let counting = Counting::new(&mut graph, walker)?;
-        let landmarks = Landmarks::new(&graph, counting.is_some());
-        Ok(Guide {
-            graph,
-            reading: Reading::default(),
-            counting,
-            landmarks,
-            sketch: None,
-            is_whole,
-        })
-    }
+
 
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
@@ -68,51 +63,39 @@ impl Guide {
     }
 
     /// No plan from `state`, the walker's imagined world, costs less. Infinite if there is none.
-    /// `origin` is a state and an action that lead to it.
+    /// `origin` is a state and an action that lead to it. It gives `None` if the walker's deadline
+    /// comes first, and must then be asked again about the same state.
     pub fn bound(
         &mut self,
         walker: &mut Walker,
         state: u32,
         origin: Option<(u32, OperatorId)>,
-    ) -> Result<f64, Fault> {
-        // Landmarks that are kept for the state itself need no reading, unless their prices vary.
-        if self.counting.is_none() && self.landmarks.knows(state) {
-            self.landmarks.start();
-            return Ok(self.landmarks.estimate(
-                &self.graph,
-                &[],
-                state,
-                origin,
-                &mut walker.effort,
-            ));
-        }
-        let Some(counted) = self.read(walker)? else { return Ok(f64::INFINITY) };
-        self.landmarks.start();
-        // The landmarks get what is left of each cost, so that nothing is counted twice.
-        if let Some(counting) = &self.counting {
-            let spent = counting.rules.iter().map(|rule| (*rule, 0.0));
-            spent
-                .chain(counting.surpluses())
-                .for_each(|(rule, left)| self.landmarks.reprice(rule, left));
-        }
-        let cut = self.landmarks.estimate(
-            &self.graph,
-            &self.reading.holding,
-            state,
-            origin,
-            &mut walker.effort,
-        );
-        Ok(if self.counting.is_some() {
-            (counted * (1.0 - 1e-9) - 1e-7).max(0.0) + cut
+    ) -> Result<Option<f64>, Fault> {
+        let cut = if self.landmarks.is_under_way() {
+            self.landmarks.cut_all(&self.graph, walker)
         } else {
-            cut
-        })
+            // Landmarks that are kept for the state itself need no reading, unless their prices vary.
+            if self.counting.is_some() || !self.landmarks.knows(state) {
+                let Some(counted) = self.read(walker)? else { return Ok(Some(f64::INFINITY)) };
+                self.counted = (counted * (1.0 - 1e-9) - 1e-7).max(0.0);
+            }
+            self.landmarks.start();
+            // The landmarks get what is left of each cost, so that nothing is counted twice.
+            if let Some(counting) = &self.counting {
+                let spent = counting.rules.iter().map(|rule| (*rule, 0.0));
+                spent
+                    .chain(counting.surpluses())
+                    .for_each(|(rule, left)| self.landmarks.reprice(rule, left));
+            }
+            self.landmarks.estimate((&self.graph, walker), &self.reading.holding, state, origin)
+        };
+        Ok(cut.map(|cut| self.counted + cut))
     }
 
     /// The least that a plan can cost if none costs less than `bound`.
     #[inline]
     pub fn rounded(&self, bound: f64) -> f64 {
-        if self.is_whole { bound.ceil() } else { bound }
+        if self.graph.is_whole { bound.ceil() } else { bound }
     }
 
     /// How much of the cost of `operator` the last bound did not count, and which doing it must
