@@ -6,6 +6,7 @@ mod common;
 mod characters;
 mod facts;
 mod host;
+mod includes;
 mod loading;
 mod messages;
 mod plans;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 
+use super::paths::{beside, identity};
 use super::{Input, Loading};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
@@ -15,7 +16,8 @@ const REPEAT_BYTES: u64 = 4096;
 /// A file that is being read.
 pub(super) struct Open {
     source: u32,
-    path: String,
+    /// The identity of its path.
+    file: String,
     /// Where its next clause starts.
     offset: u32,
     /// The files that its last directive named, and that are still to be read.
@@ -34,7 +36,7 @@ impl Loading<'_> {
     pub(super) fn read(&mut self, input: Input) {
         match input {
             Input::Text { name, bytes } => self.open(name, &bytes, Span::NOWHERE),
-            Input::File(path) if self.program.text.files.contains_key(&normalised(&path)) => {}
+            Input::File(path) if self.program.text.files.contains_key(&identity(&path)) => {}
             Input::File(path) => match (self.loader)(&path) {
                 Ok(bytes) => self.open(path, &bytes, Span::NOWHERE),
                 Err(error) => self.report.add(unreadable(&path, &error)),
@@ -87,10 +89,11 @@ impl Loading<'_> {
         let endings: &[&str] = if has_extension { &[""] } else { &[".npc", ".pl", ""] };
         let mut refusal = None;
         for path in endings.iter().map(|ending| format!("{path}{ending}")) {
-            if let Some(source) = self.program.text.files.get(&path).filter(|_| only_once) {
+            let file = identity(&path);
+            if let Some(source) = self.program.text.files.get(&file).filter(|_| only_once) {
                 return self.program.text.includes.push((span, start_of(*source)));
             }
-            if let Some(first) = self.open.iter().position(|open| open.path == path) {
+            if let Some(first) = self.open.iter().position(|open| open.file == file) {
                 return self.cycle(first, span);
             }
             if self.open.len() as u64 > self.machine.limits.include_depth {
@@ -105,8 +108,8 @@ impl Loading<'_> {
     }
 
     fn open(&mut self, name: String, bytes: &[u8], span: Span) {
-        let (path, text) = (normalised(&name), &mut self.program.text);
-        let is_repeat = text.files.contains_key(&path) && !self.open.is_empty();
+        let (file, text) = (identity(&name), &mut self.program.text);
+        let is_repeat = text.files.contains_key(&file) && !self.open.is_empty();
         text.bytes += (bytes.len() as u64).max(if is_repeat { REPEAT_BYTES } else { 0 });
         // Spans count bytes in 32 bits, and decoding UTF-16 can make a text half as long again.
         if text.bytes > self.machine.limits.source_bytes.min(u64::from(u32::MAX / 2)) {
@@ -115,9 +118,9 @@ impl Loading<'_> {
         match syntax::decode(&name, bytes) {
             Ok(text) => {
                 let source = self.program.sources.add(name, text);
-                self.program.text.files.insert(path.clone(), source);
+                self.program.text.files.insert(file.clone(), source);
                 self.program.text.includes.push((span, start_of(source)));
-                self.open.push(Open { source, path, offset: 0, requests: VecDeque::new() });
+                self.open.push(Open { source, file, offset: 0, requests: VecDeque::new() });
                 self.previous = None;
             }
             Err(error) => self.report.add(error),
@@ -126,7 +129,7 @@ impl Loading<'_> {
 
     fn cycle(&mut self, first: usize, span: Span) {
         let chain = self.open[first..].iter().chain([&self.open[first]]);
-        let chain: Vec<&str> = chain.map(|open| open.path.as_str()).collect();
+        let chain: Vec<&str> = chain.map(|open| open.file.as_str()).collect();
         self.report.add(
             Diagnostic::error(
                 "include-cycle",
@@ -161,26 +164,4 @@ fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
         _ => (error.to_string(), "name a file that this program is allowed to read"),
     };
     Diagnostic::error("unreadable-file", format!("cannot read {path}: {reason}")).help(help)
-}
-
-/// The path of `name` as seen from the folder of the file `neighbour`.
-fn beside(neighbour: &str, name: &str) -> String {
-    let is_absolute = name.starts_with(['/', '\\']) || name.as_bytes().get(1) == Some(&b':');
-    let folder = neighbour.rfind(['/', '\\']).filter(|_| !is_absolute).map_or(0, |last| last + 1);
-    normalised(&format!("{}{name}", &neighbour[..folder]))
-}
-
-/// `path` without `.` and, as far as it can be, `..`, so that a file has one name.
-fn normalised(path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in path.split('/') {
-        let can_leave = |last: &&str| !matches!(*last, ".." | "") && !last.contains('\\');
-        match part {
-            "." => {}
-            "" if !parts.is_empty() => {}
-            ".." if parts.last().is_some_and(can_leave) => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -7,6 +7,7 @@ mod directive;
 mod files;
 mod finish;
 mod library;
+mod paths;
 mod quantities;
 
 use std::io;
@@ -73,7 +74,7 @@ pub(super) struct Text {
     /// Each place that names a file, and the start of that file.
     pub includes: Vec<(Span, Span)>,
     initializations: Vec<Node>,
-    /// The source of each file, by its path.
+    /// The source of each file, by the identity of its path.
     files: FxHashMap<String, u32>,
     bytes: u64,
 }

@@ -13,7 +13,7 @@ pub fn of(workspace: &Workspace, document: &Document) -> Vec<lsp_types::Diagnost
     for diagnostic in &document.check.outline.diagnostics {
         match diagnostic.labels() {
             [] => shown.push(converted(diagnostic, Range::default())),
-            [main, others @ ..] if main.file() == document.name => {
+            [main, others @ ..] if document.holds(main) => {
                 let mut own = converted(diagnostic, lines.range(main.range()));
                 own.related_information = related(workspace, others);
                 shown.push(own);
@@ -38,7 +38,7 @@ fn include_of<'a>(document: &'a Document, file: &str) -> Option<&'a Label> {
     let includes: Vec<_> = references.filter(|symbol| symbol.kind == "file").collect();
     let bringing = |file: &str| includes.iter().find(|it| it.name == file).map(|it| &it.place);
     let outwards = std::iter::successors(bringing(file), |place| bringing(place.file()));
-    outwards.take(includes.len()).find(|place| place.file() == document.name)
+    outwards.take(includes.len()).find(|place| document.holds(place))
 }
 
 fn converted(diagnostic: &Diagnostic, range: Range) -> lsp_types::Diagnostic {

@@ -86,7 +86,7 @@ pub fn outline(document: &Document) -> Vec<DocumentSymbol> {
         }
     };
     let definitions = document.check.outline.definitions.iter();
-    definitions.filter(|symbol| symbol.place.file() == document.name).map(entry).collect()
+    definitions.filter(|symbol| document.holds(&symbol.place)).map(entry).collect()
 }
 
 /// Never blank, which VS Code refuses.

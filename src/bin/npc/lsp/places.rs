@@ -44,27 +44,72 @@ impl<'a> Lines<'a> {
 
 /// The file name of a document. One that is no file, such as a new buffer, goes by its URI.
 pub fn name_of(uri: &Uri) -> String {
+    name_on(uri, cfg!(windows))
+}
+
+fn name_on(uri: &Uri, is_windows: bool) -> String {
     if !uri.as_str().starts_with("file:") {
         return uri.as_str().to_owned();
     }
     let path = uri.path().as_estr().decode().into_string_lossy();
     let host = uri.authority().map_or("", |authority| authority.as_str());
     match path.as_bytes() {
-        [b'/', _, b':', ..] if cfg!(windows) => path[1..].to_owned(),
-        _ if cfg!(windows) && !host.is_empty() => format!("//{host}{path}"),
+        _ if is_windows && !matches!(host, "" | "localhost") => format!("//{host}{path}"),
+        [b'/', _, b':', ..] if is_windows => spelt_on(&path[1..], is_windows),
         _ => path.into_owned(),
     }
 }
 
+/// `path` as [`name_of`] would write it. Windows has several ways to write one path.
+pub fn spelt(path: &str) -> String {
+    spelt_on(path, cfg!(windows))
+}
+
+fn spelt_on(path: &str, is_windows: bool) -> String {
+    let mut name = if is_windows { path.replace('\\', "/") } else { path.to_owned() };
+    if is_windows && matches!(name.as_bytes(), [_, b':', ..]) {
+        name[..1].make_ascii_lowercase();
+    }
+    name
+}
+
 /// The URI of an absolute path.
 pub fn uri_of(path: &str) -> Option<Uri> {
-    let mut uri = String::from(if path.starts_with('/') { "file://" } else { "file:///" });
+    uri_on(path, cfg!(windows))
+}
+
+fn uri_on(path: &str, is_windows: bool) -> Option<Uri> {
+    let path = spelt_on(path, is_windows);
+    let mut uri = String::from(match path.as_bytes() {
+        [b'/', b'/', ..] if is_windows => "file:",
+        [b'/', ..] => "file://",
+        _ => "file:///",
+    });
     for byte in path.bytes() {
         match byte {
-            b'\\' if cfg!(windows) => uri.push('/'),
             _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => uri.push(byte.into()),
             _ => write!(uri, "%{byte:02X}").ok()?,
         }
     }
     uri.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_a_file_has_one_name_by_uri_and_by_path() {
+        for (uri, path, name) in [
+            ("file:///c%3A/game/a.npc", r"C:\game\a.npc", "c:/game/a.npc"),
+            ("file://localhost/C:/game/a.npc", r"c:/game\a.npc", "c:/game/a.npc"),
+            ("file://server/share/a.npc", r"\\server\share\a.npc", "//server/share/a.npc"),
+        ] {
+            assert_eq!(name_on(&uri.parse().unwrap(), true), name);
+            assert_eq!(spelt_on(path, true), name);
+            assert_eq!(name_on(&uri_on(path, true).unwrap(), true), name);
+        }
+        let share = uri_on("//server/share/a.npc", true).unwrap();
+        assert_eq!(share.as_str(), "file://server/share/a.npc");
+    }
 }

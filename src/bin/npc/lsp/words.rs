@@ -33,10 +33,7 @@ impl<'a> Word<'a> {
             // The place of an operator term is all of it, and holds other words too.
             let is_name = symbol.kind == "file"
                 || symbol.name.contains(&*normal(&document.text[range.clone()]));
-            place.start <= offset
-                && offset <= place.end
-                && symbol.place.file() == document.name
-                && is_name
+            place.start <= offset && offset <= place.end && document.holds(&symbol.place) && is_name
         };
         let symbols = outline.definitions.iter().chain(&outline.references).filter(is_here);
         let symbol = symbols.min_by_key(|symbol| symbol.place.range().len());

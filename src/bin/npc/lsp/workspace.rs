@@ -11,7 +11,7 @@ use npc::{Label, Limits, Outline, World};
 use tempfile::TempDir;
 
 use super::diagnostics;
-use super::places::{Lines, name_of, uri_of};
+use super::places::{Lines, name_of, spelt, uri_of};
 use super::words::Word;
 
 /// How many folders, from a file's own upwards, are searched for a script that includes it.
@@ -37,6 +37,13 @@ pub struct Document {
     root: Option<String>,
     is_checked: bool,
     is_reported: bool,
+}
+
+impl Document {
+    /// Whether `place` is in this file.
+    pub fn holds(&self, place: &Label) -> bool {
+        spelt(place.file()) == self.name
+    }
 }
 
 /// What checking a program found.
@@ -114,8 +121,10 @@ impl Workspace {
     fn check_from(&self, root: &str) -> Check {
         let mut files = BTreeSet::from([root.to_owned()]);
         let loader = |name: &str| {
-            files.insert(name.to_owned());
-            self.read(name)
+            let name = spelt(name);
+            let bytes = self.read(&name);
+            files.insert(name);
+            bytes
         };
         let outline = World::builder().loader(loader).file(root).check();
         Check { outline, files }
@@ -214,7 +223,7 @@ impl Workspace {
 
     /// Where an editor can open the source `name`.
     pub fn uri(&self, name: &str, text: &str) -> Option<Uri> {
-        if let Some(document) = self.documents.get(name) {
+        if let Some(document) = self.documents.get(&spelt(name)) {
             return Some(document.uri.clone());
         }
         let Some(library) = library_of(name) else { return uri_of(name) };
@@ -237,6 +246,6 @@ fn scripts_near(file: &Path) -> impl Iterator<Item = String> {
     file.ancestors().skip(1).take(FOLDERS_SEARCHED).flat_map(|folder| {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let scripts = paths.filter(|path| path.extension().is_some_and(|kind| kind == "npc"));
-        scripts.filter_map(|path| path.into_os_string().into_string().ok()).collect::<BTreeSet<_>>()
+        scripts.filter_map(|path| path.to_str().map(spelt)).collect::<BTreeSet<_>>()
     })
 }
