@@ -5,6 +5,8 @@ mod binding;
 mod check;
 
 mod effect;
+mod expectations;
+mod interface;
 mod load;
 mod narration;
 mod outline;
@@ -14,12 +16,13 @@ mod routine;
 mod uses;
 mod vocabulary;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
+pub(crate) use check::may_match;
 
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
@@ -56,6 +59,7 @@ pub(crate) struct Program {
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,
+    interface: OnceLock<interface::Interface>,
 }
 
 /// A declaration as it was written. All its nodes share one numbering of variables.

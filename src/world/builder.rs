@@ -36,6 +36,7 @@ pub struct Builder<'a> {
     interrupt: Option<Arc<AtomicBool>>,
     is_plain: bool,
     is_quick: bool,
+    is_strict: bool,
 }
 
 #[derive(Default)]
@@ -110,6 +111,21 @@ impl<'a> Builder<'a> {
         self
     }
 
+    /// With true, the world refuses what the scripts do not know: a fact of a predicate that they
+    /// never name, an event that no reaction could match, and an event for an NPC that does not
+    /// exist. The call returns an error and changes nothing. A reload or a restore keeps the setting.
+    ///
+    /// ```
+    /// let mut world = npc::World::builder().source("a.npc", "hungry(ann).").strict(true).build()?;
+    /// let error = world.add(&npc::Term::compound("hungy", ["bob".into()])).unwrap_err();
+    /// assert_eq!(error.help_text(), Some("did you mean hungry/1?"));
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.is_strict = strict;
+        self
+    }
+
     /// With false, the solver proves every condition, the planner takes no short cuts and every NPC
     /// looks again on every tick. Plans cost the same and all is slower, so this is for testing.
     pub fn optimise(mut self, optimise: bool) -> Self {
@@ -146,6 +162,7 @@ impl<'a> Builder<'a> {
         machine.interrupt = self.interrupt.clone();
         let mut scheduler = Scheduler::new(&mut machine);
         scheduler.set_detail(self.detail);
+        scheduler.is_strict = self.is_strict;
         scheduler.set_selective_waking(!self.is_plain);
         machine.use_operations(!self.is_plain);
         scheduler.planner_mut().optimise = !self.is_plain;
@@ -205,6 +222,7 @@ impl World {
         let (goals, mut halted) = (self.program.take_initializations(), self.program.halted.take());
         if !diagnostics.iter().any(Diagnostic::is_error) {
             self.program.compile_routines(&mut self.machine);
+            self.set_strict(self.scheduler.is_strict);
         }
         let (machine, mut session) =
             (&mut *self.machine, self.scheduler.without_game(&self.program));

@@ -46,6 +46,7 @@ impl World {
     /// Puts an event in an NPC's sensory buffer, or in every NPC's if `npc` is a variable.
     pub fn notify(&mut self, npc: &Term, event: &Term) -> Result<(), Diagnostic> {
         let npc = Some(npc).filter(|npc| !matches!(npc, Term::Var(_)));
+        self.check_event(npc, event)?;
         self.serve(None, |machine, session| session.notify(machine, npc, event))
     }
 

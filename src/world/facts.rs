@@ -33,6 +33,7 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
+        self.check_facts([pattern, fact])?;
         let is_so = self.serve(None, |machine, session| {
             let Some((name, arity)) = fact.functor() else { return Ok(false) };
             let (predicate, mut matches) = (machine.predicate(name, arity), Vec::new());
@@ -52,6 +53,7 @@ impl World {
             return Err(Diagnostic::error("not-a-fact", format!("{} is a rule", rule.brief()))
                 .help("World::extend loads rules"));
         }
+        self.check_facts(removals.iter().chain(additions))?;
         self.serve(None, |machine, _| {
             let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
             machine.change(&removals, &additions)

@@ -10,6 +10,7 @@ mod query;
 mod reload;
 mod save;
 mod search;
+mod strict;
 
 pub use answer::Answer;
 pub use builder::Builder;

@@ -12,3 +12,4 @@ mod messages;
 mod plans;
 mod quantities;
 mod queries;
+mod strict;

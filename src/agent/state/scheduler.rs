@@ -47,6 +47,8 @@ pub(crate) struct Scheduler {
     pub(in crate::agent) is_thorough: bool,
     /// The machine's generation when the last tick ended.
     pub(in crate::agent) generation: u64,
+    /// Whether what the game gives is an error if the scripts do not know it.
+    pub is_strict: bool,
 }
 
 /// What counts against the limits.
@@ -144,6 +146,10 @@ impl Scheduler {
     /// The NPCs, in the order of their turns.
     pub fn npcs(&self) -> impl Iterator<Item = &Term> {
         self.roster.seats().map(|(_, seat)| seat.name())
+    }
+
+    pub fn has_npc(&self, name: &Term) -> bool {
+        self.roster.find(name).is_some()
     }
 
     /// Whether nothing more can happen, unless the host changes something.

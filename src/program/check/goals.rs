@@ -1,6 +1,7 @@
 //! Goals that no action can bring about, and `seek` and `find_out` with nothing to go by.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Survey, kind, predicate};
 use crate::diagnostic::Diagnostic;
@@ -148,8 +149,8 @@ fn check_wanted(survey: &mut Survey, goals: &Node, causes: &Causes, changing: &F
 }
 
 /// Whether the two could unify, taking each occurrence of a variable for a different one.
-pub(super) fn may_match(a: &Term, b: &Term) -> bool {
-    let mut pending = vec![(a, b)];
+pub(crate) fn may_match(a: &Term, b: &Term) -> bool {
+    let mut pending: SmallVec<[_; 32]> = smallvec![(a, b)];
     while let Some(pair) = pending.pop() {
         match pair {
             (Term::Var(_), _) | (_, Term::Var(_)) => {}

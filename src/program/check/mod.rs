@@ -19,6 +19,7 @@ mod unreachable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use clauses::{misread_clause, unknown_directive};
+pub(crate) use goals::may_match;
 pub(super) use singletons::singletons;
 
 use super::binding::Modes;

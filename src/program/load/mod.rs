@@ -62,6 +62,8 @@ pub(super) struct Text {
     pub quantities: FxHashSet<Key>,
     /// Where the author first gives each predicate a clause or a declaration.
     pub defined: FxHashMap<Key, Span>,
+    /// The predicates that are given a clause.
+    pub stated: FxHashSet<Key>,
     /// Each name in `dynamic`, `discontiguous` and `host_predicate`, with its directive's place.
     pub announced: Vec<(Key, Span, Span)>,
     /// The predicates that an `assert` or a `retractall` names.
@@ -119,6 +121,7 @@ impl Program {
         loader: Loader<'_>,
         mode: Mode,
     ) -> Vec<Diagnostic> {
+        self.interface.take();
         let first_source = self.sources.count();
         let mut loading = Loading {
             program: self,
@@ -221,6 +224,7 @@ impl Loading<'_> {
         let mut is_first = false;
         if let Some(name) = name.as_ref().filter(|name| self.previous.as_ref() != Some(name)) {
             is_first = self.define(name, head.span());
+            self.program.text.stated.insert(name.clone());
         }
         let id = name.as_ref().filter(|_| self.machine.has_quantities());
         let id = id.map(|(name, arity)| self.machine.predicate(name, *arity));
