@@ -10,4 +10,6 @@ mod play;
 mod repl;
 mod scenarios;
 #[cfg(unix)]
+mod signals;
+#[cfg(unix)]
 mod terminal;

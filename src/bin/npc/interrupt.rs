@@ -1,4 +1,4 @@
-//! Ctrl-C, as flags that loops and the solver look at.
+//! Ctrl-C and SIGTERM, as flags that loops and the solver look at.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -43,3 +43,35 @@ impl Interrupt {
         }
     }
 }
+
+/// Makes SIGTERM do whatever Ctrl-C does. Call it before any other thread starts.
+///
+/// `ctrlc` can catch SIGTERM itself, but only together with SIGHUP, which would defeat `nohup`.
+#[cfg(unix)]
+pub fn treat_sigterm_as_ctrl_c() {
+    use std::time::{Duration, Instant};
+
+    use nix::sys::signal::{SigSet, Signal, kill};
+    use nix::unistd::Pid;
+
+    /// `timeout` signals a process and then its group. Signals this close are one request.
+    const ECHO: Duration = Duration::from_millis(500);
+
+    let sigterm = SigSet::from(Signal::SIGTERM);
+    let forward = move || {
+        let mut last: Option<Instant> = None;
+        while sigterm.wait().is_ok() {
+            if last.is_none_or(|last| last.elapsed() > ECHO) {
+                last = Some(Instant::now());
+                let _ = kill(Pid::this(), Signal::SIGINT);
+            }
+        }
+    };
+    // If this cannot be set up, SIGTERM ends the process, which is a fair way to fail.
+    if sigterm.thread_block().is_ok() && std::thread::Builder::new().spawn(forward).is_err() {
+        let _ = sigterm.thread_unblock();
+    }
+}
+
+#[cfg(not(unix))]
+pub fn treat_sigterm_as_ctrl_c() {}

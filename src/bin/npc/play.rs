@@ -18,6 +18,9 @@ pub fn main(options: arguments::Play, console: &mut Console) -> Outcome {
     simulation.check_files()?;
 
     let mut prompt = Prompt::<()>::open(())?;
+    if prompt.editor().is_some() {
+        crate::interrupt::treat_sigterm_as_ctrl_c();
+    }
     while status != Status::Ended && !simulation.console.is_closed() {
         let Typed::Line(line) = prompt.read(">", simulation.console)? else { break };
         if prompt.editor().is_none() {

@@ -29,6 +29,7 @@ pub fn main(options: Run, console: &mut Console) -> Outcome {
     simulation.check_files()?;
     let interrupt = simulation.project.interrupt.clone();
     interrupt.be_patient();
+    interrupt::treat_sigterm_as_ctrl_c();
     interrupt.listen();
     if watch {
         simulation.console.note("watching the scripts for edits; Ctrl-C ends the run");

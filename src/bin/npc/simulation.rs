@@ -168,7 +168,7 @@ impl Host for Simulation<'_> {
         }
         if let Some((path, log)) = &mut self.log {
             let written = events.iter().try_for_each(|event| writeln!(log, "{}", event.to_json()));
-            let written = logged(path, written);
+            let written = logged(path, written.and_then(|()| log.flush()));
             self.keep(written);
         }
     }
