@@ -33,7 +33,8 @@ typedef enum {
   NPC_EVENT_KIND_OTHER = 0,
   // A script printed or narrated the text.
   NPC_EVENT_KIND_OUTPUT = 1,
-  // A script raised the error that the text describes.
+  // A script raised the error that the text describes, or there is a note about it.
+  // `npc_event_is_error` tells which.
   NPC_EVENT_KIND_ERROR = 2,
   // A script called `halt`.
   NPC_EVENT_KIND_HALTED = 3,
@@ -90,11 +91,11 @@ typedef const uint8_t *NpcBytes;
 // choose the path, so the loader decides what they may read.
 typedef bool (*NpcLoader)(void *data, const char *path, NpcFile *file);
 
-// A value of the language. It never changes, belongs to no world, and any thread may read it.
-typedef struct NpcTerm NpcTerm;
-
 // A world that `npc_builder_build` returned.
 typedef NpcWorld *NpcWorldRef;
+
+// A value of the language. It never changes, belongs to no world, and any thread may read it.
+typedef struct NpcTerm NpcTerm;
 
 // The parts of a world that the game owns. Each callback is given `data`, and its other pointers
 // last until it returns. Where a function takes a game, NULL lets the scripts stand in for it,
@@ -121,6 +122,9 @@ typedef NpcTerm *const *NpcTerms;
 extern "C" {
 #endif // __cplusplus
 
+// The version of the library, such as "0.1.0". The text lasts as long as the process.
+const char *npc_version(void);
+
 // A builder with no sources, seed 0 and the default limits.
 NpcBuilder *npc_builder_new(void);
 
@@ -130,7 +134,8 @@ void npc_builder_free(NpcBuilder *builder);
 // Adds a script. `name` is what diagnostics call it, and what its includes are relative to.
 NpcStatus npc_builder_source(NpcBuilder *builder, NpcText name, NpcBytes bytes, size_t count);
 
-// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`.
+// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`
+// or `npc_world_extend`.
 NpcStatus npc_builder_loader(NpcBuilder *builder, NpcLoader loader, void *data);
 
 // Adds to the text of the file that a loader is reading.
@@ -138,6 +143,15 @@ NpcStatus npc_file_append(NpcFile *file, NpcBytes bytes, size_t count);
 
 // Sets the seed of the world's random numbers.
 NpcStatus npc_builder_seed(NpcBuilder *builder, uint64_t seed);
+
+// With true, the world refuses what the scripts do not know: a fact or an answer of a predicate
+// that they never name, an event that no reaction could match, and an event for an NPC that does
+// not exist. A call that is refused fails and changes nothing.
+NpcStatus npc_builder_strict(NpcBuilder *builder, bool strict);
+
+// With true, every search may give a good plan without proving it the cheapest, as if the scripts
+// said `:- planning(quick).`
+NpcStatus npc_builder_quick(NpcBuilder *builder, bool quick);
 
 // Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
 // too, 2 for each plan, step and changed fact too.
@@ -149,6 +163,12 @@ NpcStatus npc_builder_limit(NpcBuilder *builder, NpcText name, uint64_t value);
 // Loads the scripts. The builder is consumed, even on failure. The last message is then every
 // diagnostic, or on success the warnings.
 NpcWorld *npc_builder_build(NpcBuilder *builder);
+
+// Loads the scripts of `more` into a running world. Of its settings only the loader is used, and
+// it is consumed, even on failure. The last message is then every diagnostic, or on success the
+// warnings. An error in the text or in a directive changes nothing. One in making an NPC or in
+// `initialization` comes after the rest has been loaded.
+NpcStatus npc_world_extend(NpcWorldRef world, NpcBuilder *more);
 
 // The list of the NPCs, in the order of their turns.
 NpcTerm *npc_world_npcs(NpcWorldRef world);
@@ -189,6 +209,10 @@ NpcString npc_world_why_not(NpcWorldRef world,
 // What happened.
 NpcEventKind npc_event_kind(const NpcEvent *event);
 
+// Whether a script raised an error. It is false for a note, such as one about a mover that does
+// not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
+bool npc_event_is_error(const NpcEvent *event);
+
 // The tick on which it happened, or -1 on failure.
 int64_t npc_event_tick(const NpcEvent *event);
 
@@ -221,6 +245,18 @@ NpcStatus npc_world_remove(NpcWorldRef world, const NpcTerm *pattern);
 
 // Puts `fact` in the place of those that match `pattern`.
 NpcStatus npc_world_replace(NpcWorldRef world, const NpcTerm *pattern, const NpcTerm *fact);
+
+// Removes every match of the list `removals`, and then adds the list `additions`: all of it, or on
+// failure none.
+NpcStatus npc_world_change(NpcWorldRef world, const NpcTerm *removals, const NpcTerm *additions);
+
+// The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
+NpcTerm *npc_world_amount(NpcWorldRef world, const NpcTerm *expression);
+
+// All that the scripts expect of the game, as a sorted list such as
+// `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
+// are those that no script sends, and the facts those that scripts read but never state or add.
+NpcTerm *npc_world_expectations(NpcWorldRef world);
 
 // The list of the first `most` answers, each being `goal` with its variables' values. If
 // `seen_by` is not NULL, what is hidden from that NPC is left out. `game` may be NULL.
@@ -324,6 +360,9 @@ NpcStatus npc_world_finish(NpcWorldRef world, uint64_t ticket, bool success);
 
 // The number of the last tick, or -1 on failure.
 int64_t npc_world_now(NpcWorldRef world);
+
+// The inferences that the world has made so far, or -1 on failure. Budgets are in the same unit.
+int64_t npc_world_work(NpcWorldRef world);
 
 // Whether further ticks would do nothing, unless the host changes something.
 NpcStatus npc_world_is_idle(NpcWorldRef world);

@@ -7,7 +7,7 @@ use npc::{Builder, Detail, Limits};
 
 use crate::outcome::{Failure, NpcStatus, Outcome, guard, record_remarks, required, status};
 use crate::raw::{NpcBytes, NpcText, terminated};
-use crate::world::NpcWorld;
+use crate::world::{NpcWorld, NpcWorldRef};
 
 /// The sources and settings of a world that is yet to be loaded.
 #[derive(Default)]
@@ -59,7 +59,8 @@ pub extern "C" fn npc_builder_source(
     })
 }
 
-/// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`.
+/// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`
+/// or `npc_world_extend`.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_builder_loader(
     builder: Option<&mut NpcBuilder>,
@@ -94,6 +95,21 @@ pub extern "C" fn npc_file_append(
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_builder_seed(builder: Option<&mut NpcBuilder>, seed: u64) -> NpcStatus {
     status(|| configure(builder, |builder| builder.seed(seed)))
+}
+
+/// With true, the world refuses what the scripts do not know: a fact or an answer of a predicate
+/// that they never name, an event that no reaction could match, and an event for an NPC that does
+/// not exist. A call that is refused fails and changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_strict(builder: Option<&mut NpcBuilder>, strict: bool) -> NpcStatus {
+    status(|| configure(builder, |builder| builder.strict(strict)))
+}
+
+/// With true, every search may give a good plan without proving it the cheapest, as if the scripts
+/// said `:- planning(quick).`
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_builder_quick(builder: Option<&mut NpcBuilder>, quick: bool) -> NpcStatus {
+    status(|| configure(builder, |builder| builder.quick(quick)))
 }
 
 /// Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
@@ -148,5 +164,17 @@ pub extern "C" fn npc_builder_build(builder: Option<Box<NpcBuilder>>) -> Option<
         let world = builder.limits(limits).build()?;
         record_remarks(world.warnings().to_vec());
         Ok(Box::new(NpcWorld::new(world)))
+    })
+}
+
+/// Loads the scripts of `more` into a running world. Of its settings only the loader is used, and
+/// it is consumed, even on failure. The last message is then every diagnostic, or on success the
+/// warnings. An error in the text or in a directive changes nothing. One in making an NPC or in
+/// `initialization` comes after the rest has been loaded.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_extend(world: NpcWorldRef, more: Option<Box<NpcBuilder>>) -> NpcStatus {
+    status(|| {
+        record_remarks(world.enter()?.world.extend(required(more, "more")?.builder)?);
+        Ok(())
     })
 }

@@ -16,7 +16,8 @@ pub enum NpcEventKind {
     Other = 0,
     /// A script printed or narrated the text.
     Output = 1,
-    /// A script raised the error that the text describes.
+    /// A script raised the error that the text describes, or there is a note about it.
+    /// `npc_event_is_error` tells which.
     Error = 2,
     /// A script called `halt`.
     Halted = 3,
@@ -69,6 +70,15 @@ fn read<'a, T>(
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_event_kind(event: Option<&NpcEvent>) -> NpcEventKind {
     read(event, |event| Some(classify(&event.kind).0)).unwrap_or(NpcEventKind::Other)
+}
+
+/// Whether a script raised an error. It is false for a note, such as one about a mover that does
+/// not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_is_error(event: Option<&NpcEvent>) -> bool {
+    let is_error =
+        |kind: &EventKind| matches!(kind, EventKind::Error { error, .. } if error.is_error());
+    read(event, |event| Some(is_error(&event.kind))).unwrap_or(false)
 }
 
 /// The tick on which it happened, or -1 on failure.

@@ -7,7 +7,7 @@ use npc::Term;
 use crate::game::{Callbacks, NpcGame};
 use crate::outcome::{NpcStatus, refuse, status, verdict};
 use crate::raw::{NpcText, store};
-use crate::term::{NpcTerm, boxed, given};
+use crate::term::{NpcTerm, boxed, given, items};
 use crate::world::NpcWorldRef;
 
 /// Reads a term, with the scripts' operators. Text from a player belongs in `npc_atom` instead.
@@ -36,6 +36,37 @@ pub extern "C" fn npc_world_replace(
     fact: Option<&NpcTerm>,
 ) -> NpcStatus {
     status(|| Ok(world.enter()?.world.replace(given(pattern, "pattern")?, given(fact, "fact")?)?))
+}
+
+/// Removes every match of the list `removals`, and then adds the list `additions`: all of it, or on
+/// failure none.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_change(
+    world: NpcWorldRef,
+    removals: Option<&NpcTerm>,
+    additions: Option<&NpcTerm>,
+) -> NpcStatus {
+    status(|| {
+        let (removals, additions) = (items(removals, "removals")?, items(additions, "additions")?);
+        Ok(world.enter()?.world.change(&removals, &additions)?)
+    })
+}
+
+/// The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_amount(
+    world: NpcWorldRef,
+    expression: Option<&NpcTerm>,
+) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(world.enter()?.world.amount(given(expression, "expression")?)?))
+}
+
+/// All that the scripts expect of the game, as a sorted list such as
+/// `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
+/// are those that no script sends, and the facts those that scripts read but never state or add.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_expectations(world: NpcWorldRef) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(Term::list(world.enter()?.world.expectations())))
 }
 
 /// The list of the first `most` answers, each being `goal` with its variables' values. If

@@ -12,3 +12,9 @@ mod outcome;
 mod raw;
 mod term;
 mod world;
+
+/// The version of the library, such as "0.1.0". The text lasts as long as the process.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_version() -> *const std::ffi::c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -35,6 +35,13 @@ pub(crate) fn given<'a>(term: Option<&'a NpcTerm>, name: &str) -> Outcome<&'a Te
     Ok(&required(term, name)?.0)
 }
 
+/// The items of an argument that must be a list.
+pub(crate) fn items(list: Option<&NpcTerm>, name: &str) -> Outcome<Vec<Term>> {
+    let items = given(list, name)?.as_list();
+    let items = items.ok_or_else(|| Failure::misuse(format!("`{name}` is not a list")))?;
+    Ok(items.into_iter().cloned().collect())
+}
+
 /// [`guard`] for a function that returns a new term.
 pub(crate) fn boxed(body: impl FnOnce() -> Outcome<Term>) -> Option<Box<NpcTerm>> {
     guard(body).map(|term| Box::new(NpcTerm(term)))

@@ -104,6 +104,12 @@ pub extern "C" fn npc_world_now(world: NpcWorldRef) -> i64 {
     guard(|| Ok(world.enter()?.world.now())).unwrap_or(-1)
 }
 
+/// The inferences that the world has made so far, or -1 on failure. Budgets are in the same unit.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_work(world: NpcWorldRef) -> i64 {
+    guard(|| Ok(i64::try_from(world.enter()?.world.work()).unwrap_or(i64::MAX))).unwrap_or(-1)
+}
+
 /// Whether further ticks would do nothing, unless the host changes something.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_is_idle(world: NpcWorldRef) -> NpcStatus {

@@ -14,7 +14,7 @@
 
 static const char NOT_UTF8[] = "caf\xe9";
 static NpcWorld *world;
-static NpcTerm *kept[200];
+static NpcTerm *kept[600];
 static size_t kept_count;
 
 static void expect(bool holds, const char *text, int line) {
@@ -45,14 +45,22 @@ static bool read_file(void *data, const char *path, NpcFile *file) {
     return npc_file_append(file, data, strlen(data)) == NPC_STATUS_OK;
 }
 
-static NpcWorld *build(const char *text) {
+static NpcBuilder *describe(const char *text) {
     NpcBuilder *builder = npc_builder_new();
     OK(npc_builder_source(builder, "town/main.npc", (const uint8_t *)text, strlen(text)));
     OK(npc_builder_loader(builder, read_file, "included(yes)."));
     OK(npc_builder_seed(builder, 7));
     OK(npc_builder_detail(builder, 2));
     OK(npc_builder_limit(builder, "turn_work", 50000));
-    return npc_builder_build(builder);
+    return builder;
+}
+
+static NpcWorld *build(const char *text) { return npc_builder_build(describe(text)); }
+
+// Makes `world` a new one.
+static void begin(NpcBuilder *builder) {
+    OK(npc_world_free(world));
+    EXPECT((world = npc_builder_build(builder)) != NULL);
 }
 
 #define SCRIPT                                                                                     \
@@ -192,6 +200,76 @@ static void saving(void) {
     FAILS(npc_world_reload(NULL, build("")), "NULL");
 }
 
+static void changes(void) {
+    begin(describe("quantity coins(_Who) starts 5.  at(ann, well).  at(bob, well)."));
+    OK(npc_world_change(world, term("[at(_, well)]"), term("[at(ann, inn), coins(ann, 8)]")));
+    FAILS(npc_world_change(world, term("[at(_, _)]"), term("[at(_, inn)]")), "error");
+    FAILS(npc_world_change(world, term("[]"), term("at(bob, inn)")), "`additions` is not a list");
+    EXPECT(is(ask("at(_, _)"), "[at(ann, inn)]"));
+    EXPECT(is(npc_world_amount(world, term("coins(ann) + coins(bob)")), "13"));
+    NOTHING(npc_world_amount(world, term("gems(ann)")), "gems");
+
+    int64_t before = npc_world_work(world);
+    OK(npc_world_order(world, term("ann"), term("forall(between(1, 500, _), at(ann, _))")));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(npc_world_work(world) >= before + 500);
+
+    FAILS(npc_world_extend(world, describe("at(cat, inn).  oops(.")), "town/main.npc:1");
+    OK(npc_world_extend(world, describe(":- include('more.npc').  lonely(Who) :- at(_, inn).")));
+    EXPECT(has(npc_last_message(), "Who"));
+    EXPECT(is(ask("included(_)"), "[included(yes)]") && is(ask("at(cat, _)"), "[]"));
+}
+
+static void strictness(void) {
+    NpcBuilder *builder = describe(
+        ":- dynamic health/2.  :- host_predicate(near/1).  npc ann.\n"
+        "reaction flee on noise(_) when health(ann, low), near(_) steps [].");
+    OK(npc_builder_strict(builder, true));
+    begin(builder);
+    EXPECT(is(npc_world_expectations(world),
+              "[event(noise/1), fact(health/2), host_predicate(near/1)]"));
+    OK(npc_world_add(world, term("health(ann, low)")));
+    FAILS(npc_world_add(world, term("helth(ann, low)")), "did you mean health/2?");
+    FAILS(npc_world_notify(world, term("ann"), term("noise")), "did you mean noise/1?");
+    FAILS(npc_world_notify(world, term("anne"), term("noise(1)")), "did you mean ann?");
+}
+
+// Whether a few hundred states are enough to plan the mowing of a lawn.
+static NpcStatus plans_mowing(bool quick) {
+    NpcBuilder *builder = describe(
+        "at(0).  long(1).  long(2).  long(3).  long(4).  long(5).  long(6).  long(7).  long(8).\n"
+        "long(9).  long(10).  long(11).  long(12).\n"
+        "action mow(_, To) needs at(From), long(To) causes not(at(From)), at(To), not(long(To))\n"
+        "    costs 1 + (From * 7 + To * To * 3) mod 11.");
+    OK(npc_builder_limit(builder, "turn_work", 100000000));
+    OK(npc_builder_limit(builder, "search_states", 300));
+    OK(npc_builder_quick(builder, quick));
+    begin(builder);
+    return npc_world_plan(world, NULL, term("ann"), term("not(long(_))"), NULL, NULL, NULL);
+}
+
+static void quick_plans(void) {
+    OK(plans_mowing(true));
+    EXPECT(plans_mowing(false) != NPC_STATUS_OK && has(npc_last_message(), "300"));
+}
+
+static void notes(void) {
+    begin(describe(":- use_module(library(grid)).  :- load_map([\"...\"]).\n"
+                   "position(ann, cell(1, 1)).  npc ann steps travel(cell(3, 1)).\n"
+                   "position(rock, cell(3, 1)).  npc bob steps sleep(50), throw(oops)."));
+    for (int tick = 0; tick < 52; tick++) OK(npc_world_tick(world, NULL, 0));
+    NpcEvent *note = next_of(NPC_EVENT_KIND_ERROR), *error = next_of(NPC_EVENT_KIND_ERROR);
+    EXPECT(has(npc_event_text(note), "cannot arrive") && !npc_event_is_error(note));
+    EXPECT(has(npc_event_text(error), "oops") && npc_event_is_error(error));
+    npc_event_free(note);
+    npc_event_free(error);
+}
+
+static void version(void) {
+    unsigned major, minor, patch;
+    EXPECT(sscanf(npc_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
+}
+
 static void misuse(void) {
     const NpcTerm *x = term("x");
     NpcBuilder *builder = npc_builder_new();
@@ -249,6 +327,14 @@ static void misuse(void) {
     FAILS(npc_world_restore(world, NULL), "NULL");
     FAILS(npc_world_is_idle(NULL), "NULL");
     FAILS(npc_world_is_performing(NULL), "NULL");
+    FAILS(npc_builder_strict(NULL, true), "NULL");
+    FAILS(npc_builder_quick(NULL, true), "NULL");
+    FAILS(npc_world_change(world, NULL, x), "NULL");
+    FAILS(npc_world_extend(world, NULL), "NULL");
+    FAILS(npc_world_extend(NULL, describe("")), "NULL");
+    NOTHING(npc_world_amount(world, NULL), "NULL");
+    NOTHING(npc_world_expectations(NULL), "NULL");
+    EXPECT(npc_world_work(NULL) == -1 && !npc_event_is_error(NULL));
     EXPECT(npc_term_kind(NULL) == NPC_TERM_KIND_ERROR && npc_term_arity(NULL) == 0);
     EXPECT(!npc_term_is(NULL, "x", 0) && !npc_term_is(x, NULL, 0) && !npc_term_equals(x, NULL));
     EXPECT(npc_world_now(NULL) == -1 && npc_event_tick(NULL) == -1);
@@ -269,6 +355,11 @@ int main(void) {
     knowledge();
     characters();
     saving();
+    changes();
+    strictness();
+    quick_plans();
+    notes();
+    version();
     misuse();
     while (kept_count > 0) npc_term_free(kept[--kept_count]);
     OK(npc_world_free(world));

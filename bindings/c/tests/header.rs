@@ -21,3 +21,9 @@ fn the_header_is_current() {
         "include/npc.h is out of date: run UPDATE_HEADER=1 cargo test -p npc-c"
     );
 }
+
+#[test]
+fn the_version_is_that_of_the_language() {
+    let line = concat!("version = \"", env!("CARGO_PKG_VERSION"), "\"");
+    assert!(include_str!("../../../Cargo.toml").lines().any(|own| own == line));
+}
