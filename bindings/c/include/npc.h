@@ -8,7 +8,8 @@
 // only borrowed for the call, unless a comment says that they are consumed.
 //
 // Threads: any thread may use a world, one at a time. A call on a world that is in use, as it is
-// during its own callbacks, is an error. A callback must not throw or longjmp.
+// during its own callbacks, is an error. The one exception is that `start` may finish the action
+// that it is starting. A callback must not throw or longjmp.
 
 #ifndef NPC_H
 #define NPC_H
@@ -78,6 +79,10 @@ typedef struct NpcEvent NpcEvent;
 // A file that a loader is reading.
 typedef struct NpcFile NpcFile;
 
+// A world as it was between two ticks. It never changes, it may outlive its world, and any thread
+// may read it.
+typedef struct NpcSnapshot NpcSnapshot;
+
 // Scripts, the facts that they share, and the NPCs that live by them.
 typedef struct NpcWorld NpcWorld;
 
@@ -104,7 +109,8 @@ typedef struct {
   void *data;
   // Answers a host predicate, by calling `npc_answers_add` for each answer.
   void (*answer)(void *data, const NpcTerm *goal, NpcAnswers *answers);
-  // Starts a host action. Report its end with `npc_world_finish`, once this call has returned.
+  // Starts a host action. Report its end with `npc_world_finish` or `npc_world_finish_with`:
+  // between later ticks, or inside this call to refuse it or to finish it at once.
   void (*start)(void *data, uint64_t ticket, const NpcTerm *action);
   // Stops a host action that is no longer wanted.
   void (*cancel)(void *data, uint64_t ticket);
@@ -250,6 +256,10 @@ NpcStatus npc_world_replace(NpcWorldRef world, const NpcTerm *pattern, const Npc
 // failure none.
 NpcStatus npc_world_change(NpcWorldRef world, const NpcTerm *removals, const NpcTerm *additions);
 
+// Says that the game may now answer differently the goals of a `stable` host predicate that match
+// `pattern`. Their kept answers are dropped, and the NPCs that wait on them look again.
+NpcStatus npc_world_invalidate(NpcWorldRef world, const NpcTerm *pattern);
+
 // The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
 NpcTerm *npc_world_amount(NpcWorldRef world, const NpcTerm *expression);
 
@@ -285,8 +295,34 @@ NpcString npc_last_message(void);
 // `diagnostic(Severity, Code, Message, Help, File, Line, Column)`. With no place, the line is 0.
 NpcTerm *npc_last_diagnostics(void);
 
+// The list of the NPCs whose turn a budget has put off, in the order in which they will have it.
+NpcTerm *npc_world_missed(NpcWorldRef world);
+
+// The list of the NPCs whose search for a plan a budget has paused or has not yet let start. The
+// one that has waited longest comes first.
+NpcTerm *npc_world_searching(NpcWorldRef world);
+
+// Gives an NPC a turn only once in every `ticks` ticks. 1 is the usual pace, and 0 pauses it.
+//
+// Events wait in the NPC's buffer, and it keeps its claims and its running action. An action's
+// `takes` counts turns, so it lasts longer, while `sleep` still counts ticks. The pace is saved.
+NpcStatus npc_world_set_pace(NpcWorldRef world, const NpcTerm *npc, uint32_t ticks);
+
 // Frees a string that this library returned.
 void npc_string_free(NpcString string);
+
+// Copies the state of the world, in a small part of the time that `npc_world_save` takes.
+NpcSnapshot *npc_world_snapshot(NpcWorldRef world);
+
+// The text that `npc_world_save` would have given when the snapshot was made. Call it on another
+// thread, and the world can go on ticking meanwhile.
+NpcString npc_snapshot_save(const NpcSnapshot *snapshot);
+
+// As `npc_world_restore`, straight from a snapshot of this world or another.
+NpcStatus npc_world_rewind(NpcWorldRef world, const NpcSnapshot *snapshot);
+
+// Frees a snapshot.
+void npc_snapshot_free(NpcSnapshot *snapshot);
 
 // The atom with this text, which is never read as code.
 NpcTerm *npc_atom(NpcText text);
@@ -345,6 +381,26 @@ const NpcTerm *npc_list_next(const NpcTerm **list);
 // The term as `writeq/1` writes it.
 NpcString npc_term_write(const NpcTerm *term);
 
+// Reports the end of a host action. No for a late or repeated report, which does nothing.
+//
+// The `start` callback may call this with the ticket that it has just been given. The action then
+// succeeds or is refused in the turn in which it began.
+NpcStatus npc_world_finish(NpcWorldRef world, uint64_t ticket, bool success);
+
+// As `npc_world_finish`, with either a result or a reason. The other is NULL.
+//
+// `result` is the action as it turned out, such as `roll(ann, 4)` for `roll(ann, _)`. It gives values
+// to the action's variables; if it differs elsewhere, the action fails. `reason` says why the action
+// failed, and events and `npc_world_why` then show it.
+NpcStatus npc_world_finish_with(NpcWorldRef world,
+                                uint64_t ticket,
+                                const NpcTerm *result,
+                                NpcText reason);
+
+// The host actions that the game has yet to finish, oldest first, as a list of
+// `ticket(Number, Actor, Action)`. After a restore, the game must take these up again.
+NpcTerm *npc_world_tickets(NpcWorldRef world);
+
 // Frees a world, unless it is in use.
 NpcStatus npc_world_free(NpcWorldRef world);
 
@@ -355,14 +411,20 @@ NpcStatus npc_world_tick(NpcWorldRef world, const NpcGame *game, uint64_t budget
 // The oldest event not yet taken, or NULL if there is none. Events are kept until they are taken.
 NpcEvent *npc_world_next_event(NpcWorldRef world);
 
-// Reports the end of a host action. No for a late or repeated report, which does nothing.
-NpcStatus npc_world_finish(NpcWorldRef world, uint64_t ticket, bool success);
-
 // The number of the last tick, or -1 on failure.
 int64_t npc_world_now(NpcWorldRef world);
 
-// The inferences that the world has made so far, or -1 on failure. Budgets are in the same unit.
+// The inferences that the world has made so far, loading and queries included, or -1 on failure.
+// Budgets are in the same unit.
 int64_t npc_world_work(NpcWorldRef world);
+
+// The inferences that the last `npc_world_tick` made: 0 before the first, or -1 on failure.
+int64_t npc_world_tick_work(NpcWorldRef world);
+
+// Stores a hash of all that decides how the world goes on. Peers in lockstep compare it to see that
+// they are in step. It is the same on every platform, but may differ between versions of this library.
+NpcStatus npc_world_checksum(NpcWorldRef world,
+                             uint64_t *checksum);
 
 // Whether further ticks would do nothing, unless the host changes something.
 NpcStatus npc_world_is_idle(NpcWorldRef world);

@@ -76,7 +76,7 @@ pub extern "C" fn npc_world_perform(
     action: Option<&NpcTerm>,
 ) -> NpcStatus {
     verdict(|| {
-        let (action, mut game) = (given(action, "action")?, Callbacks::new(game)?);
+        let (action, mut game) = (given(action, "action")?, Callbacks::new(&world, game)?);
         let result = world.enter()?.world.perform(&mut game, action);
         Ok(result.is_ok() || refuse(result.err()))
     })
@@ -105,7 +105,8 @@ pub extern "C" fn npc_world_why_not(
 ) -> NpcString {
     NpcString::new(guard(|| {
         let (npc, thing) = (given(npc, "npc")?, given(thing, "thing")?);
-        let reason = world.enter()?.world.why_not(&mut Callbacks::new(game)?, npc, thing)?;
+        let reason =
+            world.enter()?.world.why_not(&mut Callbacks::new(&world, game)?, npc, thing)?;
         Ok(reason.to_string())
     }))
 }

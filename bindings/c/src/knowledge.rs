@@ -52,6 +52,13 @@ pub extern "C" fn npc_world_change(
     })
 }
 
+/// Says that the game may now answer differently the goals of a `stable` host predicate that match
+/// `pattern`. Their kept answers are dropped, and the NPCs that wait on them look again.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_invalidate(world: NpcWorldRef, pattern: Option<&NpcTerm>) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.invalidate(given(pattern, "pattern")?)?))
+}
+
 /// The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_amount(
@@ -80,7 +87,7 @@ pub extern "C" fn npc_world_query(
     most: usize,
 ) -> Option<Box<NpcTerm>> {
     boxed(|| {
-        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(&world, game)?);
         let mut query = state.world.query(given(goal, "goal")?);
         if game.is_some() {
             query = query.game(&mut callbacks);
@@ -107,7 +114,7 @@ pub extern "C" fn npc_world_plan(
     cost: Option<&mut MaybeUninit<f64>>,
 ) -> NpcStatus {
     verdict(|| {
-        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(&world, game)?);
         let mut search = state.world.plan(given(npc, "npc")?, given(goals, "goals")?);
         if let Some(conditions) = protect {
             search = search.protect(&conditions.0);

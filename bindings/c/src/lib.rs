@@ -9,8 +9,11 @@ mod event;
 mod game;
 mod knowledge;
 mod outcome;
+mod pacing;
 mod raw;
+mod snapshot;
 mod term;
+mod tickets;
 mod world;
 
 /// The version of the library, such as "0.1.0". The text lasts as long as the process.

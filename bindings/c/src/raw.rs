@@ -13,6 +13,10 @@ use crate::outcome::{Failure, Outcome, required};
 pub struct NpcText(*const c_char);
 
 impl NpcText {
+    pub(crate) fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
     pub(crate) fn read(&self, name: &str) -> Outcome<&str> {
         let start = required(Some(self.0).filter(|start| !start.is_null()), name)?;
         // SAFETY: it is not null, and the caller keeps it alive and terminated for the call.
@@ -58,6 +62,16 @@ impl NpcTerms {
 /// Text for C, which cannot hold a zero byte: each becomes U+FFFD.
 pub(crate) fn terminated(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{FFFD}")).unwrap_or_default()
+}
+
+/// Lends `text` to `reader` as [`terminated`] gives it. A short text needs no allocation.
+pub(crate) fn lend_terminated<T>(text: &str, reader: impl FnOnce(*const c_char) -> T) -> T {
+    let mut buffer = [0; 64];
+    if text.len() >= buffer.len() || text.contains('\0') {
+        return reader(terminated(text).as_ptr());
+    }
+    buffer[..text.len()].copy_from_slice(text.as_bytes());
+    reader(buffer.as_ptr().cast())
 }
 
 /// UTF-8 text that ends in a zero byte, and that you free with `npc_string_free`.

@@ -1,5 +1,6 @@
 // Calls every function of the C API, well and badly. It runs under valgrind, which finds leaks.
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -265,6 +266,148 @@ static void notes(void) {
     npc_event_free(error);
 }
 
+static void budgets(void) {
+    begin(describe("action hum(_).  npc Who when member(Who, [ann, bob]) steps do(hum(Who))."));
+    EXPECT(npc_world_tick_work(world) == 0);
+    int64_t before = npc_world_work(world);
+    OK(npc_world_tick(world, NULL, 1));
+    EXPECT(npc_world_work(world) > before);
+    EXPECT(npc_world_tick_work(world) == npc_world_work(world) - before);
+    EXPECT(is(npc_world_missed(world), "[bob]") && is(npc_world_searching(world), "[]"));
+
+    begin(describe("at(0).  npc ann steps achieve(at(40)).\n"
+                   "action hop(_) needs at(A), B is A + 1 causes not(at(A)), at(B)."));
+    OK(npc_world_tick(world, NULL, 50));
+    EXPECT(is(npc_world_searching(world), "[ann]"));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(is(npc_world_searching(world), "[]") && is(npc_world_missed(world), "[]"));
+}
+
+// How many times something is printed in so many ticks.
+static int outputs(const NpcGame *game, int ticks) {
+    int count = 0;
+    while (ticks-- > 0) OK(npc_world_tick(world, game, 0));
+    for (NpcEvent *event; (event = next_of(NPC_EVENT_KIND_OUTPUT)); count++) npc_event_free(event);
+    return count;
+}
+
+static void pace(void) {
+    begin(describe("npc owl steps while(true, print(hoot))."));
+    OK(npc_world_set_pace(world, term("owl"), 4));
+    EXPECT(outputs(NULL, 12) == 3);
+    OK(npc_world_set_pace(world, term("owl"), 0));
+    EXPECT(outputs(NULL, 12) == 0);
+    FAILS(npc_world_set_pace(world, term("owls"), 1), "did you mean owl?");
+}
+
+static void answer_if(void *data, const NpcTerm *goal, NpcAnswers *answers) {
+    if (*(bool *)data) OK(npc_answers_add(answers, npc_term_copy(goal)));
+}
+
+static void stable_answers(void) {
+    bool is_open = false;
+    NpcGame game = {&is_open, answer_if, start, cancel, NULL};
+    begin(describe(":- host_predicate(ajar/1, [stable]).\n"
+                   "npc cat steps wait(ajar(gate)), print(out)."));
+    EXPECT(outputs(&game, 2) == 0);
+    is_open = true;
+    EXPECT(outputs(&game, 2) == 0);
+    OK(npc_world_invalidate(world, term("ajar(_)")));
+    EXPECT(outputs(&game, 2) == 1);
+    FAILS(npc_world_invalidate(world, term("shut(_)")), "host predicate");
+}
+
+#define DICE                                                                                       \
+    ":- host_action(roll/2).  action roll(Who, Pips) causes rolled(Who, Pips).\n"                  \
+    "npc ann steps do(roll(ann, _)).\n"
+
+// Ends the action at once, in the way that its actor's name says. `data` is the result for ann.
+static void start_and_end(void *data, uint64_t ticket, const NpcTerm *action) {
+    const NpcTerm *who = npc_term_arg(action, 0);
+    FAILS(npc_world_finish(world, ticket + 1, true), "in use");
+    FAILS(npc_world_finish_with(world, ticket, NULL, NULL), "exactly one");
+    FAILS(npc_world_tick(world, NULL, 0), "in use");
+    if (npc_term_is(who, "ann", 0)) OK(npc_world_finish_with(world, ticket, data, NULL));
+    if (npc_term_is(who, "agrees", 0)) OK(npc_world_finish(world, ticket, true));
+    if (npc_term_is(who, "refuses", 0)) OK(npc_world_finish(world, ticket, false));
+    if (npc_term_is(who, "explains", 0)) OK(npc_world_finish_with(world, ticket, NULL, "no dice"));
+    NO(npc_world_finish(world, ticket, false));
+}
+
+// Whether the next action that failed has these words in its event.
+static bool failed_with(const char *words) {
+    NpcEvent *event = next_of(NPC_EVENT_KIND_ACTION_FAILED);
+    bool found = has(npc_event_json(event), words);
+    npc_event_free(event);
+    return found;
+}
+
+static void ending_at_once(void) {
+    begin(describe(DICE "npc Who when member(Who, [agrees, refuses, explains])\n"
+                        "    steps do(roll(Who, 6))."));
+    NpcGame game = {(void *)term("roll(ann, 4)"), answer, start_and_end, cancel, NULL};
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("rolled(_, _)"), "[rolled(ann, 4), rolled(agrees, 6)]"));
+    EXPECT(failed_with("roll(refuses,6) failed\"") && failed_with("failed: no dice"));
+    EXPECT(is(npc_world_tickets(world), "[]"));
+    OK(npc_world_perform(world, &game, term("roll(agrees, 1)")));
+    NO(npc_world_is_performing(world));
+    EXPECT(is(ask("rolled(_, 1)"), "[rolled(agrees, 1)]"));
+}
+
+static void start_quietly(void *data, uint64_t ticket, const NpcTerm *action) {
+    (void)data, (void)ticket, (void)action;
+}
+
+static void ending_later(void) {
+    NpcGame game = {NULL, answer, start_quietly, cancel, NULL};
+    begin(describe(DICE "npc bob steps do(roll(bob, 6))."));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(npc_world_tickets(world),
+              "[ticket(1, ann, roll(ann, _)), ticket(2, bob, roll(bob, 6))]"));
+    FAILS(npc_world_finish_with(world, 1, term("roll(ann, 2)"), "both"), "exactly one");
+    FAILS(npc_world_finish_with(world, 1, NULL, NOT_UTF8), "UTF-8");
+    OK(npc_world_finish_with(world, 1, term("roll(ann, 2)"), NULL));
+    OK(npc_world_finish_with(world, 2, NULL, "it fell off the table"));
+    NO(npc_world_finish_with(world, 2, NULL, "again"));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("rolled(_, _)"), "[rolled(ann, 2)]") && failed_with("it fell off the table"));
+}
+
+static uint64_t checksum(void) {
+    uint64_t sum = 0;
+    OK(npc_world_checksum(world, &sum));
+    return sum;
+}
+
+static void *write_save(void *snapshot) { return npc_snapshot_save(snapshot); }
+
+static void snapshots(void) {
+    const char *script = "npc die steps while(true, [random_between(1, 6, N), print(N)]).";
+    begin(describe(script));
+    OK(npc_world_tick(world, NULL, 0));
+    uint64_t first = checksum();
+    NpcString save = npc_world_save(world);
+    NpcSnapshot *snapshot = npc_world_snapshot(world);
+
+    pthread_t writer;
+    void *written;
+    EXPECT(pthread_create(&writer, NULL, write_save, snapshot) == 0);
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(pthread_join(writer, &written) == 0 && has(written, save));
+    uint64_t second = checksum();
+    EXPECT(second != first);
+
+    OK(npc_world_rewind(world, snapshot));
+    EXPECT(checksum() == first && npc_world_now(world) == 1 && outputs(NULL, 0) == 0);
+    begin(describe(script));
+    OK(npc_world_rewind(world, snapshot));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(checksum() == second && has(npc_snapshot_save(snapshot), save));
+    npc_snapshot_free(snapshot);
+    npc_string_free(save);
+}
+
 static void version(void) {
     unsigned major, minor, patch;
     EXPECT(sscanf(npc_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
@@ -334,6 +477,17 @@ static void misuse(void) {
     FAILS(npc_world_extend(NULL, describe("")), "NULL");
     NOTHING(npc_world_amount(world, NULL), "NULL");
     NOTHING(npc_world_expectations(NULL), "NULL");
+    NOTHING(npc_world_missed(NULL), "NULL");
+    NOTHING(npc_world_searching(NULL), "NULL");
+    NOTHING(npc_world_tickets(NULL), "NULL");
+    NOTHING(npc_world_snapshot(NULL), "NULL");
+    NOTHING(npc_snapshot_save(NULL), "NULL");
+    FAILS(npc_world_rewind(world, NULL), "NULL");
+    FAILS(npc_world_checksum(world, NULL), "NULL");
+    FAILS(npc_world_invalidate(world, NULL), "NULL");
+    FAILS(npc_world_set_pace(world, NULL, 1), "NULL");
+    FAILS(npc_world_finish_with(NULL, 1, x, NULL), "NULL");
+    EXPECT(npc_world_tick_work(NULL) == -1);
     EXPECT(npc_world_work(NULL) == -1 && !npc_event_is_error(NULL));
     EXPECT(npc_term_kind(NULL) == NPC_TERM_KIND_ERROR && npc_term_arity(NULL) == 0);
     EXPECT(!npc_term_is(NULL, "x", 0) && !npc_term_is(x, NULL, 0) && !npc_term_equals(x, NULL));
@@ -344,6 +498,7 @@ static void misuse(void) {
     npc_builder_free(NULL);
     npc_term_free(NULL);
     npc_event_free(NULL);
+    npc_snapshot_free(NULL);
     npc_string_free(NULL);
     OK(npc_world_free(NULL));
 }
@@ -359,6 +514,12 @@ int main(void) {
     strictness();
     quick_plans();
     notes();
+    budgets();
+    pace();
+    stable_answers();
+    ending_at_once();
+    ending_later();
+    snapshots();
     version();
     misuse();
     while (kept_count > 0) npc_term_free(kept[--kept_count]);

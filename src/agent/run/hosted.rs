@@ -61,6 +61,7 @@ impl Runner<'_, '_, '_> {
     pub(super) fn fail_in_game(&mut self, reason: Option<String>) -> Attempt {
         let action = self.strand.running.as_ref().map(|running| running.action.clone());
         let name = action.as_ref().map(Term::brief).unwrap_or_default();
+        let reason = reason.filter(|reason| !reason.is_empty());
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         let text = format!("the game reported that {name} failed{reason}");
         self.end_in_failure(Explanation::new(text), action)
