@@ -23,7 +23,9 @@ pub(crate) use binding::compares_numbers;
 
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
-pub(crate) use routine::{ActionCall, Body, END, Repertoire, Routine, Step, StepKind};
+pub(crate) use routine::{
+    ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,
+};
 pub(crate) use uses::classic_steps;
 pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
 

@@ -167,6 +167,7 @@ impl Explainer<'_, '_> {
                     Exit::Success => "its plan has succeeded",
                     Exit::Failure(_) => "its plan has failed",
                     Exit::Abandon(..) => "a guard has fired",
+                    Exit::Retake(_) => "the scripts or the world have changed",
                     Exit::Error(_) => "there was an error",
                 };
                 format!("in the clean-up of finally, as {after}")

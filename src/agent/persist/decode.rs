@@ -42,9 +42,16 @@ pub(super) fn ground(term: &Term) -> Option<Term> {
 
 impl CompiledPlan {
     fn new(session: &Session, m: &mut Machine, plan: &record::Plan) -> Option<CompiledPlan> {
-        let body = session.repertoire().declared_body(&plan.steps).cloned().or_else(|| {
+        let (repertoire, steps) = (session.repertoire(), &plan.steps);
+        let declared = match &plan.heading {
+            Some(heading) => repertoire.successor(heading, steps).map(|routine| &routine.body),
+            None => repertoire.declared_body(steps),
+        };
+        let body = declared.filter(|body| body.source == *steps).cloned().or_else(|| {
             m.allow(m.limits.directive_work, Limit::DirectiveWork);
-            Some(session.scope_of(m, &Node::at(plan.steps.clone(), Span::NOWHERE)).ok()?.body)
+            let body = session.scope_of(m, &Node::at(steps.clone(), Span::NOWHERE)).ok()?.body;
+            let Some(heading) = &plan.heading else { return Some(body) };
+            Some(Arc::new(repertoire.old_text(m, session.program, Arc::into_inner(body)?, heading)))
         })?;
         let mut own = CompiledPlan { body, steps: Vec::with_capacity(plan.positions.len()) };
         for Position { within, argument, member } in plan.positions.iter().copied() {
@@ -123,12 +130,9 @@ impl<'a, 's> Decoder<'a, 's> {
     fn scope(&self, saved: &record::Scope) -> Option<Scope> {
         let record::Scope { plan, values, trail, results, call } = saved;
         let body = &self.plans.get(*plan as usize)?.body;
-        let may_loop = (0..)
-            .zip(values)
-            .any(|(own, value)| matches!(value, Some(Term::Var(other)) if *other >= own));
         let terms = values.iter().flatten().chain(results.iter().map(|result| &result.value));
         let mut terms = terms.chain(call).chain([&body.source]);
-        if may_loop || terms.any(|term| term.variable_bound() as usize > values.len()) {
+        if has_circle(values) || terms.any(|term| term.variable_bound() as usize > values.len()) {
             return None;
         }
         Some(Scope {
@@ -235,6 +239,22 @@ impl<'a, 's> Decoder<'a, 's> {
     }
 }
 
+/// Whether some variable stands for itself, directly or by way of others.
+fn has_circle(values: &[Option<Term>]) -> bool {
+    // For each variable, the one from which it was first reached.
+    let mut reached = vec![None; values.len()];
+    (0..values.len()).any(|start| {
+        let mut at = start;
+        while let Some(Some(Term::Var(next))) = values.get(at) {
+            if let Some(earlier) = reached[at] {
+                return earlier == start;
+            }
+            (reached[at], at) = (Some(start), *next as usize);
+        }
+        false
+    })
+}
+
 fn exit(saved: &record::Exit) -> Option<Exit> {
     let explained =
         |text: &Option<String>| text.as_ref().map(|text| Box::new(Explanation::new(text)));
@@ -242,6 +262,7 @@ fn exit(saved: &record::Exit) -> Option<Exit> {
         record::Exit::Success => Exit::Success,
         record::Exit::Failure { reason } => Exit::Failure(explained(reason)),
         record::Exit::Error { reason } => Exit::Error(explained(reason)),
+        record::Exit::Retake { frame } => Exit::Retake(*frame),
         record::Exit::Abandon { frame, found } => {
             let is_ground = found.iter().all(|binding| binding.value.is_ground());
             is_ground.then(|| Exit::Abandon(*frame, Binding::pairs(found).into()))?

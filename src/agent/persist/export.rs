@@ -63,7 +63,8 @@ impl Scheduler {
 #[derive(Default)]
 struct PlanTable {
     plans: Vec<record::Plan>,
-    rows: FxHashMap<Term, u32>,
+    /// By their steps. Routines that have the same steps have a row each.
+    rows: FxHashMap<Term, Vec<u32>>,
     /// The number of each position, by the row of its plan.
     positions: FxHashMap<(u32, Position), u32>,
     /// The same by compiled step, so that no path is walked twice.
@@ -72,9 +73,13 @@ struct PlanTable {
 
 impl PlanTable {
     fn row(&mut self, body: &Body) -> u32 {
-        *self.rows.entry(body.source.clone()).or_insert_with(|| {
-            self.plans.push(record::Plan { steps: body.source.clone(), positions: Vec::new() });
-            self.plans.len() as u32 - 1
+        let (rows, heading) =
+            (self.rows.entry(body.source.clone()).or_default(), body.heading.as_deref());
+        let known = rows.iter().find(|row| self.plans[**row as usize].heading.as_ref() == heading);
+        known.copied().unwrap_or_else(|| {
+            let (steps, heading) = (body.source.clone(), heading.cloned());
+            self.plans.push(record::Plan { steps, positions: Vec::new(), heading });
+            *rows.push_mut(self.plans.len() as u32 - 1)
         })
     }
 
@@ -252,6 +257,7 @@ fn exit(exit: &Exit) -> record::Exit {
         Exit::Success => record::Exit::Success,
         Exit::Failure(reason) => record::Exit::Failure { reason: text(reason) },
         Exit::Error(reason) => record::Exit::Error { reason: text(reason) },
+        Exit::Retake(frame) => record::Exit::Retake { frame: *frame },
         Exit::Abandon(frame, found) => {
             record::Exit::Abandon { frame: *frame, found: Binding::list(found) }
         }

@@ -1,6 +1,7 @@
 //! Replacing the scheduler's state with what records hold, in the same scripts or edited ones.
 
 use super::decode::{Decoder, all_ground, ground};
+use super::headings::infer_headings;
 use super::records::{self as record, Characters, Verdict};
 use crate::agent::session::Session;
 use crate::agent::state::{By, Claims, Doing, Mind, Queue, Roster, Tickets};
@@ -38,7 +39,7 @@ struct Saved<'a> {
     test: Option<(Term, Option<Result<(), Explanation>>)>,
     /// The actions and queues that cannot go on, with their NPCs.
     losses: Vec<(Term, EventKind)>,
-    notes: Vec<String>,
+    notes: Vec<Diagnostic>,
 }
 
 impl Session<'_> {
@@ -46,9 +47,10 @@ impl Session<'_> {
     pub fn import(
         &mut self,
         m: &mut Machine,
-        records: Characters,
+        mut records: Characters,
         edited: Edited,
     ) -> Result<Vec<Diagnostic>, String> {
+        infer_headings(&mut records, self.repertoire());
         let mut saved = self.read(m, &records, edited)?;
         self.install(m, &mut saved);
         let Saved { losses, mut notes, .. } = saved;
@@ -58,9 +60,13 @@ impl Session<'_> {
         if edited == Edited::Cast {
             self.recast(m, &records.cast, &mut notes);
         }
+        if edited != Edited::Nothing {
+            let seats: Vec<u32> = self.s.roster.seats().map(|(id, _)| id).collect();
+            seats.into_iter().for_each(|id| self.follow_edits(m, id, &mut notes));
+        }
         self.s.cast.inherited = (edited != Edited::Cast).then_some(records.cast);
         self.s.generation = m.generation();
-        Ok(not_kept(notes))
+        Ok(first_notes(notes))
     }
 
     fn read<'a>(
@@ -125,12 +131,16 @@ impl Session<'_> {
     }
 }
 
-pub(super) fn not_kept(mut notes: Vec<String>) -> Vec<Diagnostic> {
+pub(super) fn not_kept(message: String) -> Diagnostic {
+    Diagnostic::note("not-kept", message)
+}
+
+pub(super) fn first_notes(mut notes: Vec<Diagnostic>) -> Vec<Diagnostic> {
     if let Some(more) = notes.len().checked_sub(NOTES).filter(|more| *more > 0) {
         notes.truncate(NOTES);
-        notes.push(format!("and {more} more changes to NPCs"));
+        notes.push(not_kept(format!("and {more} more changes to NPCs")));
     }
-    notes.into_iter().map(|note| Diagnostic::note("not-kept", note)).collect()
+    notes
 }
 
 impl<'a> Saved<'a> {
@@ -189,9 +199,9 @@ impl<'a> Saved<'a> {
                 None if self.edited == Edited::Nothing => return None,
                 None => {
                     let (name, goal) = (npc.brief(), saved.name.brief());
-                    self.notes.push(format!(
+                    self.notes.push(not_kept(format!(
                         "{name} gives up {goal}, as an edit changes what its steps mean"
-                    ));
+                    )));
                     self.losses
                         .push((npc.clone(), EventKind::GoalCancelled { goal: saved.name.clone() }));
                 }
@@ -225,8 +235,9 @@ impl<'a> Saved<'a> {
         }
         let action = saved.choice.action.clone();
         let (name, shown) = (npc.brief(), action.brief());
-        self.notes
-            .push(format!("{name} stops {shown}, as an edit has changed that action or its plan"));
+        self.notes.push(not_kept(format!(
+            "{name} stops {shown}, as an edit has changed that action or its plan"
+        )));
         self.tickets.cancelled.extend(ticket);
         self.losses.push((npc.clone(), EventKind::ActionCancelled { action }));
     }

@@ -2,7 +2,9 @@
 
 mod actions;
 mod decode;
+mod edited;
 mod export;
+mod headings;
 mod import;
 mod recast;
 pub(crate) mod records;

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::import::{Edited, not_kept};
+use super::import::{Edited, first_notes, not_kept};
 use crate::agent::session::Session;
 use crate::agent::state::{Member, Role};
 use crate::agent::{Detail, EventKind};
@@ -18,7 +18,8 @@ impl Session<'_> {
         self.s.reactions.clear();
         let (entrants, mut diagnostics) = self.read_cast(m);
         match self.import(m, records, Edited::Meanings) {
-            Ok(notes) => diagnostics.extend(notes),
+            Ok(notes) => diagnostics
+                .extend(notes.into_iter().map(|note| note.located(&self.program.sources))),
             Err(reason) => diagnostics.push(Diagnostic::error("not-kept", reason)),
         }
 
@@ -35,19 +36,22 @@ impl Session<'_> {
         self.s.cast.members.extend(entrants);
         self.s.generation = m.generation();
 
-        diagnostics.extend(not_kept(notes));
+        diagnostics.extend(first_notes(notes));
         diagnostics.extend(self.catch_up(m).err().map(|fault| self.diagnose(m, &fault)));
         diagnostics
     }
 
     /// Follows the edits to the declared NPCs, which were `before` when the state was saved.
-    pub(super) fn recast(&mut self, m: &mut Machine, before: &[Role], notes: &mut Vec<String>) {
+    pub(super) fn recast(&mut self, m: &mut Machine, before: &[Role], notes: &mut Vec<Diagnostic>) {
         let members = self.s.cast.members.clone();
         self.enrol(m, before, &members, notes);
         let names: FxHashSet<&Term> = members.iter().map(|member| &member.name).collect();
         for name in before.iter().flat_map(|role| &role.npcs).map(|npc| &npc.name) {
             if !names.contains(name) && self.despawn(m, name) {
-                notes.push(format!("{} is removed, as it is no longer declared", name.brief()));
+                notes.push(not_kept(format!(
+                    "{} is removed, as it is no longer declared",
+                    name.brief()
+                )));
             }
         }
     }
@@ -58,7 +62,7 @@ impl Session<'_> {
         m: &mut Machine,
         before: &[Role],
         members: &[Member],
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Diagnostic>,
     ) {
         let earlier: FxHashMap<&Term, _> =
             Role::parts(before).map(|own| (&own.1.name, own)).collect();
@@ -76,13 +80,18 @@ impl Session<'_> {
                     session.s.totals.queues += fresh.queues.len() as u64;
                     *mind = *fresh;
                 });
-                notes.push(format!("{} starts over, as its own steps have changed", name.brief()));
+                notes.push(not_kept(format!(
+                    "{} starts over, as its own steps have changed",
+                    name.brief()
+                )));
             } else if earlier.is_none() {
                 match self.admit(m, name.clone(), fresh, Span::NOWHERE) {
                     Ok(()) => self.emit_for(m, name, Detail::Actions, || EventKind::Spawned),
-                    Err(fault) => {
-                        notes.push(format!("{} is left out: {}", name.brief(), m.explain(&fault)))
-                    }
+                    Err(fault) => notes.push(not_kept(format!(
+                        "{} is left out: {}",
+                        name.brief(),
+                        m.explain(&fault)
+                    ))),
                 }
             }
         }

@@ -7,6 +7,7 @@
 //! default value means what older saves meant without it.
 
 pub(crate) use crate::agent::state::{Part, Role};
+pub(crate) use crate::program::Heading;
 use crate::term::Term;
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ pub(crate) struct Plan {
     pub steps: Term,
     /// The places in `steps` that other records refer to, each after the one that it is within.
     pub positions: Vec<Position>,
+    pub heading: Option<Heading>,
 }
 
 /// The last link of the path to a step. Paths share their earlier links, so that deep nesting
@@ -142,6 +144,7 @@ pub(crate) enum Exit {
     Failure { reason: Option<String> },
     Error { reason: Option<String> },
     Abandon { frame: u32, found: Vec<Binding> },
+    Retake { frame: u32 },
 }
 
 pub(crate) enum Doing {
@@ -214,6 +217,14 @@ pub(crate) enum Verdict {
     Running,
     Passed,
     Failed { reason: String },
+}
+
+impl Plan {
+    /// How many subterms reading it may visit.
+    pub fn size(&self) -> u64 {
+        let heading = self.heading.iter().flat_map(Heading::parts).flatten();
+        heading.chain([&self.steps]).map(|term| u64::from(term.size())).sum()
+    }
 }
 
 impl Binding {

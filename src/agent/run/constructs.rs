@@ -35,7 +35,8 @@ impl Runner<'_, '_, '_> {
     ) -> Result<Flow, Fault> {
         let moment = self.strand.scope.bindings.moment();
         if !self.holds(test, Access::Draw)? {
-            return Ok(Flow::Go(step.next));
+            let is_old = self.strand.scope.body.edit.is_some();
+            return if is_old { self.begin_old_pass(step, pass) } else { Ok(Flow::Go(step.next)) };
         }
         self.enter(Inside::Pass(self.strand.turns))?.moment = moment;
         Ok(Flow::Go(pass))

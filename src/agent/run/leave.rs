@@ -3,7 +3,7 @@
 use super::flow::{Flow, Mode, Reason, Wake};
 use super::runner::Runner;
 use crate::agent::Detail;
-use crate::agent::state::{By, Doing, Exit, Frame, Inside};
+use crate::agent::state::{By, Doing, Exit, Frame, Guard, Inside};
 use crate::program::{Body, END, StepKind};
 use crate::solver::{Access, Fault};
 use crate::term::Term;
@@ -79,7 +79,10 @@ impl Runner<'_, '_, '_> {
             _ => {}
         }
         match self.pop() {
-            Some(Frame { inside: Inside::Cleanup(exit), .. }) if !matches!(exit, Exit::Success) => {
+            Some(Frame { inside: Inside::Cleanup(exit), step, .. })
+                if !matches!(exit, Exit::Success) =>
+            {
+                self.strand.at = step;
                 self.leave(exit);
                 Ok(Flow::Go(self.strand.at))
             }
@@ -111,6 +114,10 @@ impl Runner<'_, '_, '_> {
         self.cx.interrupt(self.m, self.turn.npc(), self.strand);
         self.strand.doing = Doing::Nothing;
         loop {
+            if matches!(exit, Exit::Retake(frame) if frame as usize >= self.strand.frames.len()) {
+                let Some(outer) = self.retake() else { return };
+                exit = Exit::Retake(outer);
+            }
             let (index, scope) = (self.strand.frames.len().wrapping_sub(1), &mut self.strand.scope);
             let Some(frame) = self.strand.frames.last_mut() else {
                 self.exit = Some(exit);
@@ -154,6 +161,7 @@ impl Runner<'_, '_, '_> {
                 }
                 (_, _, same) => exit = same,
             }
+            self.strand.at = frame.step;
             self.pop();
         }
     }
@@ -162,23 +170,25 @@ impl Runner<'_, '_, '_> {
     #[inline(never)]
     pub(super) fn check_guards(&mut self) -> bool {
         for index in 0..self.strand.guards.len() {
-            let found = match self.fires(index) {
+            let Guard { frame, depth, .. } = self.strand.guards[index];
+            let exit = match self.fires(index) {
                 Ok(None) => continue,
-                Ok(Some(found)) => Ok(found),
-                Err(fault) => Err(self.turn.raise(self.cx, self.m, &fault)),
+                Ok(Some(found)) => Exit::Abandon(frame, found),
+                Err(fault)
+                    if self.strand.scope_at(depth).body.gives_way()
+                        && self.is_about_missing(&fault) =>
+                {
+                    Exit::Retake(self.strand.end_of_scope(frame))
+                }
+                Err(fault) => Exit::Error(Some(Box::new(self.turn.raise(self.cx, self.m, &fault)))),
             };
             if self.cx.s.log.is_stopping {
                 return false;
             }
             self.turn.progress();
-            let guard = &mut self.strand.guards[index];
-            guard.has_fired = true;
-            let exit = match found {
-                Ok(found) => Exit::Abandon(guard.frame, found),
-                Err(reason) => Exit::Error(Some(Box::new(reason))),
-            };
+            self.strand.guards[index].has_fired = !matches!(exit, Exit::Retake(_));
             // After an error the whole queue ends, so every clean-up that has started counts.
-            let outermost = if matches!(exit, Exit::Error(_)) { 0 } else { guard.frame as usize };
+            let outermost = if matches!(exit, Exit::Error(_)) { 0 } else { frame as usize };
             let cleanup = self.strand.frames[outermost..].iter_mut().find_map(|frame| {
                 if let Inside::Cleanup(pending) = &mut frame.inside { Some(pending) } else { None }
             });
@@ -239,7 +249,7 @@ fn further(first: Exit, second: Exit) -> Exit {
     let rank = |exit: &Exit| match exit {
         Exit::Success => (0, 0),
         Exit::Failure(_) => (1, 0),
-        Exit::Abandon(frame, _) => (2, u32::MAX - frame),
+        Exit::Abandon(frame, _) | Exit::Retake(frame) => (2, u32::MAX - frame),
         Exit::Error(_) => (3, 0),
     };
     if rank(&second) > rank(&first) { second } else { first }

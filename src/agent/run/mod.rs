@@ -8,6 +8,7 @@ mod effects;
 mod failure;
 mod flow;
 mod leave;
+mod old_text;
 mod pursue;
 mod runner;
 mod seek;

@@ -104,6 +104,9 @@ impl Runner<'_, '_, '_> {
     #[cold]
     fn abort(&mut self, fault: &Fault) {
         self.cx.emit_changes(self.m);
+        if self.strand.way_out().is_some() && self.is_about_missing(fault) && self.give_way() {
+            return;
+        }
         let reason = self.turn.raise(self.cx, self.m, fault);
         // A clean-up after an error that itself runs out of work gets no clean-ups of its own, or
         // one that starts itself again would take a turn's whole work on every tick.

@@ -164,6 +164,8 @@ pub(in crate::agent) enum Exit {
     Failure(Option<Box<Explanation>>),
     /// The guard at this frame has fired. An `until` brings the values that its condition found.
     Abandon(u32, Box<[(u32, Term)]>),
+    /// The step of this frame is to be taken afresh, in the new text if it has been edited.
+    Retake(u32),
     /// An error, which has been reported.
     Error(Option<Box<Explanation>>),
 }

@@ -140,7 +140,7 @@ impl Thinker<'_, '_> {
         let reason = match exit {
             Exit::Failure(reason) | Exit::Error(reason) => reason,
             Exit::Success if is_player => return,
-            Exit::Success | Exit::Abandon(..) => {
+            Exit::Success | Exit::Abandon(..) | Exit::Retake(_) => {
                 if matches!(origin, Origin::Steps) {
                     cx.end_test(npc, || Ok(()));
                 }

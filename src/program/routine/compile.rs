@@ -38,7 +38,7 @@ impl<'a> Compiler<'a> {
             steps.push(Step { kind, next, span: node.span(), node, place });
         }
         steps.shrink_to_fit();
-        Body { source: plan.term.clone(), steps, first, number }
+        Body { source: plan.term.clone(), steps, first, number, heading: None, edit: None }
     }
 
     fn step(&mut self, agenda: &mut Agenda, at: u32, node: &Node, next: u32) -> StepKind {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::compile::{Compiler, Scripts};
+use super::heading::Heading;
 use super::steps::Body;
 use crate::diagnostic::Span;
 use crate::program::vocabulary::KEEPS;
@@ -60,26 +61,38 @@ impl Repertoire {
             }
         }
         let mut compiler = Compiler { m, program, scripts: &scripts, is_declared: true };
-        for declared in &program.declarations {
-            let routine = own.routine(&mut compiler, declared);
+        for (declared, heading) in program.declarations.iter().zip(Heading::all(program)) {
+            let routine = own.routine(&mut compiler, declared, heading);
             own.routines.push(routine);
         }
         for steps in program.classic.iter().filter_map(|(_, fact)| classic_steps(fact)) {
             if own.declared_body(&steps.term).is_none() {
-                own.add_body(&mut compiler, &steps);
+                own.add_body(&mut compiler, &steps, None);
             }
         }
         Repertoire { scripts, ..own }
     }
 
-    fn add_body(&mut self, compiler: &mut Compiler, plan: &Node) -> Arc<Body> {
+    fn add_body(
+        &mut self,
+        compiler: &mut Compiler,
+        plan: &Node,
+        heading: Option<Box<Heading>>,
+    ) -> Arc<Body> {
         let number = self.bodies.len() as u32;
-        self.by_source.entry(plan.term.clone()).or_insert(number);
-        self.bodies.push(Arc::new(compiler.body(plan, Some(number))));
+        if heading.is_none() {
+            self.by_source.entry(plan.term.clone()).or_insert(number);
+        }
+        self.bodies.push(Arc::new(Body { heading, ..compiler.body(plan, Some(number)) }));
         self.bodies[number as usize].clone()
     }
 
-    fn routine(&mut self, compiler: &mut Compiler, declared: &Declared) -> Routine {
+    fn routine(
+        &mut self,
+        compiler: &mut Compiler,
+        declared: &Declared,
+        heading: Option<Box<Heading>>,
+    ) -> Routine {
         let has_steps = !matches!(
             declared.kind,
             Keyword::Recipe | Keyword::Veto | Keyword::Hide | Keyword::Quantity
@@ -98,7 +111,7 @@ impl Repertoire {
             wants: section(Section::Wants).map(|wants| compiler.condition(wants)),
             priority: section(Section::Priority).map(Expression::new),
             retry: section(Section::Retry).map(Expression::new),
-            body: self.add_body(compiler, &plan(section, span)),
+            body: self.add_body(compiler, &plan(section, span), heading),
             span,
         }
     }
@@ -117,7 +130,7 @@ impl Repertoire {
         self.scripts.get(&(name.clone(), arity)).map_or(&[], Vec::as_slice)
     }
 
-    /// The plan of a declaration that is written as `source`, if there is one.
+    /// The plan of a declaration that is written as `source`, if there is one with no heading.
     pub fn declared_body(&self, source: &Term) -> Option<&Arc<Body>> {
         self.by_source.get(source).map(|number| &self.bodies[*number as usize])
     }

@@ -2,6 +2,10 @@
 //!
 //! Each step names the one that follows it, so lists and `if` need no state at run time.
 
+use std::ops::Range;
+
+use super::edit::Edit;
+use super::heading::Heading;
 use crate::diagnostic::Span;
 use crate::solver::{Call, Condition, Expression};
 use crate::term::{Node, Term};
@@ -17,6 +21,10 @@ pub(crate) struct Body {
     pub first: u32,
     /// Its place among the repertoire's bodies, unless it was made at run time.
     pub number: Option<u32>,
+    /// Whose steps these are, if they are those of an author's script, goal, reaction or inquiry.
+    pub heading: Option<Box<Heading>>,
+    /// It has one if that routine has since been edited.
+    pub edit: Option<Box<Edit>>,
 }
 
 pub(crate) struct Step {
@@ -75,7 +83,21 @@ pub(crate) struct ActionCall {
     pub declarations: Box<[u32]>,
 }
 
+impl Place {
+    pub const START: Place = Place { within: None, member: 0 };
+}
+
+impl Step {
+    /// Whether it is inside no construct.
+    pub fn is_at_top(&self) -> bool {
+        self.place.within.is_none()
+    }
+}
+
 impl Body {
+    /// The arguments of a construct that can hold steps.
+    pub(super) const ARGUMENTS: [u32; 3] = [0, 1, 2];
+
     /// Where a step stands in the source: the construct and the argument that hold it, unless the
     /// body itself does, and how many steps come before it there.
     pub fn place(&self, at: u32) -> (Option<(u32, u32)>, u32) {
@@ -88,5 +110,22 @@ impl Body {
         // Steps are numbered breadth first, so they are in the order of their places.
         let place = |step: &Step| (step.place.within, step.place.member);
         self.steps.binary_search_by_key(&(within, member), place).ok().map(|at| at as u32)
+    }
+
+    /// The steps that an argument of a construct holds, or those at the top of the body.
+    pub(super) fn members(&self, within: Option<(u32, u32)>) -> Range<u32> {
+        let start = self.steps.partition_point(|step| step.place.within < within);
+        start as u32..self.steps.partition_point(|step| step.place.within <= within) as u32
+    }
+
+    /// The steps that a construct holds, in all its arguments.
+    pub(super) fn inner(&self, at: u32) -> impl DoubleEndedIterator<Item = u32> {
+        Body::ARGUMENTS.into_iter().flat_map(move |argument| self.members(Some((at, argument))))
+    }
+
+    /// The place of each construct around `place`, outermost first, and then `place` itself.
+    pub(super) fn path(&self, place: Place) -> impl Iterator<Item = Place> + use<> {
+        let holder = |own: &Place| Some(self.steps[own.within?.0 as usize].place);
+        std::iter::successors(Some(place), holder).collect::<Vec<_>>().into_iter().rev()
     }
 }

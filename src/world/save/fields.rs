@@ -5,6 +5,7 @@
 use super::json::{Entry, Json, MOST_EXACT, write_exact, write_text};
 use super::refusal::Refusal;
 use super::terms::{Decoder, Encoder};
+use crate::syntax::Keyword;
 use crate::term::Term;
 
 pub(super) trait Field: Sized {
@@ -208,6 +209,17 @@ impl Field for String {
 
     fn read(json: &Json, _: &mut Decoder) -> Result<Self, Refusal> {
         json.text().map(str::to_owned)
+    }
+}
+
+impl Field for Keyword {
+    fn write(&self, out: &mut Writer) {
+        write_text(&mut out.text, self.name());
+    }
+
+    fn read(json: &Json, _: &mut Decoder) -> Result<Self, Refusal> {
+        let word = json.text()?;
+        Keyword::named(word).ok_or_else(|| Refusal::Unknown(word.to_owned()))
     }
 }
 

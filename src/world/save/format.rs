@@ -175,7 +175,7 @@ fn read_world(
 
 fn read_characters(json: Option<&Json>, terms: &mut Decoder) -> Result<Characters, Refusal> {
     let characters = json.map_or(Ok(Characters::default()), |json| Field::read(json, terms))?;
-    characters.plans.iter().try_for_each(|plan| terms.spell_out(plan.steps.size().into()))?;
+    characters.plans.iter().try_for_each(|plan| terms.spell_out(plan.size()))?;
     Ok(characters)
 }
 

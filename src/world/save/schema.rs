@@ -67,7 +67,8 @@ macro_rules! kinds {
 records! {
     Digests: clauses declarations library npcs;
     Characters: cancelled cast declarations lapsed last_ticket missed npcs plans players test;
-    Plan: positions steps;
+    Plan: heading positions steps;
+    Heading: among_named head kind later_named on when who;
     Position: argument member within;
     Declaration: among_alike among_named head needs;
     Role: npcs steps;
@@ -113,6 +114,7 @@ kinds! { Exit:
     "failure" Failure reason;
     "error" Error reason;
     "abandon" Abandon found frame;
+    "retake" Retake frame;
 }
 
 kinds! { Doing or else Nothing:

@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
         match record.parts()? {
             ("plan", [plan, length]) => {
                 let positions = steps::positions(plan, count(length)? as usize, self.program)?;
-                self.records.plans.push(Plan { steps: plan.clone(), positions });
+                self.records.plans.push(Plan { steps: plan.clone(), positions, heading: None });
             }
             ("declared", [name, hash]) => self.add_declared(name, unsigned(hash)?),
             ("npc", [name, events, mind]) => {
