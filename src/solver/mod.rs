@@ -15,6 +15,7 @@ mod convert;
 mod database;
 
 mod evaluate;
+mod exchange;
 mod explain;
 mod fault;
 mod flatten;
@@ -50,6 +51,7 @@ pub(crate) use builtins::translate_grammar_rule;
 pub(crate) use changes::Changes;
 pub(crate) use compile::has_cut;
 pub(crate) use convert::{Template, Vars};
+pub(crate) use exchange::StoredFact;
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use heap::View;
 pub use library::Reference;

@@ -104,7 +104,7 @@ impl Machine {
         known
     }
 
-    fn value_key(&mut self, id: PredId, term: Cell) -> Cell {
+    pub(super) fn value_key(&mut self, id: PredId, term: Cell) -> Cell {
         match self.flatten_ground(term, self.table(id).widest) {
             Flat::Open => Cell::ANY,
             Flat::TooLarge => Cell::NOTHING,

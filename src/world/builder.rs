@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::World;
+use super::save::Extension;
 use crate::agent::{Detail, Event, Scheduler, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::Limits;
@@ -153,6 +154,7 @@ impl<'a> Builder<'a> {
         World {
             machine,
             loaded: None,
+            extensions: Vec::new(),
             program: Program::default(),
             scheduler,
             held_events: Vec::new(),
@@ -168,6 +170,9 @@ impl World {
     /// directive changes nothing. One in making an NPC or in `initialization` comes after the rest
     /// has been loaded.
     ///
+    /// A reload or a restore edits the facts that this loads if the new scripts have a source of
+    /// the same name as the first of `more`. Otherwise it keeps them, as if play had added them.
+    ///
     /// ```
     /// use npc::World;
     ///
@@ -177,6 +182,15 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn extend(&mut self, more: Builder<'_>) -> Result<Vec<Diagnostic>, Diagnostics> {
+        self.load_more(more, false)
+    }
+
+    /// As [`World::extend`]. With `is_play` its facts count as play's, which no edit changes.
+    pub(crate) fn load_more(
+        &mut self,
+        more: Builder<'_>,
+        is_play: bool,
+    ) -> Result<Vec<Diagnostic>, Diagnostics> {
         self.held_events = self.take_events();
         let before = (self.machine.clone(), self.program.clone());
         let mut diagnostics = self.load(more.scripts, Mode::Run);
@@ -184,6 +198,15 @@ impl World {
             (self.machine, self.program) = before;
         } else {
             self.begin(&mut diagnostics, |session, machine| session.extend(machine));
+            // One that came with a save gives way to the file that has now been loaded again.
+            self.extensions.retain(|own| own.is_in(&before.1) || !own.is_in(&self.program));
+            if !is_play {
+                let first = before.1.sources.count();
+                match Extension::between(&before.0, &self.machine, &self.program, first) {
+                    Ok(extension) => self.extensions.extend(extension),
+                    Err(fault) => diagnostics.push(self.diagnose(&fault, None)),
+                }
+            }
         }
         warnings_only(diagnostics)
     }

@@ -6,6 +6,7 @@ mod characters;
 mod facts;
 mod inspect;
 mod json;
+mod moving;
 mod query;
 mod reload;
 mod save;
@@ -39,6 +40,8 @@ pub struct World {
     machine: Box<Machine>,
     /// The machine as loading left it: what a save or a reload counts changes from.
     loaded: Option<Box<Machine>>,
+    /// What each `extend` did to the facts, in this world or in one whose state it has taken over.
+    extensions: Vec<save::Extension>,
     program: Program,
     scheduler: Scheduler,
     /// Events that the builder took from the scheduler, and that the host has yet to see.

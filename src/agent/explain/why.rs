@@ -154,6 +154,9 @@ impl Explainer<'_, '_> {
                 format!("in each({subject}, ...), with {} more to come", each.1.len())
             }
             (Inside::Either, _) => "in the first plan of either".to_owned(),
+            (Inside::Guard, _) if matches!(step.kind, StepKind::Claim(..)) => {
+                format!("leaving the claim on {subject}, which another holds")
+            }
             (Inside::Guard, Some(tick)) => {
                 format!("in within({subject}, ...), which gives up on tick {tick}")
             }
@@ -167,7 +170,7 @@ impl Explainer<'_, '_> {
                     Exit::Success => "its plan has succeeded",
                     Exit::Failure(_) => "its plan has failed",
                     Exit::Abandon(..) => "a guard has fired",
-                    Exit::Retake(_) => "the scripts or the world have changed",
+                    Exit::Retake(_) => "an edit has changed its plan",
                     Exit::Error(_) => "there was an error",
                 };
                 format!("in the clean-up of finally, as {after}")

@@ -166,7 +166,7 @@ impl<'a, 's> Decoder<'a, 's> {
             }
             (Saved::Either, StepKind::Either(..)) => Inside::Either,
             (Saved::Until { has_fired }, StepKind::Until(..)) => guarded(None, *has_fired),
-            (Saved::Within { deadline, has_fired }, StepKind::Within(..)) => {
+            (Saved::Within { deadline, has_fired }, StepKind::Within(..) | StepKind::Claim(..)) => {
                 guarded(Some(*deadline), *has_fired)
             }
             (Saved::Finally, StepKind::Finally(..)) => Inside::Finally,

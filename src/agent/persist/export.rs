@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::actions::ActionTable;
-use super::records::{self as record, Binding, Characters, Position, Role};
+use super::records::{self as record, Binding, Characters, Part, Position, Role};
 use crate::agent::state::{
     Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
 };
@@ -51,6 +51,19 @@ impl Scheduler {
             cancelled: self.tickets.cancelled.iter().map(|ticket| ticket.0).collect(),
             test,
         }
+    }
+
+    /// The records of one NPC alone, with the role that it takes to another world.
+    pub fn export_npc(&self, program: &Program, name: &Term) -> Option<Characters> {
+        let seat = self.roster.seat(self.roster.find(name)?)?;
+        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
+        let mut out = Exporter { s: self, actions, plans, places: Vec::new() };
+        let mut npc = out.character(name, &seat.events, seat.mind.as_deref()?);
+        let spawned =
+            || Role { steps: None, npcs: vec![Part { name: name.clone(), values: Vec::new() }] };
+        npc.role = Some(self.cast.role_of(name).or(npc.role).unwrap_or_else(spawned));
+        let (plans, declarations) = (out.plans.plans, out.actions.declarations);
+        Some(Characters { plans, declarations, npcs: vec![npc], ..Characters::default() })
     }
 
     /// The cast that loading the present scripts gave, whatever a save has brought since.
@@ -131,6 +144,7 @@ impl Exporter<'_> {
             resting: mind.resting.iter().map(rest).collect(),
             setbacks: mind.setbacks.iter().map(setback).collect(),
             is_new: !mind.has_begun,
+            role: mind.role.as_deref().cloned(),
         }
     }
 

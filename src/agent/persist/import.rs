@@ -9,6 +9,7 @@ use crate::agent::{Detail, EventKind, Ticket};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::planner::Explanation;
+use crate::program::Digests;
 use crate::solver::Machine;
 use crate::term::Term;
 
@@ -26,9 +27,23 @@ pub(crate) enum Edited {
     Cast,
 }
 
+impl Edited {
+    /// How scripts with the digests `own` differ from those of a save, which may not have any.
+    pub fn between(saved: Option<Digests>, own: Digests) -> Edited {
+        // A declaration's `when` reads the clauses, so they bear on the cast too.
+        match saved {
+            Some(saved) if saved == own => Edited::Nothing,
+            Some(saved) if (saved.clauses, saved.npcs) == (own.clauses, own.npcs) => {
+                Edited::Meanings
+            }
+            _ => Edited::Cast,
+        }
+    }
+}
+
 /// A state that has been read, and is not yet in use.
 #[derive(Default)]
-struct Saved<'a> {
+pub(super) struct Saved<'a> {
     edited: Edited,
     roster: Roster,
     players: Vec<(Term, Mind)>,
@@ -144,6 +159,15 @@ pub(super) fn first_notes(mut notes: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 impl<'a> Saved<'a> {
+    /// The mind of an NPC from another world, and what it could not keep. It holds no claims yet.
+    pub(super) fn lone_mind(
+        decoder: &mut Decoder,
+        npc: &'a record::Character,
+    ) -> Option<(Mind, Vec<Diagnostic>)> {
+        let mut saved = Saved { edited: Edited::Meanings, ..Saved::default() };
+        Some((saved.mind(decoder, npc)?, saved.notes))
+    }
+
     fn add_npc(&mut self, decoder: &mut Decoder, npc: &'a record::Character) -> Option<()> {
         if self.roster.find(&npc.name).is_some() {
             return None;
@@ -183,6 +207,7 @@ impl<'a> Saved<'a> {
     fn mind(&mut self, decoder: &mut Decoder, character: &'a record::Character) -> Option<Mind> {
         let npc = Some(&character.name).filter(|name| name.is_ground())?;
         let mut mind = Mind { has_begun: !character.is_new, ..Mind::default() };
+        mind.role = character.role.clone().map(Box::new);
         for saved in &character.queues {
             let mut queue = decoder.queue(npc, saved);
             if let Some(running) = &saved.strand.running {

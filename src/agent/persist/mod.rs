@@ -6,6 +6,7 @@ mod edited;
 mod export;
 mod headings;
 mod import;
+mod moving;
 mod recast;
 pub(crate) mod records;
 

@@ -47,7 +47,8 @@ impl Session<'_> {
         self.enrol(m, before, &members, notes);
         let names: FxHashSet<&Term> = members.iter().map(|member| &member.name).collect();
         for name in before.iter().flat_map(|role| &role.npcs).map(|npc| &npc.name) {
-            if !names.contains(name) && self.despawn(m, name) {
+            let has_moved = self.s.roster.mind(name).is_some_and(|mind| mind.role.is_some());
+            if !names.contains(name) && !has_moved && self.despawn(m, name) {
                 notes.push(not_kept(format!(
                     "{} is removed, as it is no longer declared",
                     name.brief()
@@ -68,8 +69,10 @@ impl Session<'_> {
             Role::parts(before).map(|own| (&own.1.name, own)).collect();
         let (repertoire, roles) = (self.repertoire(), Role::of(members));
         for (member, (role, part)) in members.iter().zip(Role::parts(&roles)) {
-            let earlier = earlier.get(&member.name);
-            if earlier.is_some_and(|earlier| role.agrees(part, *earlier)) {
+            let brought = self.s.roster.mind(&member.name).and_then(|mind| mind.role.clone());
+            let as_brought = brought.as_deref().and_then(|role| Some((role, role.npcs.first()?)));
+            let earlier = earlier.get(&member.name).copied().or(as_brought);
+            if earlier.is_some_and(|earlier| role.agrees(part, earlier)) {
                 continue;
             }
             let body = repertoire.declared_body(&member.body.source).unwrap_or(&member.body);
@@ -79,6 +82,7 @@ impl Session<'_> {
                     session.abandon_queues(m, name, mind);
                     session.s.totals.queues += fresh.queues.len() as u64;
                     *mind = *fresh;
+                    mind.role = brought.as_ref().map(|_| Box::new(role.with(part)));
                 });
                 notes.push(not_kept(format!(
                     "{} starts over, as its own steps have changed",

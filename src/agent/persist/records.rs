@@ -65,6 +65,8 @@ pub(crate) struct Character {
     pub setbacks: Vec<Setback>,
     /// The start of its own steps has yet to be reported.
     pub is_new: bool,
+    /// It has one if it has moved here from another world.
+    pub role: Option<Role>,
 }
 
 pub(crate) struct Rest {

@@ -141,6 +141,12 @@ impl Runner<'_, '_, '_> {
                     self.strand.at = *cleanup;
                     return;
                 }
+                // The NPC has moved to a world in which another holds the resource.
+                (Inside::Guard, Some(StepKind::Claim(..)), Exit::Abandon(target, _))
+                    if target as usize == index =>
+                {
+                    exit = Exit::Retake(target);
+                }
                 (Inside::Guard, kind, Exit::Abandon(target, found)) if target as usize == index => {
                     let is_success = matches!(kind, Some(StepKind::Until(..)));
                     let Some(frame) = self.pop() else { return };

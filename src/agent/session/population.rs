@@ -71,7 +71,20 @@ impl Session<'_> {
         mind: Box<Mind>,
         span: Span,
     ) -> Result<(), Fault> {
-        if self.s.roster.find(&name).is_some() {
+        self.require_seat(m, &name, &mind, span)?;
+        self.seat(m, name, mind);
+        Ok(())
+    }
+
+    /// Checks that the name is free, and that the limits allow one more NPC with these queues.
+    pub(in crate::agent) fn require_seat(
+        &self,
+        m: &Machine,
+        name: &Term,
+        mind: &Mind,
+        span: Span,
+    ) -> Result<(), Fault> {
+        if self.s.roster.find(name).is_some() {
             let message = format!("there is already an NPC called {}", name.brief());
             let help = "give each NPC a name of its own, or despawn the old one first";
             return Err(Fault::script("duplicate-npc", message, help.into()).at(span));
@@ -82,10 +95,14 @@ impl Session<'_> {
         if self.s.totals.queues + mind.queues.len() as u64 > m.limits.queues {
             return Err(Fault::limit(Limit::Queues));
         }
+        Ok(())
+    }
+
+    /// Seats an NPC that [`Session::require_seat`] has allowed, and gives its seat.
+    pub(in crate::agent) fn seat(&mut self, m: &mut Machine, name: Term, mind: Box<Mind>) -> u32 {
         self.s.totals.queues += mind.queues.len() as u64;
         self.announce_intention(m, &name);
-        self.s.roster.add(name, mind, m.now);
-        Ok(())
+        self.s.roster.add(name, mind, m.now)
     }
 
     /// Removes an NPC, if there is one of that name. Its clean-ups do not run.

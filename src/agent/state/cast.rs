@@ -32,7 +32,8 @@ pub(in crate::agent) struct Member {
 /// Steps, and the declared NPCs that have them as their own.
 #[derive(Clone)]
 pub(crate) struct Role {
-    /// With its variables numbered from the left. A save of format 1 may leave it unknown.
+    /// With its variables numbered from the left. A save of format 1 may leave it unknown, and
+    /// an NPC that was spawned and has then moved has none.
     pub steps: Option<Term>,
     pub npcs: Vec<Part>,
 }
@@ -45,7 +46,23 @@ pub(crate) struct Part {
     pub values: Vec<Option<Term>>,
 }
 
+impl Cast {
+    /// The role of a declared NPC, with its own part alone.
+    pub fn role_of(&self, name: &Term) -> Option<Role> {
+        let Some(roles) = &self.inherited else {
+            let member = self.members.iter().find(|member| member.name == *name)?;
+            return Role::of(std::slice::from_ref(member)).pop();
+        };
+        Role::parts(roles).find(|(_, part)| part.name == *name).map(|(role, part)| role.with(part))
+    }
+}
+
 impl Role {
+    /// The same steps, for this part alone.
+    pub(in crate::agent) fn with(&self, part: &Part) -> Role {
+        Role { steps: self.steps.clone(), npcs: vec![part.clone()] }
+    }
+
     /// The roles of `members`, whose order the parts keep.
     pub(in crate::agent) fn of(members: &[Member]) -> Vec<Role> {
         let role = |members: &[Member]| {

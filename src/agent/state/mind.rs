@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::cast::Role;
 use super::queue::Queue;
 use super::strand::Doing;
 use crate::planner::Explanation;
@@ -26,6 +27,8 @@ pub(in crate::agent) struct Mind {
     pub may_be_polling: bool,
     /// Whether the start of its own steps has been reported.
     pub has_begun: bool,
+    /// It has one if it has moved here from another world: the steps that it was last declared with.
+    pub role: Option<Box<Role>>,
 }
 
 /// A goal, and what the NPC found when it last looked at it.

@@ -146,6 +146,10 @@ impl Scheduler {
         self.roster.seats().map(|(_, seat)| seat.name())
     }
 
+    pub fn has_npc(&self, name: &Term) -> bool {
+        self.roster.find(name).is_some()
+    }
+
     /// Whether nothing more can happen, unless the host changes something.
     pub fn is_idle(&self, m: &Machine) -> bool {
         self.roster.is_still()

@@ -115,7 +115,8 @@ impl Session<'_> {
             Some(_) => text.to_owned(),
             None => format!("{text} ."),
         };
-        let warnings = self.world.extend(self.screen.host.builder().source(TYPED, &*text))?;
+        let warnings =
+            self.world.load_more(self.screen.host.builder().source(TYPED, &*text), true)?;
         self.screen.host.diagnostics(&warnings);
         self.repl.typed.push(text);
         Ok(())
@@ -150,7 +151,8 @@ impl Session<'_> {
         let files = count(scripts.len(), "file");
         let mut edited = self.build(scripts, true)?;
         self.repl.typed.retain(|text| {
-            let kept = edited.extend(self.screen.host.builder().source(TYPED, &**text)).is_ok();
+            let kept =
+                edited.load_more(self.screen.host.builder().source(TYPED, &**text), true).is_ok();
             if !kept {
                 self.screen.note(&format!("dropped, as it no longer loads: {}", clip(text, 60)));
             }

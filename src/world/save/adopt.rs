@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::extensions::{Extended, Extension};
 use super::refusal::Refusal;
 use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
 use crate::agent::Edited;
@@ -18,24 +19,32 @@ const MOST_NOTES: usize = 20;
 
 impl World {
     /// Returns a note for each thing that the scripts, if edited since, leave no place for.
-    pub(in crate::world) fn adopt(&mut self, state: State) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub(in crate::world) fn adopt(
+        &mut self,
+        mut state: State,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let (saved, own) = (state.scripts, self.program.digests);
         let is_merged = saved.is_none_or(|saved| saved.clauses != own.clauses);
-        // A declaration's `when` reads the clauses, so they bear on the cast too.
-        let edited = match saved {
-            Some(saved) if saved == own => Edited::Nothing,
-            Some(saved) if !is_merged && saved.npcs == own.npcs => Edited::Meanings,
-            _ => Edited::Cast,
-        };
+        let edited = Edited::between(saved, own);
         let loaded = Scripted::of(self.loaded.as_deref().expect("a world is built"));
         // All work is on a copy, so that a refusal leaves no trace.
         let mut machine = self.machine.clone();
+
+        // The facts of a file that `extend` loaded are play's, unless these scripts have the file.
+        let is_present = |extension: &&Extension| extension.is_in(&self.program);
+        let credited = Extended::by(state.extensions.iter().flatten().filter(is_present));
+        for predicate in &mut state.predicates {
+            let id = machine.predicate(&predicate.name, predicate.arity);
+            credited.credit(predicate, machine.is_quantity(id));
+        }
+        let known = self.extensions.iter().filter(|_| state.extensions.is_some());
 
         machine.allow(u64::MAX, Limit::TurnWork);
         let mut adoption = Adoption {
             machine: &mut machine,
             program: &self.program,
             loaded,
+            extended: Extended::by(known.filter(is_present)),
             edited,
             is_merged,
             notes: Vec::new(),
@@ -59,6 +68,9 @@ impl World {
             imported.map_err(|reason| Refusal::Damaged(reason).diagnostic(&machine.limits))?,
         );
         self.machine = machine;
+        self.extensions.retain(|own| own.is_in(&self.program));
+        let saved = state.extensions.into_iter().flatten();
+        self.extensions.extend(saved.filter(|own| !own.is_in(&self.program)));
         Ok(notes.into_iter().map(|note| note.located(&self.program.sources)).collect())
     }
 }
@@ -66,8 +78,9 @@ impl World {
 struct Adoption<'a> {
     machine: &'a mut Machine,
     program: &'a Program,
-    /// What the present scripts say.
+    /// What the present scripts say: those that the world was built from, and those loaded since.
     loaded: Scripted<'a>,
+    extended: Extended<'a>,
     edited: Edited,
     /// Whether the clauses or the directives have been edited, which calls for a merge of facts.
     is_merged: bool,
@@ -85,8 +98,7 @@ impl Adoption<'_> {
             }
         }
         for id in self.machine.predicates().into_iter().filter(|id| !is_saved.contains(id)) {
-            let (name, arity) = self.machine.indicator(id);
-            wanted.extend(self.loaded.clauses(&name, arity)?.map(|clauses| (id, clauses)));
+            wanted.extend(self.scripted(id)?.map(|clauses| (id, clauses)));
         }
         // Everything goes before anything comes, or the two together might pass a limit.
         let mut changed = Vec::new();
@@ -99,6 +111,14 @@ impl Adoption<'_> {
         changed.into_iter().try_for_each(|(id, clauses)| self.fill(id, &clauses))
     }
 
+    /// The clauses that the present scripts give a predicate, unless it has fixed rules.
+    fn scripted(&self, id: PredId) -> Result<Option<Vec<Term>>, Fault> {
+        let (name, arity) = self.machine.indicator(id);
+        let Some(mut clauses) = self.loaded.clauses(&name, arity)? else { return Ok(None) };
+        self.extended.apply(&name, arity, self.machine.is_quantity(id), &mut clauses);
+        Ok(Some(clauses))
+    }
+
     /// The clauses that a saved predicate is to have, unless the scripts now decide that.
     fn wanted(&mut self, saved: &Predicate) -> Result<Option<(PredId, Vec<Term>)>, Fault> {
         let id = self.machine.predicate(&saved.name, saved.arity);
@@ -106,8 +126,7 @@ impl Adoption<'_> {
         let added = saved.clauses.iter().filter(|(_, is_added)| *is_added).count();
         let name = Term::indicator(&saved.name, saved.arity).brief();
         let has_rules = self.machine.kind(id) == Kind::Rules && !self.machine.is_dynamic(id);
-        let Some(scripted) = self.loaded.clauses(&saved.name, saved.arity)?.filter(|_| !has_rules)
-        else {
+        let Some(scripted) = self.scripted(id)?.filter(|_| !has_rules) else {
             if added + saved.removed.len() > 0 {
                 self.note(
                     Diagnostic::note(

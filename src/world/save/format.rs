@@ -35,6 +35,7 @@ fn write_world(state: &State) -> Vec<u8> {
     let mut out = Writer::default();
     out.put("{");
     out.field("characters", &state.characters);
+    state.extensions.iter().for_each(|all| out.field("extensions", all));
     let flags = state.flags.iter().map(|(name, value)| vec![name.clone(), value.clone()]);
     out.field("flags", &flags.collect::<Vec<_>>());
     let generator: String =
@@ -146,6 +147,7 @@ fn read_world(
     let terms = &mut Decoder::new(world.get("terms").map_or(Ok(&[][..]), Json::list)?, limits)?;
     let mut fields = Fields::of(world)?;
     let characters = fields.json("characters")?;
+    let extensions = (version > 1).then(|| fields.take("extensions", terms)).transpose()?;
     let flags = fields.list("flags")?.iter().map(read_flag).collect::<Result<_, _>>()?;
     let generator = read_generator(&fields.take::<String>("generator", terms)?)
         .ok_or_else(|| Refusal::damaged("its generator is not valid"))?;
@@ -170,7 +172,7 @@ fn read_world(
             read_characters(characters, terms)?,
         ),
     };
-    Ok(State { scripts, tick, generator, operators, flags, predicates, characters })
+    Ok(State { scripts, tick, generator, operators, flags, predicates, extensions, characters })
 }
 
 fn read_characters(json: Option<&Json>, terms: &mut Decoder) -> Result<Characters, Refusal> {

@@ -1,6 +1,7 @@
 //! Saving a world at any tick, and going on from there.
 
 mod adopt;
+mod extensions;
 mod fields;
 mod format;
 mod format1;
@@ -11,6 +12,7 @@ mod schema;
 mod state;
 mod terms;
 
+pub(super) use extensions::Extension;
 pub(super) use state::{Bag, Predicate};
 
 use super::World;

@@ -1,5 +1,6 @@
 //! The keys of every record in a save. These lists are the format, and each is in sorted order.
 
+use super::extensions::Extension;
 use super::fields::{Field, Fields, Writer};
 use super::json::Json;
 use super::refusal::Refusal;
@@ -66,6 +67,7 @@ macro_rules! kinds {
 
 records! {
     Digests: clauses declarations library npcs;
+    Extension: added among_named file removed;
     Characters: cancelled cast declarations lapsed last_ticket missed npcs plans players test;
     Plan: heading positions steps;
     Heading: among_named head kind later_named on when who;
@@ -73,7 +75,7 @@ records! {
     Declaration: among_alike among_named head needs;
     Role: npcs steps;
     Part: name values;
-    Character: events is_new name queues resting setbacks;
+    Character: events is_new name queues resting role setbacks;
     Rest: goal until;
     Setback: goal reason tick;
     Queue: is_suspended name origin priority strand;

@@ -3,6 +3,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
+use super::extensions::Extension;
 use crate::agent::records::Characters;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
@@ -25,6 +26,8 @@ pub(in crate::world) struct State {
     /// The flags that have changed since loading.
     pub flags: Vec<(String, String)>,
     pub predicates: Vec<Predicate>,
+    /// Which of the changes in `predicates` came from `extend`. Format 1 does not say.
+    pub extensions: Option<Vec<Extension>>,
     /// The scheduler's records: NPCs, queues, running actions, claims, buffers and timers.
     pub characters: Characters,
 }
@@ -113,6 +116,7 @@ impl World {
             operators: changed_operators(machine, loaded),
             flags: flags(machine)?.into_iter().filter(|flag| !settings.contains(flag)).collect(),
             predicates,
+            extensions: Some(self.extensions.clone()),
             characters: self.scheduler.export(&self.program),
         })
     }

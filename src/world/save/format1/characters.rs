@@ -120,6 +120,6 @@ impl<'a> Reader<'a> {
             _ => None,
         })?;
         let (name, is_new) = (name.clone(), !flag(has_begun)?);
-        Some(Character { name, events, queues, resting, setbacks, is_new })
+        Some(Character { name, events, queues, resting, setbacks, is_new, role: None })
     }
 }

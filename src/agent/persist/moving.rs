@@ -1,0 +1,186 @@
+//! One NPC going from one world's scheduler to another's, by way of its records.
+
+use super::decode::Decoder;
+use super::import::{Edited, Saved, first_notes, not_kept};
+use super::records::{self as record, Characters, Role};
+use crate::agent::session::Session;
+use crate::agent::state::{By, Guard, Inside, Mind, Origin, Queue, weight};
+use crate::agent::{Detail, EventKind};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Limit;
+use crate::solver::{Fault, Machine};
+use crate::term::Term;
+
+/// An NPC that has been read, and for which the world has room.
+pub(crate) struct Arrival {
+    name: Term,
+    mind: Box<Mind>,
+    events: Vec<Term>,
+    /// What the game has reported of the running action, if it has.
+    report: Option<bool>,
+    notes: Vec<Diagnostic>,
+}
+
+impl Session<'_> {
+    /// Reads the one NPC of `records`, which were made on the tick `then`. It changes nothing.
+    pub fn read_arrival(
+        &self,
+        m: &mut Machine,
+        mut records: Characters,
+        then: i64,
+        edited: Edited,
+    ) -> Result<Arrival, Fault> {
+        let too_large = || Fault::limit(Limit::MemoryBytes);
+        let mut npc = records.npcs.pop().ok_or_else(too_large)?;
+        shift_ticks(&mut npc, m.now.saturating_sub(then));
+        let mut report = None;
+        for queue in &mut npc.queues {
+            // The game of the new world has yet to start what the old one has not finished.
+            queue.strand.running.take_if(|own| own.ticket.is_some() && own.report.is_none());
+            report = report.or(queue.strand.running.as_ref().and_then(|running| running.report));
+        }
+        let mut decoder = Decoder::new(self, m, &records).ok_or_else(too_large)?;
+        let (mind, notes) = Saved::lone_mind(&mut decoder, &npc).ok_or_else(too_large)?;
+        let mut arrival =
+            Arrival { name: npc.name, mind: Box::new(mind), events: npc.events, report, notes };
+        self.cast_arrival(&mut arrival, edited);
+
+        let Arrival { name, mind, events, .. } = &arrival;
+        self.require_seat(m, name, mind, Span::NOWHERE)?;
+        self.require_room(m, events.len())?;
+        self.s.totals.memory.require_room(m, weight(name, events, Some(mind)))?;
+        Ok(arrival)
+    }
+
+    /// Starts the NPC over if both worlds declare it, with different steps.
+    fn cast_arrival(&self, arrival: &mut Arrival, edited: Edited) {
+        let Some(here) = self.s.cast.role_of(&arrival.name) else { return };
+        let has_other_steps = |brought: &Role| {
+            let mut parts = here.npcs.iter().zip(&brought.npcs);
+            brought.steps.is_some() && parts.any(|(own, part)| !here.agrees(own, (brought, part)))
+        };
+        if edited == Edited::Cast
+            && arrival.mind.role.as_deref().is_some_and(has_other_steps)
+            && let Some(member) = self.s.cast.members.iter().find(|own| own.name == arrival.name)
+        {
+            let body = self.repertoire().declared_body(&member.body.source).unwrap_or(&member.body);
+            let name = arrival.name.brief();
+            let note = not_kept(format!("{name} starts over, as it has other steps in this world"));
+            let span = body.steps.first().map_or(Span::NOWHERE, |step| step.span);
+            arrival.notes = vec![note.label(span, "its steps here")];
+            arrival.mind = member.mind(body.clone());
+        }
+        arrival.mind.role = Some(Box::new(here));
+    }
+
+    /// Seats the NPC, and says what it could not keep.
+    pub fn arrive(&mut self, m: &mut Machine, arrival: Arrival, edited: Edited) -> Vec<Diagnostic> {
+        let Arrival { name, mut mind, events, report, mut notes } = arrival;
+        self.s.totals.memory.gain(weight(&name, &events, Some(&mind)));
+        self.emit_for(m, &name, Detail::Actions, || EventKind::Spawned);
+        for queue in &mut mind.queues {
+            self.retake_claims(m, &name, queue, &mut notes);
+            if mind.has_begun {
+                self.report_arrived(m, &name, queue);
+            }
+            if let Some(ticket) = queue.strand.running.as_mut().and_then(|own| own.ticket.as_mut())
+            {
+                *ticket = self.s.tickets.issue(&name);
+                self.report(*ticket, report == Some(true));
+            }
+        }
+        let id = self.seat(m, name, mind);
+        events.iter().for_each(|event| self.deliver(&[id], event));
+        if edited != Edited::Nothing {
+            self.follow_edits(m, id, &mut notes);
+        }
+        first_notes(notes)
+    }
+
+    /// The host has heard that these were cancelled in the old world.
+    fn report_arrived(&mut self, m: &mut Machine, npc: &Term, queue: &Queue) {
+        self.emit_for(m, npc, Detail::Actions, || {
+            let trigger = match &queue.origin {
+                Origin::Reaction(cause) => Some(cause.trigger.clone()),
+                _ => None,
+            };
+            EventKind::GoalStarted { goal: queue.name.clone(), priority: queue.priority, trigger }
+        });
+        if let Some(running) = &queue.strand.running {
+            let started = || EventKind::ActionStarted { action: running.action.clone() };
+            self.emit_for(m, npc, Detail::Actions, started);
+        }
+    }
+
+    /// Takes the queue's claims that are free. An action that lacks one starts again. A `claim`
+    /// step that lacks its own becomes a guard that is due, so that its clean-ups run.
+    fn retake_claims(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        queue: &mut Queue,
+        notes: &mut Vec<Diagnostic>,
+    ) {
+        let (claims, strand, mut depth) = (&mut self.s.claims, &mut queue.strand, 0);
+        let lost = |what: &str, resource: &Term, rival: &Term| {
+            let (npc, resource, rival) = (npc.brief(), resource.brief(), rival.brief());
+            not_kept(format!("{npc} {what}, as {resource} is claimed by {rival}"))
+        };
+        for index in 0..strand.frames.len() {
+            let frame = &strand.frames[index];
+            depth += u32::from(matches!(frame.inside, Inside::Call));
+            let Inside::Claim(resource) = &frame.inside else { continue };
+            if claims.take(m, resource, npc, By::Step) {
+                continue;
+            }
+            let span =
+                strand.scope_at(depth).step(frame.step).map_or(Span::NOWHERE, |own| own.span);
+            let note =
+                claims.hold(m, resource).map(|hold| lost("leaves a claim", resource, &hold.holder));
+            notes.extend(note.map(|note| note.label(span, "this claim")));
+            strand.frames[index].inside = Inside::Guard;
+            let (frame, deadline) = (index as u32, Some(m.now));
+            let place = strand.guards.partition_point(|guard| guard.frame < frame);
+            strand
+                .guards
+                .insert(place, Guard { frame, depth, deadline, watch: None, has_fired: false });
+        }
+        let Some(running) = &mut strand.running else { return };
+        let rival = |resource| Some((resource, claims.rival(npc, resource, None)?));
+        match running.resources.iter().find_map(rival) {
+            None => {
+                running.resources.iter().for_each(|own| _ = claims.take(m, own, npc, By::Action))
+            }
+            // What the game has finished needs its claims no longer.
+            Some(_) if running.ticket.is_some() => running.resources.clear(),
+            Some((resource, rival)) => {
+                notes.push(lost(
+                    &format!("starts {} again", running.action.brief()),
+                    resource,
+                    rival,
+                ));
+                strand.running = None;
+            }
+        }
+    }
+}
+
+/// Moves every tick in the records by `ticks`.
+fn shift_ticks(npc: &mut record::Character, ticks: i64) {
+    let shift = |tick: &mut i64| *tick = tick.saturating_add(ticks);
+    npc.resting.iter_mut().for_each(|rest| shift(&mut rest.until));
+    npc.setbacks.iter_mut().for_each(|setback| shift(&mut setback.tick));
+    for record::Queue { origin, strand, .. } in &mut npc.queues {
+        if let record::Origin::Goal { tick, .. } | record::Origin::Reaction { tick, .. } = origin {
+            shift(tick);
+        }
+        if let record::Doing::Sleeping { until } = &mut strand.doing {
+            shift(until);
+        }
+        for frame in &mut strand.frames {
+            if let record::Inside::Within { deadline, .. } = &mut frame.inside {
+                shift(deadline);
+            }
+        }
+    }
+}
