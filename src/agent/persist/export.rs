@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::actions::ActionTable;
-use super::records::{self as record, Binding, Characters, Position, Role};
+use super::records::{self as record, Binding, Characters, Part, Position, Role};
 use crate::agent::state::{
     Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
 };
@@ -56,6 +56,19 @@ impl Scheduler {
         }
     }
 
+    /// The records of one NPC alone, with the role that it takes to another world.
+    pub fn export_npc(&self, program: &Program, name: &Term) -> Option<Characters> {
+        let seat = self.roster.seat(self.roster.find(name)?)?;
+        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
+        let mut out = Exporter { s: self, actions, plans, places: Vec::new() };
+        let mut npc = out.character(name, &seat.events, seat.mind.as_deref()?);
+        let spawned =
+            || Role { steps: None, npcs: vec![Part { name: name.clone(), values: Vec::new() }] };
+        npc.role = Some(self.cast.role_of(name).or(npc.role).unwrap_or_else(spawned));
+        let (plans, declarations) = (out.plans.plans, out.actions.declarations);
+        Some(Characters { plans, declarations, npcs: vec![npc], ..Characters::default() })
+    }
+
     /// The cast that loading the present scripts gave, whatever a save has brought since.
     pub fn declared_roles(&self) -> Vec<Role> {
         Role::of(&self.cast.members)
@@ -66,7 +79,8 @@ impl Scheduler {
 #[derive(Default)]
 struct PlanTable {
     plans: Vec<record::Plan>,
-    rows: FxHashMap<Term, u32>,
+    /// By their steps. Routines that have the same steps have a row each.
+    rows: FxHashMap<Term, Vec<u32>>,
     /// The number of each position, by the row of its plan.
     positions: FxHashMap<(u32, Position), u32>,
     /// The same by compiled step, so that no path is walked twice.
@@ -75,9 +89,13 @@ struct PlanTable {
 
 impl PlanTable {
     fn row(&mut self, body: &Body) -> u32 {
-        *self.rows.entry(body.source.clone()).or_insert_with(|| {
-            self.plans.push(record::Plan { steps: body.source.clone(), positions: Vec::new() });
-            self.plans.len() as u32 - 1
+        let (rows, heading) =
+            (self.rows.entry(body.source.clone()).or_default(), body.heading.as_deref());
+        let known = rows.iter().find(|row| self.plans[**row as usize].heading.as_ref() == heading);
+        known.copied().unwrap_or_else(|| {
+            let (steps, heading) = (body.source.clone(), heading.cloned());
+            self.plans.push(record::Plan { steps, positions: Vec::new(), heading });
+            *rows.push_mut(self.plans.len() as u32 - 1)
         })
     }
 
@@ -130,6 +148,7 @@ impl Exporter<'_> {
             setbacks: mind.setbacks.iter().map(setback).collect(),
             is_new: !mind.has_begun,
             pace: None,
+            role: mind.role.as_deref().cloned(),
         }
     }
 
@@ -259,6 +278,7 @@ fn exit(exit: &Exit) -> record::Exit {
         Exit::Success => record::Exit::Success,
         Exit::Failure(reason) => record::Exit::Failure { reason: text(reason) },
         Exit::Error(reason) => record::Exit::Error { reason: text(reason) },
+        Exit::Retake(frame) => record::Exit::Retake { frame: *frame },
         Exit::Abandon(frame, found) => {
             record::Exit::Abandon { frame: *frame, found: Binding::list(found) }
         }

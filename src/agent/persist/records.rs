@@ -7,6 +7,7 @@
 //! default value means what older saves meant without it.
 
 pub(crate) use crate::agent::state::{Part, Role};
+pub(crate) use crate::program::Heading;
 use crate::term::Term;
 
 #[derive(Clone, Default)]
@@ -31,6 +32,7 @@ pub(crate) struct Plan {
     pub steps: Term,
     /// The places in `steps` that other records refer to, each after the one that it is within.
     pub positions: Vec<Position>,
+    pub heading: Option<Heading>,
 }
 
 /// The last link of the path to a step. Paths share their earlier links, so that deep nesting
@@ -68,6 +70,8 @@ pub(crate) struct Character {
     pub is_new: bool,
     /// It has a turn once in this many ticks, or with 0, none. Absent, it has one on every tick.
     pub pace: Option<u32>,
+    /// It has one if it has moved here from another world.
+    pub role: Option<Role>,
 }
 
 #[derive(Clone)]
@@ -157,6 +161,7 @@ pub(crate) enum Exit {
     Failure { reason: Option<String> },
     Error { reason: Option<String> },
     Abandon { frame: u32, found: Vec<Binding> },
+    Retake { frame: u32 },
 }
 
 #[derive(Clone)]
@@ -240,6 +245,14 @@ pub(crate) enum Verdict {
     Running,
     Passed,
     Failed { reason: String },
+}
+
+impl Plan {
+    /// How many subterms reading it may visit.
+    pub fn size(&self) -> u64 {
+        let heading = self.heading.iter().flat_map(Heading::parts).flatten();
+        heading.chain([&self.steps]).map(|term| u64::from(term.size())).sum()
+    }
 }
 
 impl Binding {

@@ -90,6 +90,7 @@ impl Checksum<'_> {
             Inside::Cleanup(Exit::Failure(_)) => self.add(2),
             Inside::Cleanup(Exit::Error(_)) => self.add(3),
             Inside::Cleanup(Exit::Abandon(frame, _)) => self.add(4 + u64::from(*frame)),
+            Inside::Cleanup(Exit::Retake(frame)) => self.add(-1 - i64::from(*frame)),
             Inside::Claim(resource) => self.terms([resource]),
             Inside::Inquiries(scopes) => scopes.iter().for_each(|scope| self.scope(scope)),
             Inside::Either | Inside::Guard | Inside::Finally | Inside::Call => {}

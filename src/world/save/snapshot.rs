@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::extensions::Extension;
 use super::format;
 use super::state::{Bag, Predicate, Scripted, State, clause_terms};
 use crate::agent::records::Characters;
@@ -39,6 +40,7 @@ pub struct Snapshot {
     operators: Operators,
     flags: Vec<(String, String)>,
     tables: Vec<Table>,
+    extensions: Vec<Extension>,
     characters: Characters,
 }
 
@@ -64,6 +66,7 @@ impl World {
         let changeable = machine.predicates().into_iter().filter(|id| machine.is_changeable(*id));
         Snapshot {
             tables: changeable.map(table).collect(),
+            extensions: self.extensions.clone(),
             loaded,
             scripts: self.program.digests,
             tick: machine.now,
@@ -115,6 +118,7 @@ impl Snapshot {
             operators: changed_operators(&self.operators, &self.loaded.operators),
             flags: self.flags.into_iter().filter(|flag| !settings.contains(flag)).collect(),
             predicates: self.tables.into_iter().map(predicate).collect(),
+            extensions: Some(self.extensions),
             characters: self.characters,
         }
     }
