@@ -150,9 +150,9 @@ NpcStatus npc_file_append(NpcFile *file, NpcBytes bytes, size_t count);
 // Sets the seed of the world's random numbers.
 NpcStatus npc_builder_seed(NpcBuilder *builder, uint64_t seed);
 
-// With true, the world refuses what the scripts do not know: a fact or an answer of a predicate
-// that they never name, an event that no reaction could match, and an event for an NPC that does
-// not exist. A call that is refused fails and changes nothing.
+// With true, the world refuses what the scripts do not know: a fact of a predicate that they never
+// name, an event that no reaction could match, and an event for an NPC that does not exist.
+// A call that is refused fails and changes nothing.
 NpcStatus npc_builder_strict(NpcBuilder *builder, bool strict);
 
 // With true, every search may give a good plan without proving it the cheapest, as if the scripts
@@ -184,6 +184,14 @@ NpcStatus npc_world_spawn(NpcWorldRef world, const NpcTerm *npc, const NpcTerm *
 
 // Removes an NPC. No if there was none.
 NpcStatus npc_world_despawn(NpcWorldRef world, const NpcTerm *npc);
+
+// Moves an NPC to the world `to`, where it goes on from the next tick. On failure neither world
+// changes; on success the last message is what could not be kept.
+//
+// The NPC takes its queues, plans, buffer and timers, and the facts that have its name as an
+// argument. A fact that names several NPCs belongs to the first. A host action that it was doing is
+// cancelled in `world` and starts again in `to`.
+NpcStatus npc_world_move_npc(NpcWorldRef world, const NpcTerm *npc, NpcWorldRef to);
 
 // Puts an event in an NPC's sensory buffer, or in every NPC's if `npc` is a variable.
 NpcStatus npc_world_notify(NpcWorldRef world, const NpcTerm *npc, const NpcTerm *event);

@@ -97,9 +97,9 @@ pub extern "C" fn npc_builder_seed(builder: Option<&mut NpcBuilder>, seed: u64) 
     status(|| configure(builder, |builder| builder.seed(seed)))
 }
 
-/// With true, the world refuses what the scripts do not know: a fact or an answer of a predicate
-/// that they never name, an event that no reaction could match, and an event for an NPC that does
-/// not exist. A call that is refused fails and changes nothing.
+/// With true, the world refuses what the scripts do not know: a fact of a predicate that they never
+/// name, an event that no reaction could match, and an event for an NPC that does not exist.
+/// A call that is refused fails and changes nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_builder_strict(builder: Option<&mut NpcBuilder>, strict: bool) -> NpcStatus {
     status(|| configure(builder, |builder| builder.strict(strict)))

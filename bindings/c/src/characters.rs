@@ -3,7 +3,7 @@
 use npc::{Queue, Term};
 
 use crate::game::{Callbacks, NpcGame};
-use crate::outcome::{NpcStatus, guard, refuse, status, verdict};
+use crate::outcome::{Failure, NpcStatus, guard, record_remarks, refuse, status, verdict};
 use crate::raw::NpcString;
 use crate::term::{NpcTerm, boxed, given};
 use crate::world::NpcWorldRef;
@@ -28,6 +28,28 @@ pub extern "C" fn npc_world_spawn(
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_despawn(world: NpcWorldRef, npc: Option<&NpcTerm>) -> NpcStatus {
     verdict(|| Ok(world.enter()?.world.despawn(given(npc, "npc")?)))
+}
+
+/// Moves an NPC to the world `to`, where it goes on from the next tick. On failure neither world
+/// changes; on success the last message is what could not be kept.
+///
+/// The NPC takes its queues, plans, buffer and timers, and the facts that have its name as an
+/// argument. A fact that names several NPCs belongs to the first. A host action that it was doing is
+/// cancelled in `world` and starts again in `to`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_move_npc(
+    world: NpcWorldRef,
+    npc: Option<&NpcTerm>,
+    to: NpcWorldRef,
+) -> NpcStatus {
+    status(|| {
+        let mut from = world.enter()?;
+        if !to.is_other_than(&world) {
+            return Err(Failure::misuse("`to` must be another world"));
+        }
+        record_remarks(from.world.move_npc(given(npc, "npc")?, &mut to.enter()?.world)?);
+        Ok(())
+    })
 }
 
 /// Puts an event in an NPC's sensory buffer, or in every NPC's if `npc` is a variable.

@@ -48,6 +48,11 @@ impl NpcWorldRef {
         required(unsafe { self.0.as_ref() }, "world")
     }
 
+    /// Whether this is a world, and not the same one as `other`.
+    pub(crate) fn is_other_than(&self, other: &NpcWorldRef) -> bool {
+        !self.0.is_null() && self.0 != other.0
+    }
+
     /// The one part of a world that can be reached while it is in use.
     pub(crate) fn starting(&self) -> Outcome<&Starting> {
         Ok(&self.get()?.starting)
@@ -168,7 +173,7 @@ pub extern "C" fn npc_world_restore(world: NpcWorldRef, save: NpcText) -> NpcSta
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_reload(world: NpcWorldRef, edited: NpcWorldRef) -> NpcStatus {
     status(|| {
-        if world.0 == edited.0 || edited.0.is_null() {
+        if !edited.is_other_than(&world) {
             return Err(Failure::misuse("`edited` must be another world"));
         }
         let edited = edited.reclaim()?.state.into_inner();

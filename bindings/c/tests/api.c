@@ -408,6 +408,24 @@ static void snapshots(void) {
     npc_string_free(save);
 }
 
+static void moving(void) {
+    NpcGame game = {NULL, answer, start_quietly, cancel, NULL};
+    NpcWorld *town = build(DICE "has(ann, cup).");
+    const NpcTerm *ann = term("ann");
+    begin(describe(":- host_action(roll/2).  action roll(Who, Pips) causes rolled(Who, Pips)."));
+    OK(npc_world_tick(town, &game, 0));
+    OK(npc_world_finish_with(town, 1, term("roll(ann, 5)"), NULL));
+    FAILS(npc_world_move_npc(town, ann, town), "another world");
+    FAILS(npc_world_move_npc(town, ann, NULL), "another world");
+    FAILS(npc_world_move_npc(NULL, ann, world), "NULL");
+    OK(npc_world_move_npc(town, ann, world));
+    FAILS(npc_world_move_npc(town, ann, world), "no NPC");
+    EXPECT(is(npc_world_npcs(town), "[]") && is(npc_world_npcs(world), "[ann]"));
+    OK(npc_world_free(town));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("has(_, _)"), "[has(ann, cup)]") && is(ask("rolled(_, _)"), "[rolled(ann, 5)]"));
+}
+
 static void version(void) {
     unsigned major, minor, patch;
     EXPECT(sscanf(npc_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
@@ -520,6 +538,7 @@ int main(void) {
     ending_at_once();
     ending_later();
     snapshots();
+    moving();
     version();
     misuse();
     while (kept_count > 0) npc_term_free(kept[--kept_count]);
