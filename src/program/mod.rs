@@ -5,6 +5,8 @@ mod binding;
 mod check;
 
 mod effect;
+mod expectations;
+mod interface;
 mod load;
 mod narration;
 mod outline;
@@ -14,16 +16,19 @@ mod routine;
 mod uses;
 mod vocabulary;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
+pub(crate) use check::may_match;
 
 pub(crate) use load::{Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
-pub(crate) use routine::{ActionCall, Body, END, Repertoire, Routine, Step, StepKind};
+pub(crate) use routine::{
+    ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,
+};
 pub(crate) use uses::classic_steps;
 pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
 
@@ -57,6 +62,7 @@ pub(crate) struct Program {
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,
+    interface: OnceLock<interface::Interface>,
 }
 
 /// What a `host_predicate` directive says of the game's answers.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::World;
+use super::save::Extension;
 use crate::agent::{Detail, Event, Scheduler, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::Limits;
@@ -36,6 +37,7 @@ pub struct Builder<'a> {
     interrupt: Option<Arc<AtomicBool>>,
     is_plain: bool,
     is_quick: bool,
+    is_strict: bool,
 }
 
 #[derive(Default)]
@@ -110,6 +112,21 @@ impl<'a> Builder<'a> {
         self
     }
 
+    /// With true, the world refuses what the scripts do not know: a fact of a predicate that they
+    /// never name, an event that no reaction could match, and an event for an NPC that does not
+    /// exist. The call returns an error and changes nothing. A reload or a restore keeps the setting.
+    ///
+    /// ```
+    /// let mut world = npc::World::builder().source("a.npc", "hungry(ann).").strict(true).build()?;
+    /// let error = world.add(&npc::Term::compound("hungy", ["bob".into()])).unwrap_err();
+    /// assert_eq!(error.help_text(), Some("did you mean hungry/1?"));
+    /// # Ok::<(), npc::Diagnostics>(())
+    /// ```
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.is_strict = strict;
+        self
+    }
+
     /// With false, the solver proves every condition, the planner takes no short cuts and every NPC
     /// looks again on every tick. Plans cost the same and all is slower, so this is for testing.
     pub fn optimise(mut self, optimise: bool) -> Self {
@@ -146,6 +163,7 @@ impl<'a> Builder<'a> {
         machine.interrupt = self.interrupt.clone();
         let mut scheduler = Scheduler::new(&mut machine);
         scheduler.set_detail(self.detail);
+        scheduler.is_strict = self.is_strict;
         scheduler.set_selective_waking(!self.is_plain);
         machine.use_operations(!self.is_plain);
         scheduler.planner_mut().optimise = !self.is_plain;
@@ -153,6 +171,7 @@ impl<'a> Builder<'a> {
         World {
             machine,
             loaded: None,
+            extensions: Vec::new(),
             program: Program::default(),
             scheduler,
             held_events: Vec::new(),
@@ -168,6 +187,9 @@ impl World {
     /// directive changes nothing. One in making an NPC or in `initialization` comes after the rest
     /// has been loaded.
     ///
+    /// A reload or a restore edits the facts that this loads if the new scripts have a source of
+    /// the same name as the first of `more`. Otherwise it keeps them, as if play had added them.
+    ///
     /// ```
     /// use npc::World;
     ///
@@ -177,6 +199,15 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn extend(&mut self, more: Builder<'_>) -> Result<Vec<Diagnostic>, Diagnostics> {
+        self.load_more(more, false)
+    }
+
+    /// As [`World::extend`]. With `is_play` its facts count as play's, which no edit changes.
+    pub(crate) fn load_more(
+        &mut self,
+        more: Builder<'_>,
+        is_play: bool,
+    ) -> Result<Vec<Diagnostic>, Diagnostics> {
         self.held_events = self.take_events();
         let before = (self.machine.clone(), self.program.clone());
         let mut diagnostics = self.load(more.scripts, Mode::Run);
@@ -184,6 +215,13 @@ impl World {
             (self.machine, self.program) = before;
         } else {
             self.begin(&mut diagnostics, |session, machine| session.extend(machine));
+            // One that came with a save gives way to the file that has now been loaded again.
+            self.extensions.retain(|own| own.is_in(&before.1) || !own.is_in(&self.program));
+            if !is_play {
+                let first = before.1.sources.count();
+                let extension = Extension::between(&before.0, &self.machine, &self.program, first);
+                self.extensions.extend(extension);
+            }
         }
         warnings_only(diagnostics)
     }
@@ -205,6 +243,7 @@ impl World {
         let (goals, mut halted) = (self.program.take_initializations(), self.program.halted.take());
         if !diagnostics.iter().any(Diagnostic::is_error) {
             self.program.compile_routines(&mut self.machine);
+            self.set_strict(self.scheduler.is_strict);
         }
         let (machine, mut session) =
             (&mut *self.machine, self.scheduler.without_game(&self.program));

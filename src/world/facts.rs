@@ -33,6 +33,7 @@ impl World {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn replace(&mut self, pattern: &Term, fact: &Term) -> Result<(), Diagnostic> {
+        self.check_facts([pattern, fact])?;
         let is_so = self.serve(None, |machine, _| {
             if !fact.is_ground() || fact.functor().is_none() {
                 return Ok(false);
@@ -53,6 +54,7 @@ impl World {
             return Err(Diagnostic::error("not-a-fact", format!("{} is a rule", rule.brief()))
                 .help("World::extend loads rules"));
         }
+        self.check_facts(removals.iter().chain(additions))?;
         self.serve(None, |machine, _| {
             let (removals, additions) = (put_all(machine, removals)?, put_all(machine, additions)?);
             machine.change(&removals, &additions)

@@ -6,11 +6,13 @@ mod characters;
 mod facts;
 mod inspect;
 mod json;
+mod moving;
 mod pacing;
 mod query;
 mod reload;
 mod save;
 mod search;
+mod strict;
 
 pub use answer::Answer;
 pub use builder::Builder;
@@ -43,6 +45,8 @@ pub struct World {
     machine: Box<Machine>,
     /// The machine as loading left it: what a save or a reload counts changes from.
     loaded: Option<Arc<Machine>>,
+    /// What each `extend` did to the facts, in this world or in one whose state it has taken over.
+    extensions: Vec<save::Extension>,
     program: Program,
     scheduler: Scheduler,
     /// Events that the builder took from the scheduler, and that the host has yet to see.

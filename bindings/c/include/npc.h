@@ -8,7 +8,8 @@
 // only borrowed for the call, unless a comment says that they are consumed.
 //
 // Threads: any thread may use a world, one at a time. A call on a world that is in use, as it is
-// during its own callbacks, is an error. A callback must not throw or longjmp.
+// during its own callbacks, is an error. The one exception is that `start` may finish the action
+// that it is starting. A callback must not throw or longjmp.
 
 #ifndef NPC_H
 #define NPC_H
@@ -33,7 +34,8 @@ typedef enum {
   NPC_EVENT_KIND_OTHER = 0,
   // A script printed or narrated the text.
   NPC_EVENT_KIND_OUTPUT = 1,
-  // A script raised the error that the text describes.
+  // A script raised the error that the text describes, or there is a note about it.
+  // `npc_event_is_error` tells which.
   NPC_EVENT_KIND_ERROR = 2,
   // A script called `halt`.
   NPC_EVENT_KIND_HALTED = 3,
@@ -77,6 +79,10 @@ typedef struct NpcEvent NpcEvent;
 // A file that a loader is reading.
 typedef struct NpcFile NpcFile;
 
+// A world as it was between two ticks. It never changes, it may outlive its world, and any thread
+// may read it.
+typedef struct NpcSnapshot NpcSnapshot;
+
 // Scripts, the facts that they share, and the NPCs that live by them.
 typedef struct NpcWorld NpcWorld;
 
@@ -90,11 +96,11 @@ typedef const uint8_t *NpcBytes;
 // choose the path, so the loader decides what they may read.
 typedef bool (*NpcLoader)(void *data, const char *path, NpcFile *file);
 
-// A value of the language. It never changes, belongs to no world, and any thread may read it.
-typedef struct NpcTerm NpcTerm;
-
 // A world that `npc_builder_build` returned.
 typedef NpcWorld *NpcWorldRef;
+
+// A value of the language. It never changes, belongs to no world, and any thread may read it.
+typedef struct NpcTerm NpcTerm;
 
 // The parts of a world that the game owns. Each callback is given `data`, and its other pointers
 // last until it returns. Where a function takes a game, NULL lets the scripts stand in for it,
@@ -103,7 +109,8 @@ typedef struct {
   void *data;
   // Answers a host predicate, by calling `npc_answers_add` for each answer.
   void (*answer)(void *data, const NpcTerm *goal, NpcAnswers *answers);
-  // Starts a host action. Report its end with `npc_world_finish`, once this call has returned.
+  // Starts a host action. Report its end with `npc_world_finish` or `npc_world_finish_with`:
+  // between later ticks, or inside this call to refuse it or to finish it at once.
   void (*start)(void *data, uint64_t ticket, const NpcTerm *action);
   // Stops a host action that is no longer wanted.
   void (*cancel)(void *data, uint64_t ticket);
@@ -121,6 +128,9 @@ typedef NpcTerm *const *NpcTerms;
 extern "C" {
 #endif // __cplusplus
 
+// The version of the library, such as "0.1.0". The text lasts as long as the process.
+const char *npc_version(void);
+
 // A builder with no sources, seed 0 and the default limits.
 NpcBuilder *npc_builder_new(void);
 
@@ -130,7 +140,8 @@ void npc_builder_free(NpcBuilder *builder);
 // Adds a script. `name` is what diagnostics call it, and what its includes are relative to.
 NpcStatus npc_builder_source(NpcBuilder *builder, NpcText name, NpcBytes bytes, size_t count);
 
-// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`.
+// Sets the function that reads included files. `data` is passed to it during `npc_builder_build`
+// or `npc_world_extend`.
 NpcStatus npc_builder_loader(NpcBuilder *builder, NpcLoader loader, void *data);
 
 // Adds to the text of the file that a loader is reading.
@@ -138,6 +149,15 @@ NpcStatus npc_file_append(NpcFile *file, NpcBytes bytes, size_t count);
 
 // Sets the seed of the world's random numbers.
 NpcStatus npc_builder_seed(NpcBuilder *builder, uint64_t seed);
+
+// With true, the world refuses what the scripts do not know: a fact of a predicate that they never
+// name, an event that no reaction could match, and an event for an NPC that does not exist.
+// A call that is refused fails and changes nothing.
+NpcStatus npc_builder_strict(NpcBuilder *builder, bool strict);
+
+// With true, every search may give a good plan without proving it the cheapest, as if the scripts
+// said `:- planning(quick).`
+NpcStatus npc_builder_quick(NpcBuilder *builder, bool quick);
 
 // Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
 // too, 2 for each plan, step and changed fact too.
@@ -150,6 +170,12 @@ NpcStatus npc_builder_limit(NpcBuilder *builder, NpcText name, uint64_t value);
 // diagnostic, or on success the warnings.
 NpcWorld *npc_builder_build(NpcBuilder *builder);
 
+// Loads the scripts of `more` into a running world. Of its settings only the loader is used, and
+// it is consumed, even on failure. The last message is then every diagnostic, or on success the
+// warnings. An error in the text or in a directive changes nothing. One in making an NPC or in
+// `initialization` comes after the rest has been loaded.
+NpcStatus npc_world_extend(NpcWorldRef world, NpcBuilder *more);
+
 // The list of the NPCs, in the order of their turns.
 NpcTerm *npc_world_npcs(NpcWorldRef world);
 
@@ -158,6 +184,14 @@ NpcStatus npc_world_spawn(NpcWorldRef world, const NpcTerm *npc, const NpcTerm *
 
 // Removes an NPC. No if there was none.
 NpcStatus npc_world_despawn(NpcWorldRef world, const NpcTerm *npc);
+
+// Moves an NPC to the world `to`, where it goes on from the next tick. On failure neither world
+// changes; on success the last message is what could not be kept.
+//
+// The NPC takes its queues, plans, buffer and timers, and the facts that have its name as an
+// argument. A fact that names several NPCs belongs to the first. A host action that it was doing is
+// cancelled in `world` and starts again in `to`.
+NpcStatus npc_world_move_npc(NpcWorldRef world, const NpcTerm *npc, NpcWorldRef to);
 
 // Puts an event in an NPC's sensory buffer, or in every NPC's if `npc` is a variable.
 NpcStatus npc_world_notify(NpcWorldRef world, const NpcTerm *npc, const NpcTerm *event);
@@ -188,6 +222,10 @@ NpcString npc_world_why_not(NpcWorldRef world,
 
 // What happened.
 NpcEventKind npc_event_kind(const NpcEvent *event);
+
+// Whether a script raised an error. It is false for a note, such as one about a mover that does
+// not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
+bool npc_event_is_error(const NpcEvent *event);
 
 // The tick on which it happened, or -1 on failure.
 int64_t npc_event_tick(const NpcEvent *event);
@@ -222,6 +260,22 @@ NpcStatus npc_world_remove(NpcWorldRef world, const NpcTerm *pattern);
 // Puts `fact` in the place of those that match `pattern`.
 NpcStatus npc_world_replace(NpcWorldRef world, const NpcTerm *pattern, const NpcTerm *fact);
 
+// Removes every match of the list `removals`, and then adds the list `additions`: all of it, or on
+// failure none.
+NpcStatus npc_world_change(NpcWorldRef world, const NpcTerm *removals, const NpcTerm *additions);
+
+// Says that the game may now answer differently the goals of a `stable` host predicate that match
+// `pattern`. Their kept answers are dropped, and the NPCs that wait on them look again.
+NpcStatus npc_world_invalidate(NpcWorldRef world, const NpcTerm *pattern);
+
+// The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
+NpcTerm *npc_world_amount(NpcWorldRef world, const NpcTerm *expression);
+
+// All that the scripts expect of the game, as a sorted list such as
+// `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
+// are those that no script sends, and the facts those that scripts read but never state or add.
+NpcTerm *npc_world_expectations(NpcWorldRef world);
+
 // The list of the first `most` answers, each being `goal` with its variables' values. If
 // `seen_by` is not NULL, what is hidden from that NPC is left out. `game` may be NULL.
 NpcTerm *npc_world_query(NpcWorldRef world,
@@ -249,8 +303,34 @@ NpcString npc_last_message(void);
 // `diagnostic(Severity, Code, Message, Help, File, Line, Column)`. With no place, the line is 0.
 NpcTerm *npc_last_diagnostics(void);
 
+// The list of the NPCs whose turn a budget has put off, in the order in which they will have it.
+NpcTerm *npc_world_missed(NpcWorldRef world);
+
+// The list of the NPCs whose search for a plan a budget has paused or has not yet let start. The
+// one that has waited longest comes first.
+NpcTerm *npc_world_searching(NpcWorldRef world);
+
+// Gives an NPC a turn only once in every `ticks` ticks. 1 is the usual pace, and 0 pauses it.
+//
+// Events wait in the NPC's buffer, and it keeps its claims and its running action. An action's
+// `takes` counts turns, so it lasts longer, while `sleep` still counts ticks. The pace is saved.
+NpcStatus npc_world_set_pace(NpcWorldRef world, const NpcTerm *npc, uint32_t ticks);
+
 // Frees a string that this library returned.
 void npc_string_free(NpcString string);
+
+// Copies the state of the world, in a small part of the time that `npc_world_save` takes.
+NpcSnapshot *npc_world_snapshot(NpcWorldRef world);
+
+// The text that `npc_world_save` would have given when the snapshot was made. Call it on another
+// thread, and the world can go on ticking meanwhile.
+NpcString npc_snapshot_save(const NpcSnapshot *snapshot);
+
+// As `npc_world_restore`, straight from a snapshot of this world or another.
+NpcStatus npc_world_rewind(NpcWorldRef world, const NpcSnapshot *snapshot);
+
+// Frees a snapshot.
+void npc_snapshot_free(NpcSnapshot *snapshot);
 
 // The atom with this text, which is never read as code.
 NpcTerm *npc_atom(NpcText text);
@@ -309,6 +389,26 @@ const NpcTerm *npc_list_next(const NpcTerm **list);
 // The term as `writeq/1` writes it.
 NpcString npc_term_write(const NpcTerm *term);
 
+// Reports the end of a host action. No for a late or repeated report, which does nothing.
+//
+// The `start` callback may call this with the ticket that it has just been given. The action then
+// succeeds or is refused in the turn in which it began.
+NpcStatus npc_world_finish(NpcWorldRef world, uint64_t ticket, bool success);
+
+// As `npc_world_finish`, with either a result or a reason. The other is NULL.
+//
+// `result` is the action as it turned out, such as `roll(ann, 4)` for `roll(ann, _)`. It gives values
+// to the action's variables; if it differs elsewhere, the action fails. `reason` says why the action
+// failed, and events and `npc_world_why` then show it.
+NpcStatus npc_world_finish_with(NpcWorldRef world,
+                                uint64_t ticket,
+                                const NpcTerm *result,
+                                NpcText reason);
+
+// The host actions that the game has yet to finish, oldest first, as a list of
+// `ticket(Number, Actor, Action)`. After a restore, the game must take these up again.
+NpcTerm *npc_world_tickets(NpcWorldRef world);
+
 // Frees a world, unless it is in use.
 NpcStatus npc_world_free(NpcWorldRef world);
 
@@ -319,11 +419,20 @@ NpcStatus npc_world_tick(NpcWorldRef world, const NpcGame *game, uint64_t budget
 // The oldest event not yet taken, or NULL if there is none. Events are kept until they are taken.
 NpcEvent *npc_world_next_event(NpcWorldRef world);
 
-// Reports the end of a host action. No for a late or repeated report, which does nothing.
-NpcStatus npc_world_finish(NpcWorldRef world, uint64_t ticket, bool success);
-
 // The number of the last tick, or -1 on failure.
 int64_t npc_world_now(NpcWorldRef world);
+
+// The inferences that the world has made so far, loading and queries included, or -1 on failure.
+// Budgets are in the same unit.
+int64_t npc_world_work(NpcWorldRef world);
+
+// The inferences that the last `npc_world_tick` made: 0 before the first, or -1 on failure.
+int64_t npc_world_tick_work(NpcWorldRef world);
+
+// Stores a hash of all that decides how the world goes on. Peers in lockstep compare it to see that
+// they are in step. It is the same on every platform, but may differ between versions of this library.
+NpcStatus npc_world_checksum(NpcWorldRef world,
+                             uint64_t *checksum);
 
 // Whether further ticks would do nothing, unless the host changes something.
 NpcStatus npc_world_is_idle(NpcWorldRef world);

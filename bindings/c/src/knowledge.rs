@@ -7,7 +7,7 @@ use npc::Term;
 use crate::game::{Callbacks, NpcGame};
 use crate::outcome::{NpcStatus, refuse, status, verdict};
 use crate::raw::{NpcText, store};
-use crate::term::{NpcTerm, boxed, given};
+use crate::term::{NpcTerm, boxed, given, items};
 use crate::world::NpcWorldRef;
 
 /// Reads a term, with the scripts' operators. Text from a player belongs in `npc_atom` instead.
@@ -38,6 +38,44 @@ pub extern "C" fn npc_world_replace(
     status(|| Ok(world.enter()?.world.replace(given(pattern, "pattern")?, given(fact, "fact")?)?))
 }
 
+/// Removes every match of the list `removals`, and then adds the list `additions`: all of it, or on
+/// failure none.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_change(
+    world: NpcWorldRef,
+    removals: Option<&NpcTerm>,
+    additions: Option<&NpcTerm>,
+) -> NpcStatus {
+    status(|| {
+        let (removals, additions) = (items(removals, "removals")?, items(additions, "additions")?);
+        Ok(world.enter()?.world.change(&removals, &additions)?)
+    })
+}
+
+/// Says that the game may now answer differently the goals of a `stable` host predicate that match
+/// `pattern`. Their kept answers are dropped, and the NPCs that wait on them look again.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_invalidate(world: NpcWorldRef, pattern: Option<&NpcTerm>) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.invalidate(given(pattern, "pattern")?)?))
+}
+
+/// The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_amount(
+    world: NpcWorldRef,
+    expression: Option<&NpcTerm>,
+) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(world.enter()?.world.amount(given(expression, "expression")?)?))
+}
+
+/// All that the scripts expect of the game, as a sorted list such as
+/// `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
+/// are those that no script sends, and the facts those that scripts read but never state or add.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_expectations(world: NpcWorldRef) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(Term::list(world.enter()?.world.expectations())))
+}
+
 /// The list of the first `most` answers, each being `goal` with its variables' values. If
 /// `seen_by` is not NULL, what is hidden from that NPC is left out. `game` may be NULL.
 #[unsafe(no_mangle)]
@@ -49,7 +87,7 @@ pub extern "C" fn npc_world_query(
     most: usize,
 ) -> Option<Box<NpcTerm>> {
     boxed(|| {
-        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(&world, game)?);
         let mut query = state.world.query(given(goal, "goal")?);
         if game.is_some() {
             query = query.game(&mut callbacks);
@@ -76,7 +114,7 @@ pub extern "C" fn npc_world_plan(
     cost: Option<&mut MaybeUninit<f64>>,
 ) -> NpcStatus {
     verdict(|| {
-        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(game)?);
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(&world, game)?);
         let mut search = state.world.plan(given(npc, "npc")?, given(goals, "goals")?);
         if let Some(conditions) = protect {
             search = search.protect(&conditions.0);

@@ -1,5 +1,6 @@
 // Calls every function of the C API, well and badly. It runs under valgrind, which finds leaks.
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 
 static const char NOT_UTF8[] = "caf\xe9";
 static NpcWorld *world;
-static NpcTerm *kept[200];
+static NpcTerm *kept[600];
 static size_t kept_count;
 
 static void expect(bool holds, const char *text, int line) {
@@ -45,14 +46,22 @@ static bool read_file(void *data, const char *path, NpcFile *file) {
     return npc_file_append(file, data, strlen(data)) == NPC_STATUS_OK;
 }
 
-static NpcWorld *build(const char *text) {
+static NpcBuilder *describe(const char *text) {
     NpcBuilder *builder = npc_builder_new();
     OK(npc_builder_source(builder, "town/main.npc", (const uint8_t *)text, strlen(text)));
     OK(npc_builder_loader(builder, read_file, "included(yes)."));
     OK(npc_builder_seed(builder, 7));
     OK(npc_builder_detail(builder, 2));
     OK(npc_builder_limit(builder, "turn_work", 50000));
-    return npc_builder_build(builder);
+    return builder;
+}
+
+static NpcWorld *build(const char *text) { return npc_builder_build(describe(text)); }
+
+// Makes `world` a new one.
+static void begin(NpcBuilder *builder) {
+    OK(npc_world_free(world));
+    EXPECT((world = npc_builder_build(builder)) != NULL);
 }
 
 #define SCRIPT                                                                                     \
@@ -192,6 +201,236 @@ static void saving(void) {
     FAILS(npc_world_reload(NULL, build("")), "NULL");
 }
 
+static void changes(void) {
+    begin(describe("quantity coins(_Who) starts 5.  at(ann, well).  at(bob, well)."));
+    OK(npc_world_change(world, term("[at(_, well)]"), term("[at(ann, inn), coins(ann, 8)]")));
+    FAILS(npc_world_change(world, term("[at(_, _)]"), term("[at(_, inn)]")), "error");
+    FAILS(npc_world_change(world, term("[]"), term("at(bob, inn)")), "`additions` is not a list");
+    EXPECT(is(ask("at(_, _)"), "[at(ann, inn)]"));
+    EXPECT(is(npc_world_amount(world, term("coins(ann) + coins(bob)")), "13"));
+    NOTHING(npc_world_amount(world, term("gems(ann)")), "gems");
+
+    int64_t before = npc_world_work(world);
+    OK(npc_world_order(world, term("ann"), term("forall(between(1, 500, _), at(ann, _))")));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(npc_world_work(world) >= before + 500);
+
+    FAILS(npc_world_extend(world, describe("at(cat, inn).  oops(.")), "town/main.npc:1");
+    OK(npc_world_extend(world, describe(":- include('more.npc').  lonely(Who) :- at(_, inn).")));
+    EXPECT(has(npc_last_message(), "Who"));
+    EXPECT(is(ask("included(_)"), "[included(yes)]") && is(ask("at(cat, _)"), "[]"));
+}
+
+static void strictness(void) {
+    NpcBuilder *builder = describe(
+        ":- dynamic health/2.  :- host_predicate(near/1).  npc ann.\n"
+        "reaction flee on noise(_) when health(ann, low), near(_) steps [].");
+    OK(npc_builder_strict(builder, true));
+    begin(builder);
+    EXPECT(is(npc_world_expectations(world),
+              "[event(noise/1), fact(health/2), host_predicate(near/1)]"));
+    OK(npc_world_add(world, term("health(ann, low)")));
+    FAILS(npc_world_add(world, term("helth(ann, low)")), "did you mean health/2?");
+    FAILS(npc_world_notify(world, term("ann"), term("noise")), "did you mean noise/1?");
+    FAILS(npc_world_notify(world, term("anne"), term("noise(1)")), "did you mean ann?");
+}
+
+// Whether a few hundred states are enough to plan the mowing of a lawn.
+static NpcStatus plans_mowing(bool quick) {
+    NpcBuilder *builder = describe(
+        "at(0).  long(1).  long(2).  long(3).  long(4).  long(5).  long(6).  long(7).  long(8).\n"
+        "long(9).  long(10).  long(11).  long(12).\n"
+        "action mow(_, To) needs at(From), long(To) causes not(at(From)), at(To), not(long(To))\n"
+        "    costs 1 + (From * 7 + To * To * 3) mod 11.");
+    OK(npc_builder_limit(builder, "turn_work", 100000000));
+    OK(npc_builder_limit(builder, "search_states", 300));
+    OK(npc_builder_quick(builder, quick));
+    begin(builder);
+    return npc_world_plan(world, NULL, term("ann"), term("not(long(_))"), NULL, NULL, NULL);
+}
+
+static void quick_plans(void) {
+    OK(plans_mowing(true));
+    EXPECT(plans_mowing(false) != NPC_STATUS_OK && has(npc_last_message(), "300"));
+}
+
+static void notes(void) {
+    begin(describe(":- use_module(library(grid)).  :- load_map([\"...\"]).\n"
+                   "position(ann, cell(1, 1)).  npc ann steps travel(cell(3, 1)).\n"
+                   "position(rock, cell(3, 1)).  npc bob steps sleep(50), throw(oops)."));
+    for (int tick = 0; tick < 52; tick++) OK(npc_world_tick(world, NULL, 0));
+    NpcEvent *note = next_of(NPC_EVENT_KIND_ERROR), *error = next_of(NPC_EVENT_KIND_ERROR);
+    EXPECT(has(npc_event_text(note), "cannot arrive") && !npc_event_is_error(note));
+    EXPECT(has(npc_event_text(error), "oops") && npc_event_is_error(error));
+    npc_event_free(note);
+    npc_event_free(error);
+}
+
+static void budgets(void) {
+    begin(describe("action hum(_).  npc Who when member(Who, [ann, bob]) steps do(hum(Who))."));
+    EXPECT(npc_world_tick_work(world) == 0);
+    int64_t before = npc_world_work(world);
+    OK(npc_world_tick(world, NULL, 1));
+    EXPECT(npc_world_work(world) > before);
+    EXPECT(npc_world_tick_work(world) == npc_world_work(world) - before);
+    EXPECT(is(npc_world_missed(world), "[bob]") && is(npc_world_searching(world), "[]"));
+
+    begin(describe("at(0).  npc ann steps achieve(at(40)).\n"
+                   "action hop(_) needs at(A), B is A + 1 causes not(at(A)), at(B)."));
+    OK(npc_world_tick(world, NULL, 50));
+    EXPECT(is(npc_world_searching(world), "[ann]"));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(is(npc_world_searching(world), "[]") && is(npc_world_missed(world), "[]"));
+}
+
+// How many times something is printed in so many ticks.
+static int outputs(const NpcGame *game, int ticks) {
+    int count = 0;
+    while (ticks-- > 0) OK(npc_world_tick(world, game, 0));
+    for (NpcEvent *event; (event = next_of(NPC_EVENT_KIND_OUTPUT)); count++) npc_event_free(event);
+    return count;
+}
+
+static void pace(void) {
+    begin(describe("npc owl steps while(true, print(hoot))."));
+    OK(npc_world_set_pace(world, term("owl"), 4));
+    EXPECT(outputs(NULL, 12) == 3);
+    OK(npc_world_set_pace(world, term("owl"), 0));
+    EXPECT(outputs(NULL, 12) == 0);
+    FAILS(npc_world_set_pace(world, term("owls"), 1), "did you mean owl?");
+}
+
+static void answer_if(void *data, const NpcTerm *goal, NpcAnswers *answers) {
+    if (*(bool *)data) OK(npc_answers_add(answers, npc_term_copy(goal)));
+}
+
+static void stable_answers(void) {
+    bool is_open = false;
+    NpcGame game = {&is_open, answer_if, start, cancel, NULL};
+    begin(describe(":- host_predicate(ajar/1, [stable]).\n"
+                   "npc cat steps wait(ajar(gate)), print(out)."));
+    EXPECT(outputs(&game, 2) == 0);
+    is_open = true;
+    EXPECT(outputs(&game, 2) == 0);
+    OK(npc_world_invalidate(world, term("ajar(_)")));
+    EXPECT(outputs(&game, 2) == 1);
+    FAILS(npc_world_invalidate(world, term("shut(_)")), "host predicate");
+}
+
+#define DICE                                                                                       \
+    ":- host_action(roll/2).  action roll(Who, Pips) causes rolled(Who, Pips).\n"                  \
+    "npc ann steps do(roll(ann, _)).\n"
+
+// Ends the action at once, in the way that its actor's name says. `data` is the result for ann.
+static void start_and_end(void *data, uint64_t ticket, const NpcTerm *action) {
+    const NpcTerm *who = npc_term_arg(action, 0);
+    FAILS(npc_world_finish(world, ticket + 1, true), "in use");
+    FAILS(npc_world_finish_with(world, ticket, NULL, NULL), "exactly one");
+    FAILS(npc_world_tick(world, NULL, 0), "in use");
+    if (npc_term_is(who, "ann", 0)) OK(npc_world_finish_with(world, ticket, data, NULL));
+    if (npc_term_is(who, "agrees", 0)) OK(npc_world_finish(world, ticket, true));
+    if (npc_term_is(who, "refuses", 0)) OK(npc_world_finish(world, ticket, false));
+    if (npc_term_is(who, "explains", 0)) OK(npc_world_finish_with(world, ticket, NULL, "no dice"));
+    NO(npc_world_finish(world, ticket, false));
+}
+
+// Whether the next action that failed has these words in its event.
+static bool failed_with(const char *words) {
+    NpcEvent *event = next_of(NPC_EVENT_KIND_ACTION_FAILED);
+    bool found = has(npc_event_json(event), words);
+    npc_event_free(event);
+    return found;
+}
+
+static void ending_at_once(void) {
+    begin(describe(DICE "npc Who when member(Who, [agrees, refuses, explains])\n"
+                        "    steps do(roll(Who, 6))."));
+    NpcGame game = {(void *)term("roll(ann, 4)"), answer, start_and_end, cancel, NULL};
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("rolled(_, _)"), "[rolled(ann, 4), rolled(agrees, 6)]"));
+    EXPECT(failed_with("roll(refuses,6) failed\"") && failed_with("failed: no dice"));
+    EXPECT(is(npc_world_tickets(world), "[]"));
+    OK(npc_world_perform(world, &game, term("roll(agrees, 1)")));
+    NO(npc_world_is_performing(world));
+    EXPECT(is(ask("rolled(_, 1)"), "[rolled(agrees, 1)]"));
+}
+
+static void start_quietly(void *data, uint64_t ticket, const NpcTerm *action) {
+    (void)data, (void)ticket, (void)action;
+}
+
+static void ending_later(void) {
+    NpcGame game = {NULL, answer, start_quietly, cancel, NULL};
+    begin(describe(DICE "npc bob steps do(roll(bob, 6))."));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(npc_world_tickets(world),
+              "[ticket(1, ann, roll(ann, _)), ticket(2, bob, roll(bob, 6))]"));
+    FAILS(npc_world_finish_with(world, 1, term("roll(ann, 2)"), "both"), "exactly one");
+    FAILS(npc_world_finish_with(world, 1, NULL, NOT_UTF8), "UTF-8");
+    OK(npc_world_finish_with(world, 1, term("roll(ann, 2)"), NULL));
+    OK(npc_world_finish_with(world, 2, NULL, "it fell off the table"));
+    NO(npc_world_finish_with(world, 2, NULL, "again"));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("rolled(_, _)"), "[rolled(ann, 2)]") && failed_with("it fell off the table"));
+}
+
+static uint64_t checksum(void) {
+    uint64_t sum = 0;
+    OK(npc_world_checksum(world, &sum));
+    return sum;
+}
+
+static void *write_save(void *snapshot) { return npc_snapshot_save(snapshot); }
+
+static void snapshots(void) {
+    const char *script = "npc die steps while(true, [random_between(1, 6, N), print(N)]).";
+    begin(describe(script));
+    OK(npc_world_tick(world, NULL, 0));
+    uint64_t first = checksum();
+    NpcString save = npc_world_save(world);
+    NpcSnapshot *snapshot = npc_world_snapshot(world);
+
+    pthread_t writer;
+    void *written;
+    EXPECT(pthread_create(&writer, NULL, write_save, snapshot) == 0);
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(pthread_join(writer, &written) == 0 && has(written, save));
+    uint64_t second = checksum();
+    EXPECT(second != first);
+
+    OK(npc_world_rewind(world, snapshot));
+    EXPECT(checksum() == first && npc_world_now(world) == 1 && outputs(NULL, 0) == 0);
+    begin(describe(script));
+    OK(npc_world_rewind(world, snapshot));
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(checksum() == second && has(npc_snapshot_save(snapshot), save));
+    npc_snapshot_free(snapshot);
+    npc_string_free(save);
+}
+
+static void moving(void) {
+    NpcGame game = {NULL, answer, start_quietly, cancel, NULL};
+    NpcWorld *town = build(DICE "has(ann, cup).");
+    const NpcTerm *ann = term("ann");
+    begin(describe(":- host_action(roll/2).  action roll(Who, Pips) causes rolled(Who, Pips)."));
+    OK(npc_world_tick(town, &game, 0));
+    OK(npc_world_finish_with(town, 1, term("roll(ann, 5)"), NULL));
+    FAILS(npc_world_move_npc(town, ann, town), "another world");
+    FAILS(npc_world_move_npc(town, ann, NULL), "another world");
+    FAILS(npc_world_move_npc(NULL, ann, world), "NULL");
+    OK(npc_world_move_npc(town, ann, world));
+    FAILS(npc_world_move_npc(town, ann, world), "no NPC");
+    EXPECT(is(npc_world_npcs(town), "[]") && is(npc_world_npcs(world), "[ann]"));
+    OK(npc_world_free(town));
+    OK(npc_world_tick(world, &game, 0));
+    EXPECT(is(ask("has(_, _)"), "[has(ann, cup)]") && is(ask("rolled(_, _)"), "[rolled(ann, 5)]"));
+}
+
+static void version(void) {
+    unsigned major, minor, patch;
+    EXPECT(sscanf(npc_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
+}
+
 static void misuse(void) {
     const NpcTerm *x = term("x");
     NpcBuilder *builder = npc_builder_new();
@@ -249,6 +488,25 @@ static void misuse(void) {
     FAILS(npc_world_restore(world, NULL), "NULL");
     FAILS(npc_world_is_idle(NULL), "NULL");
     FAILS(npc_world_is_performing(NULL), "NULL");
+    FAILS(npc_builder_strict(NULL, true), "NULL");
+    FAILS(npc_builder_quick(NULL, true), "NULL");
+    FAILS(npc_world_change(world, NULL, x), "NULL");
+    FAILS(npc_world_extend(world, NULL), "NULL");
+    FAILS(npc_world_extend(NULL, describe("")), "NULL");
+    NOTHING(npc_world_amount(world, NULL), "NULL");
+    NOTHING(npc_world_expectations(NULL), "NULL");
+    NOTHING(npc_world_missed(NULL), "NULL");
+    NOTHING(npc_world_searching(NULL), "NULL");
+    NOTHING(npc_world_tickets(NULL), "NULL");
+    NOTHING(npc_world_snapshot(NULL), "NULL");
+    NOTHING(npc_snapshot_save(NULL), "NULL");
+    FAILS(npc_world_rewind(world, NULL), "NULL");
+    FAILS(npc_world_checksum(world, NULL), "NULL");
+    FAILS(npc_world_invalidate(world, NULL), "NULL");
+    FAILS(npc_world_set_pace(world, NULL, 1), "NULL");
+    FAILS(npc_world_finish_with(NULL, 1, x, NULL), "NULL");
+    EXPECT(npc_world_tick_work(NULL) == -1);
+    EXPECT(npc_world_work(NULL) == -1 && !npc_event_is_error(NULL));
     EXPECT(npc_term_kind(NULL) == NPC_TERM_KIND_ERROR && npc_term_arity(NULL) == 0);
     EXPECT(!npc_term_is(NULL, "x", 0) && !npc_term_is(x, NULL, 0) && !npc_term_equals(x, NULL));
     EXPECT(npc_world_now(NULL) == -1 && npc_event_tick(NULL) == -1);
@@ -258,6 +516,7 @@ static void misuse(void) {
     npc_builder_free(NULL);
     npc_term_free(NULL);
     npc_event_free(NULL);
+    npc_snapshot_free(NULL);
     npc_string_free(NULL);
     OK(npc_world_free(NULL));
 }
@@ -269,6 +528,18 @@ int main(void) {
     knowledge();
     characters();
     saving();
+    changes();
+    strictness();
+    quick_plans();
+    notes();
+    budgets();
+    pace();
+    stable_answers();
+    ending_at_once();
+    ending_later();
+    snapshots();
+    moving();
+    version();
     misuse();
     while (kept_count > 0) npc_term_free(kept[--kept_count]);
     OK(npc_world_free(world));

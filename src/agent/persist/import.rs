@@ -1,13 +1,15 @@
 //! Replacing the scheduler's state with what records hold, in the same scripts or edited ones.
 
 use super::decode::{Decoder, all_ground, ground};
+use super::headings::infer_headings;
 use super::records::{self as record, Characters, Verdict};
 use crate::agent::session::Session;
-use crate::agent::state::{By, Claims, Doing, Mind, Queue, Roster, Tickets};
+use crate::agent::state::{By, Claims, Doing, Ending, Mind, Queue, Roster, Tickets};
 use crate::agent::{Detail, EventKind, Ticket};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::planner::Explanation;
+use crate::program::Digests;
 use crate::solver::Machine;
 use crate::term::Term;
 
@@ -25,9 +27,23 @@ pub(crate) enum Edited {
     Cast,
 }
 
+impl Edited {
+    /// How scripts with the digests `own` differ from those of a save, which may not have any.
+    pub fn between(saved: Option<Digests>, own: Digests) -> Edited {
+        // A declaration's `when` reads the clauses, so they bear on the cast too.
+        match saved {
+            Some(saved) if saved == own => Edited::Nothing,
+            Some(saved) if (saved.clauses, saved.npcs) == (own.clauses, own.npcs) => {
+                Edited::Meanings
+            }
+            _ => Edited::Cast,
+        }
+    }
+}
+
 /// A state that has been read, and is not yet in use.
 #[derive(Default)]
-struct Saved<'a> {
+pub(super) struct Saved<'a> {
     edited: Edited,
     roster: Roster,
     players: Vec<(Term, Mind)>,
@@ -38,7 +54,7 @@ struct Saved<'a> {
     test: Option<(Term, Option<Result<(), Explanation>>)>,
     /// The actions and queues that cannot go on, with their NPCs.
     losses: Vec<(Term, EventKind)>,
-    notes: Vec<String>,
+    notes: Vec<Diagnostic>,
 }
 
 impl Session<'_> {
@@ -46,9 +62,10 @@ impl Session<'_> {
     pub fn import(
         &mut self,
         m: &mut Machine,
-        records: Characters,
+        mut records: Characters,
         edited: Edited,
     ) -> Result<Vec<Diagnostic>, String> {
+        infer_headings(&mut records, self.repertoire());
         let mut saved = self.read(m, &records, edited)?;
         self.install(m, &mut saved);
         let Saved { losses, mut notes, .. } = saved;
@@ -58,9 +75,13 @@ impl Session<'_> {
         if edited == Edited::Cast {
             self.recast(m, &records.cast, &mut notes);
         }
+        if edited != Edited::Nothing {
+            let seats: Vec<u32> = self.s.roster.seats().map(|(id, _)| id).collect();
+            seats.into_iter().for_each(|id| self.follow_edits(m, id, &mut notes));
+        }
         self.s.cast.inherited = (edited != Edited::Cast).then_some(records.cast);
         self.s.generation = m.generation();
-        Ok(not_kept(notes))
+        Ok(first_notes(notes))
     }
 
     fn read<'a>(
@@ -125,15 +146,28 @@ impl Session<'_> {
     }
 }
 
-pub(super) fn not_kept(mut notes: Vec<String>) -> Vec<Diagnostic> {
+pub(super) fn not_kept(message: String) -> Diagnostic {
+    Diagnostic::note("not-kept", message)
+}
+
+pub(super) fn first_notes(mut notes: Vec<Diagnostic>) -> Vec<Diagnostic> {
     if let Some(more) = notes.len().checked_sub(NOTES).filter(|more| *more > 0) {
         notes.truncate(NOTES);
-        notes.push(format!("and {more} more changes to NPCs"));
+        notes.push(not_kept(format!("and {more} more changes to NPCs")));
     }
-    notes.into_iter().map(|note| Diagnostic::note("not-kept", note)).collect()
+    notes
 }
 
 impl<'a> Saved<'a> {
+    /// The mind of an NPC from another world, and what it could not keep. It holds no claims yet.
+    pub(super) fn lone_mind(
+        decoder: &mut Decoder,
+        npc: &'a record::Character,
+    ) -> Option<(Mind, Vec<Diagnostic>)> {
+        let mut saved = Saved { edited: Edited::Meanings, ..Saved::default() };
+        Some((saved.mind(decoder, npc)?, saved.notes))
+    }
+
     fn add_npc(&mut self, decoder: &mut Decoder, npc: &'a record::Character) -> Option<()> {
         if self.roster.find(&npc.name).is_some() {
             return None;
@@ -175,6 +209,7 @@ impl<'a> Saved<'a> {
     fn mind(&mut self, decoder: &mut Decoder, character: &'a record::Character) -> Option<Mind> {
         let npc = Some(&character.name).filter(|name| name.is_ground())?;
         let mut mind = Mind { has_begun: !character.is_new, ..Mind::default() };
+        mind.role = character.role.clone().map(Box::new);
         for saved in &character.queues {
             let mut queue = decoder.queue(npc, saved);
             if let Some(running) = &saved.strand.running {
@@ -191,9 +226,9 @@ impl<'a> Saved<'a> {
                 None if self.edited == Edited::Nothing => return None,
                 None => {
                     let (name, goal) = (npc.brief(), saved.name.brief());
-                    self.notes.push(format!(
+                    self.notes.push(not_kept(format!(
                         "{name} gives up {goal}, as an edit changes what its steps mean"
-                    ));
+                    )));
                     self.losses
                         .push((npc.clone(), EventKind::GoalCancelled { goal: saved.name.clone() }));
                 }
@@ -222,17 +257,15 @@ impl<'a> Saved<'a> {
         let ticket = saved.ticket.map(Ticket);
         if let (Some(queue), Some(running)) = (queue, decoder.running(saved)) {
             queue.strand.running = Some(Box::new(running));
-            let ending = saved.report.map(|is_success| match is_success {
-                true => Ok(saved.result.as_ref().map(Term::renumbered)),
-                false => Err(saved.reason.clone()),
-            });
+            let ending = saved.ending();
             self.tickets.open.extend(ticket.map(|ticket| (ticket, (npc.clone(), ending))));
             return;
         }
         let action = saved.choice.action.clone();
         let (name, shown) = (npc.brief(), action.brief());
-        self.notes
-            .push(format!("{name} stops {shown}, as an edit has changed that action or its plan"));
+        self.notes.push(not_kept(format!(
+            "{name} stops {shown}, as an edit has changed that action or its plan"
+        )));
         self.tickets.cancelled.extend(ticket);
         self.losses.push((npc.clone(), EventKind::ActionCancelled { action }));
     }
@@ -263,5 +296,15 @@ impl<'a> Saved<'a> {
             .chain(of_action.map(|held| (held, By::Action)));
         let is_free = { claims }.all(|(resource, by)| self.claims.take(m, resource, npc, by));
         is_free.then_some(queue)
+    }
+}
+
+impl record::Running {
+    /// What the game has reported of the action, if it has.
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.report.map(|is_success| match is_success {
+            true => Ok(self.result.as_ref().map(Term::renumbered)),
+            false => Err(self.reason.clone()),
+        })
     }
 }

@@ -2,8 +2,11 @@
 
 mod actions;
 mod decode;
+mod edited;
 mod export;
+mod headings;
 mod import;
+mod moving;
 mod recast;
 pub(crate) mod records;
 

@@ -9,6 +9,7 @@ mod failure;
 mod flow;
 mod hosted;
 mod leave;
+mod old_text;
 mod pursue;
 mod runner;
 mod seek;

@@ -53,6 +53,8 @@ pub(crate) struct Scheduler {
     pub(in crate::agent) is_thorough: bool,
     /// The machine's generation when the last tick ended.
     pub(in crate::agent) generation: u64,
+    /// Whether what the game gives is an error if the scripts do not know it.
+    pub is_strict: bool,
 }
 
 /// What counts against the limits.
@@ -159,6 +161,10 @@ impl Scheduler {
     /// The NPCs, in the order of their turns.
     pub fn npcs(&self) -> impl Iterator<Item = &Term> {
         self.roster.seats().map(|(_, seat)| seat.name())
+    }
+
+    pub fn has_npc(&self, name: &Term) -> bool {
+        self.roster.find(name).is_some()
     }
 
     /// The NPCs whose turn a budget has put off, in the order in which they will have it.

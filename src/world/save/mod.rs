@@ -1,6 +1,7 @@
 //! Saving a world at any tick, and going on from there.
 
 mod adopt;
+mod extensions;
 mod fields;
 mod format;
 mod format1;
@@ -12,6 +13,7 @@ mod snapshot;
 mod state;
 mod terms;
 
+pub(super) use extensions::Extension;
 pub use snapshot::Snapshot;
 pub(super) use state::{Bag, Predicate};
 

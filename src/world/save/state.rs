@@ -3,6 +3,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
+use super::extensions::Extension;
 use crate::agent::records::Characters;
 use crate::diagnostic::Span;
 use crate::program::{Digests, clause_term};
@@ -20,6 +21,8 @@ pub(in crate::world) struct State {
     /// The flags that have changed since loading.
     pub flags: Vec<(String, String)>,
     pub predicates: Vec<Predicate>,
+    /// Which of the changes in `predicates` came from `extend`. Format 1 does not say.
+    pub extensions: Option<Vec<Extension>>,
     /// The scheduler's records: NPCs, queues, running actions, claims, buffers and timers.
     pub characters: Characters,
 }

@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
         match record.parts()? {
             ("plan", [plan, length]) => {
                 let positions = steps::positions(plan, count(length)? as usize, self.program)?;
-                self.records.plans.push(Plan { steps: plan.clone(), positions });
+                self.records.plans.push(Plan { steps: plan.clone(), positions, heading: None });
             }
             ("declared", [name, hash]) => self.add_declared(name, unsigned(hash)?),
             ("npc", [name, events, mind]) => {
@@ -120,6 +120,6 @@ impl<'a> Reader<'a> {
             _ => None,
         })?;
         let (name, is_new) = (name.clone(), !flag(has_begun)?);
-        Some(Character { name, events, queues, resting, setbacks, is_new, pace: None })
+        Some(Character { name, events, queues, resting, setbacks, is_new, pace: None, role: None })
     }
 }
