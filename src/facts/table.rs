@@ -299,7 +299,8 @@ impl Table {
     /// Works [`Table::widest`] out from the rows that are there now.
     pub(super) fn measure(&mut self, values: &Values) {
         let cells = self.live_rows().flat_map(|row| self.cells(row));
-        self.widest = cells.filter_map(|cell| values.get(*cell)).map(<[Cell]>::len).max().unwrap_or(0);
+        self.widest =
+            cells.filter_map(|cell| values.get(*cell)).map(<[Cell]>::len).max().unwrap_or(0);
     }
 
     /// Keeps [`Table::widest`] true of a row that is about to have these cells.

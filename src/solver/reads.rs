@@ -5,6 +5,9 @@ use super::{Bookmark, Fault, Machine, PredId, Reads, Watch};
 use crate::facts::copy_few;
 use crate::term::Term;
 
+/// The work of making a watch and of sleeping on it, besides that for each thing that it read.
+const WORK_FOR_A_WATCH: u64 = 12;
+
 impl Machine {
     /// Starts to record reads. Recordings nest, and an inner one counts for the outer too.
     pub fn begin_reads(&mut self) -> Reads {
@@ -12,7 +15,9 @@ impl Machine {
     }
 
     pub fn end_reads(&mut self, reads: Reads) -> Watch {
-        self.facts.changes.end_reads(reads)
+        let watch = self.facts.changes.end_reads(reads);
+        self.count_work(WORK_FOR_A_WATCH + watch.bytes() as u64 / 16);
+        watch
     }
 
     /// Whether something that the watch read may have changed. It never says no wrongly.

@@ -44,7 +44,7 @@ pub struct Query<'a> {
 
 enum Stage {
     Unstarted,
-    Answering(Proof),
+    Answering(Box<Proof>),
     Ended,
 }
 
@@ -170,7 +170,7 @@ impl<'a> Query<'a> {
         if is_first {
             let inspection = scheduler.begin_inspection(machine, program, self.game.as_deref());
             let (mark, goal, vars) = (machine.mark(), Cell::NIL, Vars::new());
-            self.stage = Stage::Answering(Proof { inspection, mark, goal, vars });
+            self.stage = Stage::Answering(Box::new(Proof { inspection, mark, goal, vars }));
         }
         let Stage::Answering(proof) = &mut self.stage else { return Ok(None) };
         let mut session = scheduler.inspecting(program, self.game.as_deref_mut());

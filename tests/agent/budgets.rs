@@ -250,7 +250,8 @@ fn under_a_budget_finding_why_an_action_is_impossible_is_bounded() {
         EventKind::GoalFailed { reason, .. } => Some(reason.text),
         _ => None,
     };
-    let reasons: Vec<_> = world.tick(&mut (), Some(100_000)).into_iter().filter_map(failed).collect();
+    let reasons: Vec<_> =
+        world.tick(&mut (), Some(100_000)).into_iter().filter_map(failed).collect();
     assert_eq!(reasons, ["sift(a) is not possible", "lock(b) needs 1>2, which does not hold"]);
 }
 

@@ -60,8 +60,16 @@ fn after_tick(world: &mut World, game: &mut dyn Game, budget: Option<u64>) -> (u
 
 fn generated_things() -> [Term; 10] {
     [
-        "g0", "r0", "through", "haul(n(0))", "chore(n(0), 1)", "act0(n(1), 1, _)", "on(1)",
-        "holds(n(0), _)", "sees(n(0), _)", "mark(1, 2)",
+        "g0",
+        "r0",
+        "through",
+        "haul(n(0))",
+        "chore(n(0), 1)",
+        "act0(n(1), 1, _)",
+        "on(1)",
+        "holds(n(0), _)",
+        "sees(n(0), _)",
+        "mark(1, 2)",
     ]
     .map(term)
 }
@@ -95,8 +103,15 @@ fn looking_keeps_two_peers_in_step_under_any_budget() {
 #[test]
 fn looking_keeps_two_colonies_in_step() {
     let things = [
-        "dine", "gnaw", "flee", "at(colonist(7), inn)", "at(_, mine)", "holding(dog(1), bone)",
-        "walk(colonist(9), inn)", "buy(colonist(3), bread)", "sees(colonist(2), _)",
+        "dine",
+        "gnaw",
+        "flee",
+        "at(colonist(7), inn)",
+        "at(_, mine)",
+        "holding(dog(1), bone)",
+        "walk(colonist(9), inn)",
+        "buy(colonist(3), bread)",
+        "sees(colonist(2), _)",
         "distance(farm, inn, _)",
     ]
     .map(term);
@@ -130,7 +145,8 @@ fn a_peer_that_joins_from_a_save_stays_in_step_with_one_that_restores_it_too() {
             look(&mut host, &mut stage, &mut dice, &things);
             stage.tick(&mut host, budget);
         }
-        let (save, checksum, mut guest) = (host.save().unwrap(), host.checksum(), build(&script, 0));
+        let (save, checksum, mut guest) =
+            (host.save().unwrap(), host.checksum(), build(&script, 0));
         host.restore(&save).unwrap();
         guest.restore(&save).unwrap();
         assert_eq!(guest.checksum(), checksum, "seed {seed}\n{script}");

@@ -43,7 +43,8 @@ impl Stage {
         self.now = world.now() + 1;
         for (ticket, _) in self.running.extract_if(.., |_, due| *due <= self.now) {
             world.finish(ticket, !ticket.0.is_multiple_of(4));
-            self.reported.push(ticket); }
+            self.reported.push(ticket);
+        }
     }
 }
 

@@ -147,13 +147,18 @@ fn a_refused_action_is_planned_around_in_the_same_turn() {
     });
     let events = ticks(&mut world, &mut game, 2);
     assert_eq!(failures(&events), ["the game reported that go(ann,bridge) failed: it is burning"]);
-    assert_eq!((actions(&events), transcript(&events)), (vec!["1: go(ann,ford)".into()], "done".into()));
+    assert_eq!(
+        (actions(&events), transcript(&events)),
+        (vec!["1: go(ann,ford)".into()], "done".into())
+    );
     assert!(world.tickets().is_empty());
 }
 
 #[test]
 fn an_action_that_finishes_at_once_still_takes_the_turn() {
-    let mut world = load(":- host_action(nod/1).  action nod(_) takes 9.  npc a steps while(true, do(nod(a))).");
+    let mut world = load(
+        ":- host_action(nod/1).  action nod(_) takes 9.  npc a steps while(true, do(nod(a))).",
+    );
     let events = ticks(&mut world, &mut Referee(|action| Some(Ok(action.clone()))), 2);
     assert_eq!(actions(&events), ["1: nod(a)", "2: nod(a)"]);
 }
@@ -174,7 +179,10 @@ fn a_result_reaches_the_steps_and_the_effects_even_through_a_save() {
     assert!(later.finish_with(*ticket, Ok(term("roll(ann, 5)"))) && later.tickets().is_empty());
     world.restore(&later.save().unwrap()).unwrap();
     let events = world.tick(&mut game, None);
-    assert_eq!((actions(&events), transcript(&events)), (vec!["3: roll(ann,5)".into()], "5".into()));
+    assert_eq!(
+        (actions(&events), transcript(&events)),
+        (vec!["3: roll(ann,5)".into()], "5".into())
+    );
     assert!(world.holds(&term("score(ann, 5)")).unwrap());
 }
 
@@ -193,7 +201,8 @@ fn with_no_game_a_fact_of_the_same_name_stands_in_for_the_result() {
     assert!(transcript(&load(DICE).tick(&mut (), None)).contains("a fact of roll"));
 }
 
-const CROWD: &str = "action hum(_).  npc n(N) when between(1, 60, N) steps while(true, do(hum(n(N)))).";
+const CROWD: &str =
+    "action hum(_).  npc n(N) when between(1, 60, N) steps while(true, do(hum(n(N)))).";
 
 #[test]
 fn npcs_with_a_slow_pace_are_spread_over_the_ticks_and_keep_it_in_a_save() {
@@ -224,7 +233,10 @@ fn a_paused_npc_keeps_its_events_and_holds_nobody_up() {
 
     world.set_pace(&term("bob"), 1).unwrap();
     let events = ticks(&mut world, &mut (), 3);
-    assert_eq!((actions(&events), transcript(&events)), (vec!["9: draw(bob)".into()], "hello".into()));
+    assert_eq!(
+        (actions(&events), transcript(&events)),
+        (vec!["9: draw(bob)".into()], "hello".into())
+    );
 }
 
 #[test]
@@ -241,4 +253,21 @@ fn a_snapshot_writes_the_save_of_its_moment_on_another_thread() {
     assert_eq!((snapshot.now(), &written), (3, &save));
     assert!(world.rewind(&snapshot).unwrap().is_empty());
     assert_eq!(world.save().unwrap(), save);
+}
+
+#[test]
+fn in_a_strict_world_an_answer_of_another_predicate_is_an_error() {
+    struct Careless;
+    impl Game for Careless {
+        fn answer(&mut self, _: &Term) -> Vec<Term> {
+            vec![term("sees(bob, fox)"), term("see(ann, fox)")]
+        }
+    }
+    let text = |is_strict| {
+        let mut world =
+            World::builder().source("a.npc", WATCHERS).strict(is_strict).build().unwrap();
+        transcript(&world.tick(&mut Careless, None))
+    };
+    assert_eq!(text(false), "bob-fox");
+    assert!(text(true).contains("the game answered sees(ann,_) with see(ann,fox)"));
 }

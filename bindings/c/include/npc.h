@@ -152,7 +152,8 @@ NpcStatus npc_builder_seed(NpcBuilder *builder, uint64_t seed);
 
 // With true, the world refuses what the scripts do not know: a fact of a predicate that they never
 // name, an event that no reaction could match, and an event for an NPC that does not exist.
-// A call that is refused fails and changes nothing.
+// A call that is refused fails and changes nothing. An answer that is not of the predicate that was
+// asked is an error too, in the turn that asked.
 NpcStatus npc_builder_strict(NpcBuilder *builder, bool strict);
 
 // With true, every search may give a good plan without proving it the cheapest, as if the scripts

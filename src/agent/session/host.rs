@@ -8,8 +8,10 @@ use crate::program::Action;
 use crate::solver::{Fault, Machine};
 use crate::term::{Atom, Term};
 
-/// The work of passing a goal to the game and taking an answer back, besides what it declares.
-const WORK_TO_ASK: u64 = 8;
+/// The work of looking for a goal's kept answers, and then that of passing it to the game and keeping
+/// the answers, besides the cost that it declares.
+const WORK_TO_LOOK_UP: u64 = 12;
+const WORK_TO_ASK: u64 = 32;
 
 impl Session<'_> {
     pub(super) fn route_host_predicates(&mut self, m: &mut Machine) {
@@ -34,17 +36,25 @@ impl Session<'_> {
         }
         let (options, is_search) =
             (self.program.host_options(name, arity), self.s.planner.is_none());
-        let hooks = &mut self.s.hooks;
+        let hooks = &self.s.hooks;
         if options.is_stable {
             Signal::Answer(goal).note(m);
         }
-        m.charge(WORK_TO_ASK)?;
+        m.charge(WORK_TO_LOOK_UP)?;
         let in_search = hooks.host_answers.get(goal).filter(|_| is_search);
         if let Some(answers) = in_search.or_else(|| hooks.stable_answers.get(goal)) {
             return Ok(answers.clone());
         }
-        m.charge(options.cost)?;
+        m.charge(WORK_TO_ASK.saturating_add(options.cost))?;
         let answers = self.game.answer(goal);
+        let is_foreign = |answer: &&Term| self.s.is_strict && answer.functor() != goal.functor();
+        if let Some(answer) = answers.iter().find(is_foreign) {
+            let (goal, answer) = (goal.brief(), answer.brief());
+            let message = format!("the game answered {goal} with {answer}");
+            let help = format!("each answer must be a goal of {name}/{arity}");
+            return Err(Fault::script("unknown-answer", message, help));
+        }
+        let hooks = &mut self.s.hooks;
         let is_kept =
             options.is_stable && !m.is_inspecting() && hooks.stable_answers.keep(m, goal, &answers);
         if !is_kept {

@@ -8,6 +8,9 @@ use crate::planner::Explanation;
 use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
+/// The work of making a queue and, later, of ending it.
+const WORK_FOR_A_QUEUE: u64 = 24;
+
 impl Session<'_> {
     /// Reports the start of the NPC's own steps, before anything else is said of them.
     #[inline]
@@ -38,6 +41,7 @@ impl Session<'_> {
             return Err(Fault::limit(Limit::Queues));
         }
         self.s.totals.queues += 1;
+        m.count_work(WORK_FOR_A_QUEUE);
         self.begin(m, mind);
         let (goal, priority) = (&queue.name, queue.priority);
         let index = mind.queues.partition_point(|other| other.priority <= priority);

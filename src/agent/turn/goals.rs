@@ -43,6 +43,7 @@ impl<'s> Thinker<'_, 's> {
             Prospect { routine, most, watch: None, best: f64::NEG_INFINITY, is_held_back: false }
         };
         let own = repertoire.goals.candidates(self.turn.npc());
+        self.m.count_work(4 * own.len() as u64);
         self.mind.prospects = Some(own.into_iter().map(prospect).collect());
     }
 

@@ -62,7 +62,10 @@ impl<'a> Simulation<'a> {
         let log = log.transpose()?;
         let report = options.report.as_ref().map(|_| start_report(&options.files, &mut world));
         let (ticks_left, stall, failure) = (u64::MAX, Stall::default(), None);
-        Ok((Simulation { console, project, ticks_left, options, log, report, stall, failure }, world))
+        Ok((
+            Simulation { console, project, ticks_left, options, log, report, stall, failure },
+            world,
+        ))
     }
 
     /// What the command line asks the tools to show.
@@ -162,7 +165,8 @@ impl Host for Simulation<'_> {
     fn tick(&mut self, world: &mut World) -> Option<Vec<Event>> {
         self.ticks_left = self.ticks_left.checked_sub(1).filter(|_| !self.console.is_closed())?;
         let events = world.tick(&mut (), self.options.budget);
-        let note = self.options.budget.and_then(|budget| self.stall.after_tick(world, &events, budget));
+        let note =
+            self.options.budget.and_then(|budget| self.stall.after_tick(world, &events, budget));
         note.iter().for_each(|note| self.console.note(note));
         Some(events)
     }

@@ -12,6 +12,7 @@
 mod frontier;
 mod guide;
 mod lists;
+mod pausable;
 mod quick;
 mod relax;
 mod route;
@@ -280,6 +281,7 @@ impl Course {
         };
         let guide = match drafted {
             Drafted::Done(guide) => guide,
+            // The effort of drafting counts in no share, as it ends by yielding.
             Drafted::More(draft) => {
                 self.guidance = Guidance::Drafting(draft);
                 return Ok(Outcome::Interrupted);

@@ -69,7 +69,9 @@ impl Game for Colony {
                 let steps = distance(from, to).into();
                 vec![Term::compound("distance", [from.clone(), to.clone(), steps])]
             }
-            Some(("sees", [who, _])) if self.wolf.is_some() && self.places.get(who) == self.wolf.as_ref() => {
+            Some(("sees", [who, _]))
+                if self.wolf.is_some() && self.places.get(who) == self.wolf.as_ref() =>
+            {
                 vec![Term::compound("sees", [who.clone(), "wolf".into()])]
             }
             _ => Vec::new(),

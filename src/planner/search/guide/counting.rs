@@ -29,8 +29,6 @@ pub(super) struct Counting {
 }
 
 impl Counting {
-
-
     /// A program that takes each change to be its usual size, if some change has no known size. It
     /// gives good advice, and no bound.
     pub fn usual(graph: &Graph, walker: &mut Walker) -> Option<Counting> {
@@ -58,8 +56,6 @@ impl Counting {
         let (floors, is_due, required) = Default::default();
         Some((Counting { simplex, rules, sources, floors, milestones, is_due, required }, rows))
     }
-
-
 
     pub fn bytes(&self) -> usize {
         self.simplex.bytes()
@@ -115,10 +111,6 @@ impl Counting {
         self.simplex.surpluses().map(|(column, left)| (self.rules[column], left))
     }
 }
-
-
-
-
 
 pub(super) fn rounded_up(count: f64) -> f64 {
     (count - 1e-6 - count.abs() * 1e-9).ceil().max(0.0)

@@ -4,8 +4,10 @@ use super::Guide;
 use super::counting::Counting;
 use super::graph::{Graph, Reading};
 use super::landmarks::Landmarks;
+use super::pruning::prune;
 use super::rounding::Rounding;
 use crate::planner::ground::Walker;
+use crate::planner::search::pausable::Pausable;
 use crate::planner::search::relax::Problem;
 use crate::solver::Fault;
 
@@ -14,8 +16,10 @@ pub(in crate::planner::search) struct Draft(Pieces);
 /// What has been made so far.
 enum Pieces {
     Problem(Box<Problem>),
+    Pruning(Pausable<Graph>),
     Graph(Box<Graph>),
     Rounding(Box<Graph>, Box<Rounding>),
+    Finishing(Pausable<(Graph, Counting)>),
     Counted(Box<Graph>, Option<Box<Counting>>),
 }
 
@@ -32,17 +36,22 @@ impl Draft {
     /// Makes the next piece. The walker is in the real world.
     pub fn advance(self, walker: &mut Walker) -> Result<Drafted, Fault> {
         let pieces = match self.0 {
-            Pieces::Problem(problem) => Pieces::Graph(Box::new(Graph::new(*problem, walker)?)),
+            Pieces::Problem(problem) => Pieces::Pruning(prune(*problem, walker)?),
+            Pieces::Pruning(mut pruning) => match pruning.advance(walker) {
+                Some(graph) => Pieces::Graph(Box::new(graph)),
+                None => Pieces::Pruning(pruning),
+            },
             Pieces::Graph(graph) => match Rounding::new(&graph, walker)? {
                 Some(rounding) => Pieces::Rounding(graph, Box::new(rounding)),
                 None => Pieces::Counted(graph, None),
             },
-            Pieces::Rounding(mut graph, mut rounding) => match rounding.advance(&graph, walker)? {
+            Pieces::Rounding(graph, mut rounding) => match rounding.advance(&graph, walker)? {
                 true => Pieces::Rounding(graph, rounding),
-                false => {
-                    let counting = rounding.finish(&mut graph, walker);
-                    Pieces::Counted(graph, Some(Box::new(counting)))
-                }
+                false => Pieces::Finishing(rounding.finish(*graph)),
+            },
+            Pieces::Finishing(mut finishing) => match finishing.advance(walker) {
+                Some((graph, counting)) => Pieces::Counted(graph.into(), Some(counting.into())),
+                None => Pieces::Finishing(finishing),
             },
             Pieces::Counted(graph, counting) => {
                 walker.effort += 4 * graph.costs.len() as u64;

@@ -5,11 +5,11 @@ mod counting;
 mod draft;
 mod graph;
 mod landmarks;
+mod pruning;
 mod rounding;
 mod rows;
 mod simplex;
 mod sketch;
-
 
 use crate::planner::ground::{OperatorId, Walker};
 use crate::solver::Fault;
@@ -26,20 +26,12 @@ pub(super) struct Guide {
     landmarks: Landmarks,
     /// For guesses, and made for the first.
     sketch: Option<(Sketch, Option<Counting>)>,
-    
+
     /// What the amounts ask for in the state whose bound is being worked out.
     counted: f64,
 }
 
-
-
-
-
-
-
 impl Guide {
-
-
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
             + self.landmarks.bytes()

@@ -5,6 +5,8 @@ use super::graph::{Graph, Reading};
 use super::rows::Floor;
 use super::simplex::{Row, Simplex};
 use crate::planner::ground::Walker;
+use crate::planner::search::pausable::{Pacer, Pausable};
+use crate::planner::search::relax::Item;
 use crate::solver::Fault;
 
 /// The most rows, and the most effort, that go to rounding counts up.
@@ -40,7 +42,18 @@ impl Rounding {
         let (mut reading, columns, tried, required) = Default::default();
         graph.read(walker, &mut reading)?;
         let (base, before, passes, effort) = (rows.len(), rows.len(), 0, 0);
-        Ok(Some(Rounding { counting, rows, base, before, reading, passes, columns, tried, required, effort }))
+        Ok(Some(Rounding {
+            counting,
+            rows,
+            base,
+            before,
+            reading,
+            passes,
+            columns,
+            tried,
+            required,
+            effort,
+        }))
     }
 
     /// Solves one program, and says whether there may be more to solve.
@@ -96,10 +109,13 @@ impl Rounding {
     }
 
     /// The goal of the graph comes to need the rules that the program shows every plan to use.
-    pub fn finish(mut self, graph: &mut Graph, walker: &mut Walker) -> Counting {
-        let first = graph.require(&self.required.iter().map(|own| own.1).collect::<Vec<_>>());
-        walker.effort += 4 * (graph.needs.total() + graph.gives.total()) as u64;
-        self.counting.required = self.required.into_iter().map(|own| own.0).zip(first..).collect();
-        self.counting
+    pub fn finish(self, mut graph: Graph) -> Pausable<(Graph, Counting)> {
+        let (rows, rules): (Vec<usize>, Vec<u32>) = self.required.into_iter().unzip();
+        let (mut counting, mut pacer) = (self.counting, Pacer::default());
+        counting.required = rows.into_iter().zip(graph.items() as Item..).collect();
+        Pausable::new(async move {
+            graph.require(&rules, &mut pacer).await;
+            ((graph, counting), pacer)
+        })
     }
 }
