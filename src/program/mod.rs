@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
 
-pub(crate) use load::{Digests, Input, Mode, Outcome};
+pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{
     ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,

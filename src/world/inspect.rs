@@ -150,7 +150,7 @@ impl World {
         declarations.filter(|(_, declared)| declared.kind == Keyword::Test)
     }
 
-    fn unknown_npc(&self, npc: &Term) -> Diagnostic {
+    pub(super) fn unknown_npc(&self, npc: &Term) -> Diagnostic {
         let names: Vec<_> = self.scheduler.npcs().map(Term::brief).collect();
         let help = match nearest(&npc.brief(), names.iter().map(String::as_str)) {
             Some(name) => format!("did you mean {name}?"),

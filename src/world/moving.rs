@@ -32,10 +32,8 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn move_npc(&mut self, npc: &Term, to: &mut World) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let records = self.scheduler.export_npc(&self.program, npc).ok_or_else(|| {
-            Diagnostic::error("unknown-npc", format!("there is no NPC called {}", npc.brief()))
-                .help("World::npcs lists the NPCs of a world")
-        })?;
+        let records =
+            self.scheduler.export_npc(&self.program, npc).ok_or_else(|| self.unknown_npc(npc))?;
         let edited = Edited::between(Some(self.program.digests), to.program.digests);
         let leaving =
             self.facts_of(npc, &to.scheduler).map_err(|fault| self.diagnose(&fault, None))?;

@@ -8,7 +8,7 @@ use crate::common::{actions, answers, files, load, render, run_ticks, term, tran
 use crate::{facts, ticks};
 
 /// Moves `world` to the script `edited` both ways, checks that they agree, and gives the notes.
-fn edit(world: &mut World, edited: &str) -> String {
+pub fn edit(world: &mut World, edited: &str) -> String {
     let mut other = load(edited);
     let restored = render(&other.restore(&world.save().unwrap()).unwrap());
     let reloaded = render(&world.reload(load(edited)).unwrap());

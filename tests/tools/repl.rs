@@ -64,6 +64,16 @@ fn a_reload_keeps_what_was_typed_and_a_reset_does_not() {
 }
 
 #[test]
+fn typed_facts_are_plays_and_outlast_other_typing() {
+    let (mut repl, mut world, mut host) = start();
+    host.script = format!("{YARD} sunny.");
+    repl.enter(&mut world, ":add likes(_, corn).\n:reload\n:save a\n:reset", &mut host);
+    repl.enter(&mut world, ":add fears(_, fox).\n:restore a\n:reload", &mut host);
+    let liked: Vec<_> = world.query_text("likes(hen, What)").unwrap().collect();
+    assert_eq!(liked.len(), 1);
+}
+
+#[test]
 fn the_host_keeps_the_saves() {
     let (mut repl, mut world, mut host) = start();
     repl.enter(&mut world, ":tick\n:save a\n:tick 4\n:restore a\n:back", &mut host);

@@ -8,7 +8,7 @@ use crate::agent::state::{
     Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
 };
 use crate::planner::Explanation;
-use crate::program::{Body, END, Program};
+use crate::program::{ActionDigest, Body, END, Program};
 use crate::term::Term;
 
 impl Scheduler {
@@ -40,6 +40,7 @@ impl Scheduler {
             },
         });
         Characters {
+            actions: out.action_digests(program),
             plans: out.plans.plans,
             declarations: out.actions.declarations,
             cast: self.cast.inherited.clone().unwrap_or_else(|| self.declared_roles()),
@@ -62,8 +63,9 @@ impl Scheduler {
         let spawned =
             || Role { steps: None, npcs: vec![Part { name: name.clone(), values: Vec::new() }] };
         npc.role = Some(self.cast.role_of(name).or(npc.role).unwrap_or_else(spawned));
+        let actions = out.action_digests(program);
         let (plans, declarations) = (out.plans.plans, out.actions.declarations);
-        Some(Characters { plans, declarations, npcs: vec![npc], ..Characters::default() })
+        Some(Characters { actions, plans, declarations, npcs: vec![npc], ..Characters::default() })
     }
 
     /// The cast that loading the present scripts gave, whatever a save has brought since.
@@ -130,6 +132,11 @@ struct Exporter<'a> {
 }
 
 impl Exporter<'_> {
+    fn action_digests(&self, program: &Program) -> Vec<ActionDigest> {
+        let all = if self.plans.plans.is_empty() { Vec::new() } else { program.action_digests() };
+        all.into_iter().map(|(_, digest)| digest).collect()
+    }
+
     fn character(&mut self, name: &Term, events: &[Term], mind: &Mind) -> record::Character {
         let rest = |(goal, until): &(Term, i64)| record::Rest { goal: goal.clone(), until: *until };
         let setback = |(goal, tick, reason): &(Term, i64, Explanation)| record::Setback {

@@ -45,7 +45,11 @@ fn heading(
     if let Some(unedited) = named.iter().find(|routine| routine.body.source == *steps) {
         return unedited.body.heading.as_deref().cloned();
     }
-    let mut alike = named.iter().filter(|routine| scope.call.as_ref() == Some(&routine.head.term));
+    // Format 1 has the call with its values filled in.
+    let value =
+        |own: u32| scope.values.get(own as usize).cloned().flatten().unwrap_or(Term::Var(own));
+    let is_called = |own: &Term| own == head || own.substitute(value) == *head;
+    let mut alike = named.iter().filter(|routine| is_called(&routine.head.term));
     let routine = match (&named[..], alike.next(), alike.next()) {
         ([only], ..) | (_, Some(only), None) => only,
         _ => return None,
@@ -56,13 +60,14 @@ fn heading(
             && step.next == END
             && step.is_at_top()
     });
-    let is_restart = !steps.subterms(|_| true).any(|term| term.is("while", 2));
-    if scope.call.is_none() && (hands_on || is_restart) {
+    let has_no_loop = !steps.subterms(|_| true).any(|term| term.is("while", 2));
+    if scope.call.is_none() && (hands_on || has_no_loop) {
         return None;
     }
     // The old heading is taken to be the present one, if that has the variables that it bound.
     let present = routine.body.heading.as_deref()?;
-    let head = scope.call.clone().unwrap_or_else(|| present.head.clone());
+    let head =
+        scope.call.as_ref().filter(|_| !is_called(&present.head)).unwrap_or(&present.head).clone();
     let is_given = |own: u32| {
         scope.values.get(own as usize).is_some_and(Option::is_some) && !scope.trail.contains(&own)
     };

@@ -3,6 +3,7 @@
 use super::decode::{Decoder, all_ground, ground};
 use super::headings::infer_headings;
 use super::records::{self as record, Characters, Verdict};
+use super::renames::follow_renames;
 use crate::agent::session::Session;
 use crate::agent::state::{By, Claims, Doing, Mind, Queue, Roster, Tickets};
 use crate::agent::{Detail, EventKind, Ticket};
@@ -65,6 +66,7 @@ impl Session<'_> {
         mut records: Characters,
         edited: Edited,
     ) -> Result<Vec<Diagnostic>, String> {
+        follow_renames(&mut records, self.program);
         infer_headings(&mut records, self.repertoire());
         let mut saved = self.read(m, &records, edited)?;
         self.install(m, &mut saved);

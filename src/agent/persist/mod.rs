@@ -9,6 +9,7 @@ mod import;
 mod moving;
 mod recast;
 pub(crate) mod records;
+mod renames;
 
 pub(crate) use actions::ActionTable;
 pub(crate) use import::Edited;

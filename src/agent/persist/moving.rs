@@ -3,6 +3,7 @@
 use super::decode::Decoder;
 use super::import::{Edited, Saved, first_notes, not_kept};
 use super::records::{self as record, Characters, Role};
+use super::renames::follow_renames;
 use crate::agent::session::Session;
 use crate::agent::state::{By, Guard, Inside, Mind, Origin, Queue, weight};
 use crate::agent::{Detail, EventKind};
@@ -30,6 +31,7 @@ impl Session<'_> {
         then: i64,
         edited: Edited,
     ) -> Result<Arrival, Fault> {
+        follow_renames(&mut records, self.program);
         let too_large = || Fault::limit(Limit::MemoryBytes);
         let mut npc = records.npcs.pop().ok_or_else(too_large)?;
         shift_ticks(&mut npc, m.now.saturating_sub(then));

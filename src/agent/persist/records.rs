@@ -7,13 +7,15 @@
 //! default value means what older saves meant without it.
 
 pub(crate) use crate::agent::state::{Part, Role};
-pub(crate) use crate::program::Heading;
+pub(crate) use crate::program::{ActionDigest, Heading};
 use crate::term::Term;
 
 #[derive(Default)]
 pub(crate) struct Characters {
     pub plans: Vec<Plan>,
     pub declarations: Vec<Declaration>,
+    /// Of every action of the author's, if there are any plans.
+    pub actions: Vec<ActionDigest>,
     pub cast: Vec<Role>,
     /// In turn order.
     pub npcs: Vec<Character>,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::cast::Role;
 use super::queue::Queue;
+use super::role::Role;
 use super::strand::Doing;
 use crate::planner::Explanation;
 use crate::solver::Watch;

@@ -13,7 +13,7 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use digests::Digests;
+pub(crate) use digests::{ActionDigest, Digests};
 pub(super) use directive::DECLARATIVE;
 pub(crate) use directive::Outcome;
 pub(super) use library::part_defining;

@@ -201,7 +201,8 @@ impl Body {
         let (edit, old_heading) = (self.edit.as_ref()?, self.heading.as_ref()?);
         let Some(successor) = &edit.successor else { return edit.restart.clone() };
         let (new, heading) = (&successor.body, successor.body.heading.as_ref()?);
-        let (past, (mut place, mut detour)) = (Past::at(self, old_heading, from), aim(successor));
+        let (past, (mut place, mut detour)) =
+            (Past::at(self, old_heading, &successor.fates, from), aim(successor));
         loop {
             let carried = past.carry(new, heading, place);
             let holders = |body: &Body, place| {

@@ -84,12 +84,27 @@ impl Repertoire {
         let same_steps = |own: &Routine| own.body.source == *steps;
         let renamed = || {
             let mut scripts = self.of_kind(Keyword::Script).filter(|_| old.kind == Keyword::Script);
-            scripts.find(|own| named.is_empty() && own.body.heading.is_some() && same_steps(own))
+            scripts.find(|own| named.is_empty() && own.is_renamed(&old.head, steps))
         };
         find(&|own, new| same_steps(own) && new.shape() == shape)
             .or_else(|| find(&|_, new| new.shape() == shape))
             .or_else(|| find(&|own, _| same_steps(own)))
             .or_else(|| find(&|_, new| is_as_many && new.among_named == old.among_named))
             .or_else(renamed)
+    }
+}
+
+impl Routine {
+    /// Whether it is an author's routine with these steps, once it has its name in place of the
+    /// name of `head`.
+    fn is_renamed(&self, head: &Term, steps: &Term) -> bool {
+        let is_same = |(old, new): (&Term, &Term)| match old.functor() {
+            None => old == new,
+            name if name == head.functor() && new.functor() == self.head.term.functor() => true,
+            name => name == new.functor(),
+        };
+        self.body.heading.is_some()
+            && steps.size() == self.body.source.size()
+            && steps.subterms(|_| true).zip(self.body.source.subterms(|_| true)).all(is_same)
     }
 }

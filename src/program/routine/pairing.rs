@@ -89,7 +89,7 @@ fn likeness(old: &Sketch, new: &Sketch) -> u32 {
     u32::from(old.sort == new.sort) * score * if old.has_loop && new.has_loop { 16 } else { 1 }
 }
 
-/// For each of `old`, its pair in `new`. Pairs keep their order, and are as alike as can be.
+/// For each of `old`, its pair in `new`. Pairs are as alike as can be, and but for loops keep their order.
 fn align(old: &[Sketch], new: &[Sketch]) -> Vec<Option<u32>> {
     let mut pairs = vec![None; old.len()];
     if old.len().saturating_mul(new.len()) > MOST_PAIRS {
@@ -103,19 +103,39 @@ fn align(old: &[Sketch], new: &[Sketch]) -> Vec<Option<u32>> {
         }
         return pairs;
     }
+    // A loop is paired with the one most like it, even if the edit has changed their order.
+    let closest = |one: &Sketch, others: &[Sketch]| {
+        let scores = others.iter().map(|own| likeness(one, own) * u32::from(own.has_loop));
+        let most = scores.clone().max().filter(|most| *most > 0 && one.has_loop)?;
+        let mut best = scores.enumerate().filter(|(_, score)| *score == most).map(|(at, _)| at);
+        best.next().filter(|_| best.next().is_none())
+    };
+    let mut is_taken = vec![false; new.len()];
+    for (row, sketch) in old.iter().enumerate() {
+        if let Some(column) = closest(sketch, new).filter(|at| closest(&new[*at], old) == Some(row))
+        {
+            (pairs[row], is_taken[column]) = (Some(column as u32), true);
+        }
+    }
+    let loops = pairs.clone();
+    let likeness = |row: usize, column: usize| match loops[row] {
+        Some(own) if own as usize != column => 0,
+        None if is_taken[column] => 0,
+        _ => likeness(&old[row], &new[column]),
+    };
     // The best total likeness of `old[row..]` and `new[column..]`.
     let width = new.len() + 1;
     let mut best = vec![0; (old.len() + 1) * width];
     for row in (0..old.len()).rev() {
         for column in (0..new.len()).rev() {
             let here = row * width + column;
-            let paired = likeness(&old[row], &new[column]) + best[here + width + 1];
+            let paired = likeness(row, column) + best[here + width + 1];
             best[here] = paired.max(best[here + 1]).max(best[here + width]);
         }
     }
     let (mut row, mut column) = (0, 0);
     while row < old.len() && column < new.len() {
-        let (here, score) = (row * width + column, likeness(&old[row], &new[column]));
+        let (here, score) = (row * width + column, likeness(row, column));
         if score > 0 && best[here] == score + best[here + width + 1] {
             pairs[row] = Some(column as u32);
             (row, column) = (row + 1, column + 1);

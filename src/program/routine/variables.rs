@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::heading::Heading;
+use super::pairing::Fate;
 use super::steps::{Body, Place, Step, StepKind};
 use crate::diagnostic::Span;
 use crate::term::{Node, Term};
@@ -13,15 +14,24 @@ use crate::term::{Node, Term};
 /// A goal or a step that has run, and so may have given variables their values.
 struct Source {
     term: Term,
-    /// The step to go back to in order to run it again. One in the `when` has none.
+    /// The step that it is written in. One in the `when` has none.
+    at: Option<u32>,
+    /// The step to go back to in order to run it again: that one, or a construct around it.
     step: Option<u32>,
 }
 
 /// The sources that have run when the old text stands at some place.
 pub(super) struct Past<'a> {
     heading: &'a Heading,
-    /// The variables of each, from the left, by its term with them numbered from the left.
-    by_shape: FxHashMap<Term, Vec<Vec<u32>>>,
+    /// By their terms, with the variables numbered from the left.
+    by_shape: FxHashMap<Term, Vec<OldSource>>,
+}
+
+struct OldSource {
+    /// From the left.
+    variables: Vec<u32>,
+    /// Where its pair is in the new text, if it has one. The `when` is paired with the `when`.
+    pair: Option<Option<u32>>,
 }
 
 /// What the new text has, when it stands at some place.
@@ -36,10 +46,18 @@ pub(super) struct Carried {
 }
 
 impl<'a> Past<'a> {
-    pub fn at(body: &Body, heading: &'a Heading, place: Place) -> Self {
+    pub fn at(body: &Body, heading: &'a Heading, fates: &[Fate], place: Place) -> Self {
         let mut by_shape = FxHashMap::<_, Vec<_>>::default();
-        for Source { term, .. } in sources(body, heading, place) {
-            by_shape.entry(term.renumbered()).or_default().push(term.variables());
+        for Source { term, at, .. } in sources(body, heading, place) {
+            let pair = match at.map(|at| fates[at as usize]) {
+                None => Some(None),
+                Some(Fate::Paired(step)) => Some(Some(step)),
+                Some(_) => None,
+            };
+            by_shape
+                .entry(term.renumbered())
+                .or_default()
+                .push(OldSource { variables: term.variables(), pair });
         }
         Past { heading, by_shape }
     }
@@ -54,8 +72,11 @@ impl<'a> Past<'a> {
         if seen.iter().any(|own| needed.contains(own) && !carried.kept.contains_key(own)) {
             carried.missing = Some(None);
         }
-        for Source { term, step } in sources(body, heading, place) {
-            let variables = term.variables();
+        let sources = sources(body, heading, place);
+        let shapes: FxHashSet<_> =
+            sources.iter().map(|own| (own.term.renumbered(), own.at)).collect();
+        for Source { term, at, step } in sources {
+            let (variables, shape) = (term.variables(), term.renumbered());
             if variables.iter().all(|own| seen.contains(own)) {
                 continue;
             }
@@ -63,7 +84,12 @@ impl<'a> Past<'a> {
                 true => carried.kept.get(new) == Some(old),
                 false => !carried.taken.contains(old),
             };
-            let mut alike = self.by_shape.get(&term.renumbered()).into_iter().flatten();
+            // An old source is kept for its own pair, if that still says the same.
+            let is_free = |old: &&OldSource| {
+                old.pair.is_none_or(|pair| pair == at || !shapes.contains(&(shape.clone(), pair)))
+            };
+            let alike = self.by_shape.get(&shape).into_iter().flatten();
+            let mut alike = alike.filter(is_free).map(|old| &old.variables);
             if let Some(olds) = alike.find(|olds| variables.iter().zip(*olds).all(agrees)) {
                 variables.iter().zip(olds).for_each(|(new, old)| carried.keep(*new, *old));
             } else if variables.iter().any(|own| needed.contains(own) && !seen.contains(own)) {
@@ -105,13 +131,13 @@ impl Carried {
 /// The sources that have run when `body` stands at `place`, in order.
 fn sources(body: &Body, heading: &Heading, place: Place) -> Vec<Source> {
     let mut all = Vec::new();
-    let mut add = |terms: Vec<Term>, step| {
-        all.extend(terms.into_iter().map(|term| Source { term, step }));
+    let mut add = |terms: Vec<Term>, at, step| {
+        all.extend(terms.into_iter().map(|term| Source { term, at, step }));
     };
-    add(heading.when.iter().flat_map(goals).collect(), None);
+    add(heading.when.iter().flat_map(goals).collect(), None, None);
     for Place { within, member } in body.path(place) {
         if let Some((at, _)) = within.filter(|(at, _)| binds_on_entry(&body.steps[*at as usize])) {
-            add(own_terms(&body.steps[at as usize]), Some(at));
+            add(own_terms(&body.steps[at as usize]), Some(at), Some(at));
         }
         for earlier in body.members(within).take(member as usize) {
             let mut pending = vec![earlier];
@@ -119,7 +145,7 @@ fn sources(body: &Body, heading: &Heading, place: Place) -> Vec<Source> {
                 let step = &body.steps[at as usize];
                 // A loop that has ended leaves no values behind.
                 if !matches!(step.kind, StepKind::While(..) | StepKind::Each(..)) {
-                    add(own_terms(step), Some(earlier));
+                    add(own_terms(step), Some(at), Some(earlier));
                     pending.extend(body.inner(at).rev());
                 }
             }

@@ -68,7 +68,8 @@ macro_rules! kinds {
 records! {
     Digests: clauses declarations library npcs;
     Extension: added among_named file removed;
-    Characters: cancelled cast declarations lapsed last_ticket missed npcs plans players test;
+    ActionDigest: name text;
+    Characters: actions cancelled cast declarations lapsed last_ticket missed npcs plans players test;
     Plan: heading positions steps;
     Heading: among_named head kind later_named on when who;
     Position: argument member within;
