@@ -24,7 +24,7 @@ pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
 pub(crate) use check::may_match;
 
-pub(crate) use load::{Digests, Input, Mode, Outcome};
+pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{
     ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,
