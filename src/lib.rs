@@ -12,11 +12,12 @@
 //! | load scripts, with a seed and limits | [`Builder`], [`Limits`], [`Diagnostics`] |
 //! | run them, and hear what happens | [`World::tick`], [`Event`], [`EventKind`] |
 //! | let the game own sight and movement | [`Game`], [`Ticket`], [`World::finish`] |
+//! | keep within a frame, and in step with peers | [`World::tick_into`], [`World::set_pace`], [`World::checksum`] |
 //! | make and read values | [`Term`] |
 //! | change facts and ask questions | [`World::replace`], [`Query`], [`Search`] |
 //! | direct NPCs and the player | [`World::spawn`], [`World::notify`], [`World::perform`] |
 //! | see what an NPC is doing, and why | [`World::queues`], [`World::why`], [`World::why_not`] |
-//! | save, and reload edited scripts | [`World::save`], [`World::restore`], [`World::reload`] |
+//! | save, and reload edited scripts | [`World::save`], [`Snapshot`], [`World::restore`], [`World::reload`] |
 //! | write an editor or another tool | [`Builder::check`], [`Outline`], [`Reference`] |
 //!
 //! The library does no I/O and reads no clock. The same scripts, seed and calls give the same run

@@ -99,7 +99,8 @@ pub extern "C" fn npc_builder_seed(builder: Option<&mut NpcBuilder>, seed: u64) 
 
 /// With true, the world refuses what the scripts do not know: a fact of a predicate that they never
 /// name, an event that no reaction could match, and an event for an NPC that does not exist.
-/// A call that is refused fails and changes nothing.
+/// A call that is refused fails and changes nothing. An answer that is not of the predicate that was
+/// asked is an error too, in the turn that asked.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_builder_strict(builder: Option<&mut NpcBuilder>, strict: bool) -> NpcStatus {
     status(|| configure(builder, |builder| builder.strict(strict)))
