@@ -55,12 +55,16 @@ impl Session<'_> {
             return Err(Fault::script("unknown-answer", message, help));
         }
         let hooks = &mut self.s.hooks;
-        let is_kept =
-            options.is_stable && !m.is_inspecting() && hooks.stable_answers.keep(m, goal, &answers);
-        if !is_kept {
+        if options.is_stable && m.is_inspecting() {
+            // It keeps nothing, so what it learns holds until any goal of the predicate is invalidated.
+            let predicate = m.predicate(name, arity);
+            m.note_predicate(predicate);
+        } else if options.is_stable && hooks.stable_answers.keep(m, goal, &answers) {
+            return Ok(answers);
+        } else {
             m.note_volatile();
-            hooks.host_answers.extend(is_search.then(|| (goal.clone(), answers.clone())));
         }
+        hooks.host_answers.extend(is_search.then(|| (goal.clone(), answers.clone())));
         Ok(answers)
     }
 

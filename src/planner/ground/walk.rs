@@ -43,6 +43,8 @@ pub(in crate::planner) struct Walker<'a, 'b> {
 
 /// How much effort counts as one inference.
 pub(in crate::planner) const EFFORT_FOR_WORK: u64 = 8;
+/// What it takes to find out whether a fact is in the real world.
+const WORK_FOR_A_LOOKUP: u64 = 16;
 
 /// The effort that the conditions of one state may take.
 fn a_turn(prover: &Prover) -> u64 {
@@ -284,8 +286,10 @@ impl<'a, 'b> Walker<'a, 'b> {
     /// Looks a fact up, and gives its flags.
     #[inline(never)]
     pub(super) fn look_up(&mut self, fact: FactId) -> Result<Flags, Fault> {
+        self.prover.allow_a_turn();
         let Setting { cast, question, .. } = self.setting;
         self.task.fluents.learn_fact(&mut Lookup { prover: self.prover, cast, question }, fact)?;
+        self.spend(WORK_FOR_A_LOOKUP)?;
         Ok(self.task.fluents.flags[fact as usize])
     }
 
