@@ -26,6 +26,13 @@ pub(crate) struct Interface {
 }
 
 impl Program {
+    /// The host predicate that may have been meant by a goal that is of none.
+    pub fn host_predicate_like(&self, machine: &Machine, goal: &Term) -> Option<String> {
+        let all: Vec<Key> = self.host_predicates.iter().map(|id| machine.indicator(*id)).collect();
+        let (name, arity) = goal.functor()?;
+        most_like(&(name.clone(), arity), all.iter())
+    }
+
     /// It is worked out on the first call after a load.
     pub fn interface(&self, machine: &Machine) -> &Interface {
         self.interface.get_or_init(|| Interface::of(self, machine))

@@ -113,10 +113,10 @@ impl<'a> Builder<'a> {
     }
 
     /// With true, the world refuses what the scripts do not know: a fact of a predicate that they
-    /// never name, an event that no reaction could match, and an event for an NPC that does not
-    /// exist. The call returns an error and changes nothing. An answer of the game's that is not of the
-    /// predicate that was asked is an error too, in the turn that asked. A reload or a restore keeps
-    /// the setting.
+    /// never name or that is a host predicate, an event that no reaction could match, and an event
+    /// for an NPC that does not exist. The call returns an error and changes nothing. An answer of the
+    /// game's that is not of the predicate that was asked is an error too, in the turn that asked. A
+    /// reload or a restore keeps the setting.
     ///
     /// ```
     /// let mut world = npc::World::builder().source("a.npc", "hungry(ann).").strict(true).build()?;

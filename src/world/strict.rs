@@ -37,7 +37,8 @@ impl World {
         }
     }
 
-    /// In a strict world, refuses facts and patterns of predicates that the scripts never name.
+    /// In a strict world, refuses facts and patterns of predicates that the scripts never name, or
+    /// that the game answers.
     pub(super) fn check_facts<'a>(
         &self,
         facts: impl IntoIterator<Item = &'a Term>,
@@ -48,8 +49,18 @@ impl World {
         let interface = self.program.interface(&self.machine);
         let mut predicates =
             facts.into_iter().filter_map(Term::functor).map(|(name, arity)| (name.clone(), arity));
-        let Some(unknown) = predicates.find(|key| !interface.names(key)) else { return Ok(()) };
+        let is_hosted = |key: &_| {
+            self.program.host_predicates.iter().any(|id| self.machine.indicator(*id) == *key)
+        };
+        let Some(unknown) = predicates.find(|key| !interface.names(key) || is_hosted(key)) else {
+            return Ok(());
+        };
         let name = Term::indicator(&unknown.0, unknown.1).brief();
+        if is_hosted(&unknown) {
+            let message = format!("the game answers {name}, so its facts are not read");
+            let help = "change the game's answer, and call invalidate if the predicate is stable";
+            return Err(Diagnostic::error("effect-on-host", message).help(help));
+        }
         let advice = || format!("if the game keeps such facts, write :- dynamic({name}).");
         Err(Diagnostic::error("unknown-predicate", format!("the scripts have no predicate {name}"))
             .help(interface.predicate_like(&unknown).map_or_else(advice, did_you_mean)))

@@ -257,10 +257,10 @@ fn under_a_budget_finding_why_an_action_is_impossible_is_bounded() {
 
 #[test]
 fn no_tick_of_a_colony_passes_its_budget_by_half() {
-    for budget in [5_000, 20_000] {
+    for (budget, ticks) in [(5_000, 2_500), (20_000, 750)] {
         let (mut world, mut game) = (load(colony::SCRIPT), colony::Colony::default());
         let (mut events, mut movers, mut failures) = (Vec::new(), BTreeSet::new(), 0);
-        for _ in 0..4_000_000 / budget {
+        for _ in 0..ticks {
             game.advance(&mut world).unwrap();
             let (before, tick) = (world.work(), world.now());
             world.tick_into(&mut game, Some(budget), &mut events);
@@ -295,4 +295,36 @@ fn a_low_limit_on_a_turn_stops_a_cyclic_rule_and_no_ordinary_search() {
     let text = transcript(&events);
     assert!(text.matches("error[").count() == 1 && text.contains("modded"), "{text}");
     assert!(text.ends_with("fed"), "{text}");
+}
+
+/// How many actions the hundred citizens start in each 50 ticks, after the first 50, beside `others`.
+fn bustle(others: &str) -> Vec<usize> {
+    let mut world = load(&format!(
+        "action go(c(N), Place) needs member(Place, [a, b]) causes not(at(N, _)), at(N, Place).
+         npc c(N) when between(1, 100, N) steps while(true, [achieve(at(N, a)), achieve(at(N, b))]).
+         npc imp(N) when between(1, 10, N).  {others}"
+    ));
+    world.limits_mut().turn_work = 20_000;
+    let is_start = |event: &Event| matches!(event.kind, EventKind::ActionStarted { .. });
+    let mut stretch =
+        |_| (0..50).flat_map(|_| world.tick(&mut (), Some(20_000))).filter(is_start).count();
+    (0..4).map(&mut stretch).skip(1).collect()
+}
+
+#[test]
+fn small_plans_do_not_wait_behind_hopeless_searches() {
+    let counts = bustle(
+        "action lamp(imp(_), L) needs between(1, 20, L), not(lit(L)) causes lit(L).
+         odd :- findall(L, lit(L), All), length(All, N), N > 25.
+         goal g for imp(_) wants odd.",
+    );
+    assert!(counts.iter().all(|count| *count > 3_500), "{counts:?}");
+}
+
+#[test]
+fn goals_that_run_away_do_not_take_every_tick() {
+    for goal in ["when n(a, b) steps sleep(1)", "steps n(a, b)"] {
+        let counts = bustle(&format!("n(A, B) :- n(B, A).  goal g for imp(_) {goal}."));
+        assert!(counts.iter().all(|count| *count > 3_500), "{goal}: {counts:?}");
+    }
 }

@@ -77,8 +77,7 @@ fn generated_things() -> [Term; 10] {
 #[test]
 fn looking_keeps_two_peers_in_step_under_any_budget() {
     let (things, mut cut_ticks) = (generated_things(), 0);
-    let worlds = std::env::var("WORLDS").map_or(96, |count| count.parse().unwrap());
-    for seed in 5000..5000 + worlds {
+    for seed in 5000..5096 {
         let script = Dice::new(seed).script(true);
         let budget = [Some(5), Some(40), Some(300), Some(2_000), None][(seed % 5) as usize];
         let mut peers = [(); 2].map(|()| (build(&script, seed), Dice::new(seed), Stage::new(seed)));
@@ -134,7 +133,7 @@ fn looking_keeps_two_colonies_in_step() {
 }
 
 #[test]
-fn a_peer_that_joins_from_a_save_stays_in_step_with_one_that_restores_it_too() {
+fn a_peer_that_joins_from_a_save_stays_in_step_with_one_that_rewinds_to_it() {
     let things = generated_things();
     for seed in 6000..6048 {
         let (script, mut dice) = (Dice::new(seed).script(true), Dice::new(seed));
@@ -145,10 +144,11 @@ fn a_peer_that_joins_from_a_save_stays_in_step_with_one_that_restores_it_too() {
             look(&mut host, &mut stage, &mut dice, &things);
             stage.tick(&mut host, budget);
         }
-        let (save, checksum, mut guest) =
-            (host.save().unwrap(), host.checksum(), build(&script, 0));
-        host.restore(&save).unwrap();
-        guest.restore(&save).unwrap();
+        let (snapshot, checksum, mut guest) = (host.snapshot(), host.checksum(), build(&script, 0));
+        // The host may have run on before it goes back.
+        (0..dice.roll(3)).for_each(|_| drop(stage.clone().tick(&mut host, budget)));
+        host.rewind(&snapshot).unwrap();
+        guest.restore(&snapshot.save()).unwrap();
         assert_eq!(guest.checksum(), checksum, "seed {seed}\n{script}");
         let mut peers = [host, guest].map(|world| (world, Dice::new(seed), stage.clone()));
         for tick in 1..=40 {

@@ -271,3 +271,32 @@ fn in_a_strict_world_an_answer_of_another_predicate_is_an_error() {
     assert_eq!(text(false), "bob-fox");
     assert!(text(true).contains("the game answered sees(ann,_) with see(ann,fox)"));
 }
+
+#[test]
+fn a_rewind_gives_the_same_tickets_again_and_a_restore_gives_new_ones() {
+    let mut world = load(":- host_action(wave/1).  action wave(_).  npc ann steps do(wave(ann)).");
+    let (start, mut eyes) = (world.snapshot(), Eyes::default());
+    let mut play = |world: &mut World| {
+        world.tick(&mut eyes, None);
+        (world.tickets()[0].0, world.checksum())
+    };
+    let first = play(&mut world);
+    world.rewind(&start).unwrap();
+    assert_eq!(play(&mut world), first);
+    world.restore(&start.save()).unwrap();
+    assert_eq!(play(&mut world).0, Ticket(2));
+}
+
+#[test]
+fn why_says_that_a_wait_is_for_the_game() {
+    let mut world = load(":- host_predicate(sees/2).  npc ann steps wait(sees(ann, rat)).");
+    world.tick(&mut Eyes::default(), None);
+    let why = world.why(&term("ann")).unwrap().to_string();
+    assert!(why.contains("sees(ann,rat) depends on what the game answers"), "{why}");
+}
+
+#[test]
+fn a_misspelt_invalidation_gets_a_suggestion() {
+    let error = load(WATCHERS).invalidate(&term("seas(_, _)")).unwrap_err();
+    assert_eq!(error.help_text(), Some("did you mean sees/2?"));
+}

@@ -182,3 +182,12 @@ fn an_event_is_expected_if_no_script_sends_it() {
         assert_eq!(expected(&format!("{script} reaction r on {on} steps [].")), list, "{script}");
     }
 }
+
+#[test]
+fn a_fact_of_a_host_predicate_is_refused() {
+    let mut world = strict(":- host_predicate(calm/1).  npc gull steps wait(calm(quay)).");
+    assert!(
+        refusal(world.add(&term("calm(quay)")))
+            .starts_with("effect-on-host: the game answers calm/1")
+    );
+}

@@ -327,7 +327,8 @@ NpcSnapshot *npc_world_snapshot(NpcWorldRef world);
 // thread, and the world can go on ticking meanwhile.
 NpcString npc_snapshot_save(const NpcSnapshot *snapshot);
 
-// As `npc_world_restore`, straight from a snapshot of this world or another.
+// As `npc_world_restore`, straight from a snapshot of this world or another. It also winds back
+// the numbers of tickets, so the game must forget the host actions that began after the snapshot.
 NpcStatus npc_world_rewind(NpcWorldRef world, const NpcSnapshot *snapshot);
 
 // Frees a snapshot.

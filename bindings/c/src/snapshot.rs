@@ -23,7 +23,8 @@ pub extern "C" fn npc_snapshot_save(snapshot: Option<&NpcSnapshot>) -> NpcString
     NpcString::new(guard(|| Ok(required(snapshot, "snapshot")?.0.save())))
 }
 
-/// As `npc_world_restore`, straight from a snapshot of this world or another.
+/// As `npc_world_restore`, straight from a snapshot of this world or another. It also winds back
+/// the numbers of tickets, so the game must forget the host actions that began after the snapshot.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_world_rewind(
     world: NpcWorldRef,

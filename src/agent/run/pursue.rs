@@ -241,7 +241,10 @@ impl Runner<'_, '_, '_> {
         let budget = match self.turn.searching {
             Searching::ToTheEnd => None,
             Searching::Until(deadline) => Some(deadline.saturating_sub(since).max(1)),
-            Searching::Later => {
+            Searching::Briefly(deadline) if since < deadline && pursuit.search.is_none() => {
+                Some(deadline - since)
+            }
+            Searching::Briefly(_) | Searching::Later => {
                 let (cause, grounds) = self.look_ahead(|cx, m| {
                     cx.s.planner.as_mut()?.recall(m, request).filter(|_| pursuit.search.is_none())
                 });
@@ -262,6 +265,10 @@ impl Runner<'_, '_, '_> {
             Progress::Failed(cause) => Some(Err(cause)),
             Progress::Paused(search) => {
                 pursuit.search = Some((search, answers));
+                if matches!(self.turn.searching, Searching::Briefly(_)) {
+                    // When its place in line comes, it starts from the facts of that tick.
+                    self.cx.stop_search(self.m, pursuit);
+                }
                 None
             }
         };

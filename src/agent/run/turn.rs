@@ -6,12 +6,18 @@ use crate::planner::Explanation;
 use crate::solver::{Fault, FaultKind, Machine, Slot};
 use crate::term::Term;
 
+/// Under a budget, a goal that has used up a turn's work rests for at least this many ticks. Otherwise
+/// a few of them would take every tick from the other NPCs.
+const REST_AFTER_EXHAUSTION: i64 = 100;
+
 /// How far the searches of a turn may go.
 #[derive(Clone, Copy)]
 pub(in crate::agent) enum Searching {
     ToTheEnd,
     /// They pause when the work counter has this reading.
     Until(u64),
+    /// Older ones are waiting. A search that has not ended by this reading is dropped, and waits too.
+    Briefly(u64),
     /// They wait for older ones to end.
     Later,
 }
@@ -63,6 +69,12 @@ impl<'t> Turn<'t> {
 
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted
+    }
+
+    /// The tick until which a goal rests that has failed in this turn.
+    pub fn end_of_rest(&self, cx: &Session, m: &Machine, retry: i64) -> i64 {
+        let least = if self.is_exhausted && cx.s.is_budgeted { REST_AFTER_EXHAUSTION } else { 0 };
+        m.now.saturating_add(retry.max(least))
     }
 
     /// Whether nothing more may happen in this turn.

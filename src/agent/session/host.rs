@@ -73,8 +73,11 @@ impl Session<'_> {
         let predicate = pattern.functor().map(|(name, arity)| m.predicate(name, arity));
         let Some(id) = predicate.filter(|id| self.program.host_predicates.contains(id)) else {
             let message = format!("{} is not a goal of a host predicate", pattern.brief());
-            let help = "declare one, as in :- host_predicate(sees/2, [stable]).";
-            return Err(Fault::script("not-a-host-predicate", message, help.into()));
+            let help = self.program.host_predicate_like(m, pattern).map_or_else(
+                || "declare one, as in :- host_predicate(sees/2, [stable]).".to_owned(),
+                |meant| format!("did you mean {meant}?"),
+            );
+            return Err(Fault::script("not-a-host-predicate", message, help));
         };
         self.s.hooks.stable_answers.invalidate(m, pattern);
         m.outdate(id);

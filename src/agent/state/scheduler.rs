@@ -177,6 +177,13 @@ impl Scheduler {
         self.roster.searchers.iter().filter_map(|own| Some(self.roster.seat(own.seat)?.name()))
     }
 
+    /// Numbers the next tickets as they were numbered the last time that `last` had been given.
+    /// Later tickets are forgotten, not cancelled, as if they had never been given.
+    pub fn reuse_tickets_after(&mut self, last: u64) {
+        self.tickets.last = last;
+        self.tickets.cancelled.retain(|ticket| ticket.0 <= last);
+    }
+
     /// Each host action that the game has yet to report on, with its ticket and its actor.
     pub fn open_tickets(&self) -> Vec<(Ticket, Term, Term)> {
         let open = self.tickets.open.iter().filter(|(_, (_, ending))| ending.is_none());

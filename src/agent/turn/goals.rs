@@ -142,7 +142,7 @@ impl<'s> Thinker<'_, 's> {
         self.turn.raise(self.cx, self.m, &fault.at(goal.span));
         if !self.cx.s.log.is_stopping {
             let retry = goal.retry.as_ref().and_then(|retry| retry.node.term.as_int());
-            let end = self.m.now.saturating_add(retry.unwrap_or(RETRY).max(1));
+            let end = self.turn.end_of_rest(self.cx, self.m, retry.unwrap_or(RETRY).max(1));
             self.mind.resting.push((broken(goal), end));
         }
     }

@@ -155,7 +155,7 @@ impl Thinker<'_, '_> {
         match origin {
             Origin::Steps => cx.end_test(npc, || Err(reason.clone())),
             Origin::Goal(cause) => {
-                mind.resting.push((goal.clone(), m.now.saturating_add(cause.retry)))
+                mind.resting.push((goal.clone(), turn.end_of_rest(cx, m, cause.retry)))
             }
             _ => {}
         }

@@ -9,6 +9,8 @@ use crate::solver::Machine;
 
 /// A search that has had this many whole budgets is long, and holds shorter ones up only by half.
 const LONG_SEARCH: u64 = 8;
+/// A search that takes no more work than this, and a quarter of the budget, need not wait in line.
+const BRIEF_SEARCH: u64 = 600;
 
 struct Tick<'t, 's> {
     cx: &'t mut Session<'s>,
@@ -17,6 +19,8 @@ struct Tick<'t, 's> {
     end: Option<u64>,
     /// The work after which a search is long.
     long: u64,
+    /// The work within which a search is brief.
+    brief: u64,
 }
 
 impl Session<'_> {
@@ -37,8 +41,9 @@ impl Session<'_> {
         let (start, budget) = (m.work(), budget.map(|work| work.max(1)));
         let end = budget.map(|work| start.saturating_add(work));
         let long = budget.unwrap_or(0).saturating_mul(LONG_SEARCH);
+        let brief = (budget.unwrap_or(0) / 4).min(BRIEF_SEARCH);
         in_turns(self, m, |cx, m| {
-            let mut tick = Tick { cx, m, end, long };
+            let mut tick = Tick { cx, m, end, long, brief };
             let were_due = std::mem::take(&mut tick.cx.s.roster.are_searchers_due);
             if let Some(budget) = budget.filter(|_| were_due) {
                 tick.searches(start.saturating_add(budget.div_ceil(4)));
@@ -86,10 +91,12 @@ impl Tick<'_, '_> {
 
     #[inline(never)]
     fn leave_to_search(&self, id: u32, end: u64) -> Searching {
-        let is_in_line = self.cx.s.roster.seat(id).is_some_and(|seat| seat.is_searching);
-        match is_in_line || self.oldest_short_search().is_some() {
-            true => Searching::Later,
-            false => Searching::Until(self.half_way_to(end)),
+        if self.cx.s.roster.seat(id).is_some_and(|seat| seat.is_searching) {
+            Searching::Later
+        } else if self.oldest_short_search().is_some() {
+            Searching::Briefly(self.m.work().saturating_add(self.brief))
+        } else {
+            Searching::Until(self.half_way_to(end).max(self.m.work().saturating_add(self.brief)))
         }
     }
 

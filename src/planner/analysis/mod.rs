@@ -28,6 +28,9 @@ pub(super) use relevance::{Entry, Finder, Findings, Relevance};
 use super::prover::Prover;
 use crate::solver::{Fault, PredId};
 
+/// About what it takes to compile one action for the planner.
+const WORK_TO_COMPILE: u64 = 300;
+
 /// How much the analysis takes for granted. A search that finds it wrong starts again at the next.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Trust {
@@ -73,6 +76,7 @@ impl Analysis {
             return Ok(code.clone());
         }
         let code = Arc::new(Code::action(self, prover, declaration, expected)?);
+        prover.machine.count_work(WORK_TO_COMPILE);
         self.actions.insert((declaration, expected), code.clone());
         Ok(code)
     }

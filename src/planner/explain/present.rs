@@ -150,8 +150,11 @@ fn first_false(
             let mut falsehood =
                 describe(prover, bindings::fill(&member.term, &ways[0]), member.span(), depth);
             if let Some(fault) = error {
-                falsehood.verdict =
-                    format!("raises an error: {}", prover.machine.explain(&fault).message());
+                let error = prover.machine.explain(&fault);
+                falsehood.verdict = match error.code() {
+                    "no-game" => "depends on what the game answers".to_owned(),
+                    _ => format!("raises an error: {}", error.message()),
+                };
             }
             return Some(falsehood);
         }

@@ -58,8 +58,14 @@ impl World {
     }
 
     /// As [`World::restore`], straight from a snapshot of this world or another.
+    ///
+    /// Unlike a restore it also winds back the numbers of tickets, so that the same calls give the same
+    /// run again. Host actions that began after the snapshot are not cancelled: the game must go back
+    /// too, and forget them.
     pub fn rewind(&mut self, snapshot: &Snapshot) -> Result<Vec<Diagnostic>, Diagnostic> {
-        self.go_back_to(snapshot.clone().into_state())
+        let state = snapshot.clone().into_state();
+        let last_ticket = state.characters.last_ticket;
+        self.go_back_to(state).inspect(|_| self.scheduler.reuse_tickets_after(last_ticket))
     }
 
     fn go_back_to(&mut self, state: state::State) -> Result<Vec<Diagnostic>, Diagnostic> {

@@ -58,7 +58,6 @@ pub fn run(runs: u32) -> Result<Vec<Row>> {
         for _ in 0..runs {
             last = Some(play(budget, &mut frames)?);
         }
-        if std::env::var("DUMP").is_ok() { for (n,f) in frames.iter().enumerate() { eprintln!("{budget} {} {} {:.0} {:.0} {}", n+1, f.work, f.tick*1e6, f.whole*1e6, f.movers); } }
         let worst = |time: fn(&Frame) -> f64| frames.iter().map(time).fold(0.0, f64::max);
         let full = frames.iter().filter(|frame| frame.work >= budget);
         let median = percentile(&mut full.map(|frame| frame.tick).collect::<Vec<_>>(), 50.0);

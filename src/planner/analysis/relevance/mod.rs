@@ -38,8 +38,8 @@ const MOST_VISITS: usize = 100_000;
 /// A plan that depends on more patterns than this watches their whole predicates.
 const MOST_WATCHED: usize = 32;
 /// The work of looking at one instance of an action, and of making or noting one pattern.
-const WORK_FOR_AN_INSTANCE: u64 = 24;
-const WORK_FOR_A_PATTERN: u64 = 8;
+const WORK_FOR_AN_INSTANCE: u64 = 48;
+const WORK_FOR_A_PATTERN: u64 = 16;
 
 /// Code, and the values that it starts with.
 pub(in crate::planner) type Entry = (Arc<Code>, Bindings);
@@ -100,7 +100,7 @@ impl Relevance {
         self.watched_whole.iter().for_each(|predicate| prover.machine.note_predicate(*predicate));
         if is_exact || self.watched.len() <= MOST_WATCHED {
             return self.watched.iter().try_for_each(|(_, own)| {
-                prover.charge(WORK_FOR_A_PATTERN / 2)?;
+                prover.charge(WORK_FOR_A_PATTERN / 4)?;
                 prover.machine.note_pattern(&cast.reveal(own))
             });
         }
