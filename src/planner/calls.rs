@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::bindings::Values;
 use super::marks::{self, Cast};
 use super::prover::{Prover, surprise};
+use super::scrap::Scrap;
 use super::table::Table;
 use crate::diagnostic::Span;
 use crate::solver::{Fault, PredId};
@@ -164,6 +165,11 @@ impl Calls {
 
     pub fn values(&self, answers: AnswersId) -> Arc<[Values]> {
         self.answers[answers].values.clone()
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.calls.scrap(scrap);
+        self.answers.scrap(scrap);
     }
 
     pub fn shed(&mut self, count: usize) -> bool {

@@ -11,6 +11,7 @@ use super::marks::Cast;
 use super::prover::{Prover, is_surprise};
 use super::question::{self, Lookup, Question, Questions};
 use super::request::{NoPlan, Plan, Request};
+use super::scrap::Scrap;
 use super::search::Course;
 use crate::solver::{Fault, Machine};
 use crate::term::Term;
@@ -27,6 +28,7 @@ pub(super) struct Kept {
     /// One for each degree of [`Trust`].
     shelves: [Shelf; 3],
     discarded: Vec<Arc<Mutex<Grounding>>>,
+    pub scrap: Scrap,
     pub failures: Failures,
 
     /// The trust with which a search starts.
@@ -245,18 +247,23 @@ impl Kept {
     /// Frees a little of what was discarded, as dropping it all at once could make a tick late. The
     /// old cache shrinks faster than the new one grows.
     fn shed(&mut self, count: usize) {
-        self.discarded.pop_if(|own| {
+        let emptied = self.discarded.pop_if(|own| {
             Arc::strong_count(own) > 1 || {
                 let Grounding { task, questions } = &mut *lock(own);
                 !(questions.shed(count) || task.shed(count))
             }
         });
+        if let Some(Ok(own)) = emptied.and_then(Arc::into_inner).map(Mutex::into_inner) {
+            own.task.scrap(&mut self.scrap);
+        }
     }
 
     pub fn recycle(&mut self, mut course: Box<Course>) {
-        course.end();
-        if course.bytes() <= LARGEST_SPARE {
-            self.spare = Some(course);
+        course.end(&mut self.scrap);
+        let unwanted =
+            if course.bytes() <= LARGEST_SPARE { self.spare.replace(course) } else { Some(course) };
+        if let Some(course) = unwanted {
+            course.scrap(&mut self.scrap);
         }
     }
 }

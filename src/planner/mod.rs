@@ -18,6 +18,7 @@ mod question;
 mod recipes;
 mod rehearsal;
 mod request;
+mod scrap;
 mod search;
 mod table;
 mod vetoes;
@@ -38,6 +39,8 @@ pub(crate) use search::most_work;
 
 /// The work of setting a search up, or of taking it up again.
 const WORK_TO_BEGIN: u64 = 40;
+/// What is freed for each inference of a budget. A search takes memory more slowly than this.
+const BYTES_FREED_FOR_WORK: u64 = 48;
 
 /// Makes plans for the NPCs of one program.
 pub(crate) struct Planner {
@@ -102,6 +105,7 @@ impl Planner {
     ) -> Result<Progress, Fault> {
         let (kept, deadline) = (self.kept.get_or_insert_default(), deadline(machine, budget));
         kept.review(machine, self.optimise);
+        let first_work = machine.work();
         let mut course = kept.spare.take().unwrap_or_default();
         course.is_quick = self.is_quick || program.plans_quickly;
         machine.count_work(WORK_TO_BEGIN);
@@ -114,6 +118,7 @@ impl Planner {
         match outcome.map_err(|fault| blame(fault, request.span))? {
             (_, Some(answer)) => {
                 kept.recycle(course);
+                self.tidy(Some(machine.work().saturating_sub(first_work)));
                 Ok(answer.map_or_else(Progress::Failed, Progress::Found))
             }
             (stage, None) => {
@@ -227,6 +232,14 @@ impl Planner {
             self.remember(machine, &request, *cause, watch);
         }
         Ok(answer.map_or_else(Progress::Failed, Progress::Found))
+    }
+
+    /// Frees what earlier searches left behind, in proportion to some work, or with `None` all of it.
+    pub fn tidy(&mut self, work: Option<u64>) {
+        if let Some(kept) = &mut self.kept {
+            let bytes = work.unwrap_or(u64::MAX).saturating_mul(BYTES_FREED_FOR_WORK);
+            kept.scrap.free(usize::try_from(bytes).unwrap_or(usize::MAX));
+        }
     }
 
     /// Gives up a paused search.

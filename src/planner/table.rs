@@ -3,6 +3,8 @@
 //! A table that doubles rehashes everything at once, which would make one tick late. This one
 //! splits a bucket or two with each insertion, and it is emptied in constant time.
 
+use super::scrap::Scrap;
+
 const NONE: u32 = u32::MAX;
 const FIRST_BUCKETS: usize = 32;
 
@@ -30,6 +32,14 @@ impl<T> Default for Table<T> {
 impl<T> Table<T> {
     pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap)
+    where
+        T: Send + 'static,
+    {
+        scrap.add(self.entries);
+        scrap.add(self.buckets);
     }
 
     pub fn bytes(&self) -> usize {

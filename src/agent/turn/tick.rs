@@ -63,6 +63,7 @@ impl Session<'_> {
         self.s.roster.close_gaps(m);
         self.s.generation = m.generation();
         m.tidy();
+        self.s.planner.iter_mut().for_each(|planner| planner.tidy(budget));
     }
 }
 

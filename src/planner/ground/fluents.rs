@@ -12,6 +12,7 @@ use crate::planner::bindings;
 use crate::planner::marks::{Cast, any_value};
 use crate::planner::prover::{Prover, surprise};
 use crate::planner::question::Question;
+use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::planner::vetoes::may_forbid_change;
 use crate::solver::{Fault, Number, PredId, with_value, without_value};
@@ -378,6 +379,14 @@ impl Fluents {
         for probe in group.known_probes.drain(..) {
             self.probes[probe].is_known = false;
         }
+    }
+
+    pub(super) fn scrap(self, scrap: &mut Scrap) {
+        self.facts.scrap(scrap);
+        self.probes.scrap(scrap);
+        scrap.add(self.sketches);
+        scrap.add(self.notes);
+        scrap.add(self.amounts);
     }
 
     pub(super) fn shed(&mut self, count: usize) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fluents::FactId;
+use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::solver::Number;
 use crate::term::mix;
@@ -30,6 +31,12 @@ impl Levels {
 
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.levels.scrap(scrap);
+        self.sets.scrap(scrap);
+        scrap.add(self.members);
     }
 
     pub fn bytes(&self) -> usize {

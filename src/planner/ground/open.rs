@@ -9,6 +9,7 @@ use crate::planner::analysis::{Instruction, Stretch, conjuncts};
 use crate::planner::bindings::{self, Bindings, Values};
 use crate::planner::calls;
 use crate::planner::prover::{Prover, is_scripts, surprise};
+use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::solver::{Fault, with_value, without_value};
 use crate::term::{Node, Term, mix};
@@ -39,6 +40,11 @@ impl Memory {
             self.answers.clear(1);
             self.words.clear();
         }
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.answers.scrap(scrap);
+        scrap.add(self.words);
     }
 
     pub fn bytes(&self) -> usize {

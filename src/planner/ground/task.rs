@@ -14,6 +14,7 @@ use crate::planner::bindings::{self, Bindings};
 use crate::planner::calls::{CallId, Calls, Query};
 use crate::planner::kept::Setting;
 use crate::planner::prover::Prover;
+use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::solver::Machine;
 use crate::term::{Term, mix};
@@ -253,6 +254,20 @@ impl Task {
             + (self.kinds.len() * size_of::<Kind>() + words * size_of::<u32>())
             + self.operators.len() * size_of::<Operator>()
             + (self.fluents.len() + self.fluents.probe_count()) * BYTES_FOR_A_FACT
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.fluents.scrap(scrap);
+        self.calls.scrap(scrap);
+        self.origins.scrap(scrap);
+        self.edges.scrap(scrap);
+        self.comparisons.scrap(scrap);
+        scrap.add(self.kinds);
+        scrap.add(self.children);
+        scrap.add(self.shortcuts);
+        scrap.add(self.operators);
+        scrap.add(self.effects);
+        scrap.add(self.updates);
     }
 
     /// Frees a little of a task that is no longer used, and says whether any is left.

@@ -12,6 +12,7 @@ use crate::planner::kept::Setting;
 use crate::planner::marks::Cast;
 use crate::planner::prover::Prover;
 use crate::planner::request::Request;
+use crate::planner::scrap::Scrap;
 use crate::planner::vetoes::Subject;
 use crate::solver::{Fault, Number};
 
@@ -91,6 +92,11 @@ impl Scratch {
     /// Whether the search has changed an amount.
     pub fn has_amounts(&self) -> bool {
         !self.levels.is_empty()
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.levels.scrap(scrap);
+        self.memory.scrap(scrap);
     }
 
     pub fn bytes(&self) -> usize {

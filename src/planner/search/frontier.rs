@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use crate::planner::scrap::Scrap;
+
 /// A bound on the cost of a plan, a tie-breaker and a state, packed to compare as one number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Waiting(u128);
@@ -56,6 +58,12 @@ impl Frontier {
         self.others.clear();
     }
 
+    pub fn scrap(mut self, scrap: &mut Scrap) {
+        self.in_order.clear();
+        scrap.add(Vec::from(self.in_order));
+        scrap.add(self.others.into_vec());
+    }
+
     pub fn bytes(&self) -> usize {
         (self.in_order.len() + self.others.len()) * size_of::<Waiting>()
     }
@@ -106,6 +114,10 @@ impl Hunches {
             self.queues.iter_mut().for_each(Frontier::clear);
             (self.turns, self.lowest) = ([0; 4], None);
         }
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.queues.into_iter().for_each(|queue| queue.scrap(scrap));
     }
 
     pub fn bytes(&self) -> usize {

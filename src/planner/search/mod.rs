@@ -24,6 +24,7 @@ use super::kept::Setting;
 use super::prover::Prover;
 use super::question::Question;
 use super::request::{NoPlan, Plan, Request};
+use super::scrap::Scrap;
 use crate::limits::{Limit, Limits};
 use crate::solver::Fault;
 use guide::{Draft, Drafted, Guide};
@@ -112,11 +113,23 @@ impl Course {
         };
     }
 
-    /// Frees what the next search cannot use.
-    pub fn end(&mut self) {
-        if !matches!(self.guidance, Guidance::NotYet) {
-            (self.quick, self.guidance, self.informed) = (None, Guidance::NotYet, Space::default());
+    /// Gives up what the next search cannot use.
+    pub fn end(&mut self, scrap: &mut Scrap) {
+        match std::mem::take(&mut self.guidance) {
+            Guidance::NotYet => return,
+            Guidance::Ready(guide) => guide.scrap(scrap),
+            Guidance::Exploring(_) | Guidance::Drafting(_) | Guidance::Gone => {}
         }
+        std::mem::take(&mut self.informed).scrap(scrap);
+        if let Some(quick) = self.quick.take() {
+            quick.space.scrap(scrap);
+        }
+    }
+
+    /// Gives up the buffers that [`Course::end`] keeps.
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.blind.scrap(scrap);
+        self.scratch.scrap(scrap);
     }
 
     fn spaces(&self) -> impl Iterator<Item = (Lane, &Space)> {

@@ -4,6 +4,7 @@ use super::frontier::{Frontier, Hunches, Waiting};
 use super::guide::Guide;
 use crate::planner::ground::{FactId, Kind, LevelsId, NodeId, OperatorId, Reached, Walker};
 use crate::planner::question::Question;
+use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::solver::Fault;
 
@@ -119,6 +120,13 @@ impl Space {
 
     pub fn len(&self) -> usize {
         self.states.len()
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.states.scrap(scrap);
+        scrap.add(self.facts);
+        self.frontier.scrap(scrap);
+        self.hunches.scrap(scrap);
     }
 
     pub fn bytes(&self) -> usize {

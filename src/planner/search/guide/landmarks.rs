@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 
 use super::graph::Graph;
 use crate::planner::ground::{OperatorId, Walker};
+use crate::planner::scrap::Scrap;
 use crate::planner::search::relax::{GOAL, Item};
 
 /// Costs are scaled to whole numbers no higher than this, rounding down.
@@ -121,6 +122,11 @@ impl Landmarks {
             cutting: None,
             steps: 0,
         }
+    }
+
+    pub fn scrap(self, scrap: &mut Scrap) {
+        scrap.add(self.words);
+        scrap.add(self.by_state);
     }
 
     pub fn bytes(&self) -> usize {

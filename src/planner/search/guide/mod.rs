@@ -12,6 +12,7 @@ mod simplex;
 mod sketch;
 
 use crate::planner::ground::{OperatorId, Walker};
+use crate::planner::scrap::Scrap;
 use crate::solver::Fault;
 use counting::Counting;
 pub(super) use draft::{Draft, Drafted};
@@ -32,6 +33,10 @@ pub(super) struct Guide {
 }
 
 impl Guide {
+    pub fn scrap(self, scrap: &mut Scrap) {
+        self.landmarks.scrap(scrap);
+    }
+
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
             + self.landmarks.bytes()
