@@ -180,7 +180,7 @@ impl<'a> Command<'a> {
             }
             "undo" => match self.play.past.pop() {
                 Some(snapshot) => {
-                    let losses = self.world.rewind(&snapshot)?;
+                    let losses = self.world.restore_snapshot(&snapshot)?;
                     self.screen.host.diagnostics(&losses);
                     self.reply(&format!("Undone: it is tick {} again.", snapshot.now()));
                 }

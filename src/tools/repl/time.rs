@@ -122,7 +122,7 @@ impl Session<'_> {
         else {
             return Ok(());
         };
-        let losses = self.world.rewind(&snapshot);
+        let losses = self.world.restore_snapshot(&snapshot);
         self.repl.past.push(snapshot);
         self.screen.host.diagnostics(&losses?);
         for _ in self.world.now()..target {

@@ -68,6 +68,16 @@ impl World {
         self.go_back_to(state).inspect(|_| self.scheduler.reuse_tickets_after(last_ticket))
     }
 
+    /// A rewind that treats tickets as a restore does, for the tools: a game cannot tell that they
+    /// have gone back.
+    #[cfg(feature = "tools")]
+    pub(crate) fn restore_snapshot(
+        &mut self,
+        snapshot: &Snapshot,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.go_back_to(snapshot.clone().into_state())
+    }
+
     fn go_back_to(&mut self, state: state::State) -> Result<Vec<Diagnostic>, Diagnostic> {
         let earlier = self.take_events();
         let notes = self.adopt(state).inspect_err(|_| self.held_events = earlier)?;
