@@ -218,7 +218,7 @@ fn a_budget_that_keeps_everyone_from_moving_gets_one_note() {
     let run = run.ends(0, &["at tick 30", "the search of ann", "--budget"]);
     assert_eq!(run.err.matches("note:").count(), 1);
     let busy =
-        Desk::with(&format!("{script} action hum(_). npc bob steps while(true, do(hum(bob)))."));
+        Desk::with(format!("{script} action hum(_). npc bob steps while(true, do(hum(bob)))."));
     assert_eq!(busy.npc("run a.npc --budget 100 --ticks 90").err, "");
 }
 
