@@ -100,6 +100,11 @@ impl Row {
         }
     }
 
+    /// The generation in which it was added, which no other row shares.
+    pub fn born(&self) -> u64 {
+        self.born
+    }
+
     pub fn is_live(&self) -> bool {
         self.born != NEVER && self.died == NEVER
     }

@@ -63,6 +63,12 @@ impl Watch {
         size_of_val(&*self.topics)
     }
 
+    /// Adds what a later recording read.
+    pub fn include(&mut self, later: Watch) {
+        self.topics.extend(later.topics);
+        self.expiry = self.expiry.min(later.expiry);
+    }
+
     /// Makes it count the changes since `earlier` began too.
     pub fn backdate(&mut self, earlier: &Watch) {
         self.since = self.since.min(earlier.since);

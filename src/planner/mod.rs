@@ -23,8 +23,8 @@ mod search;
 mod table;
 mod vetoes;
 
+pub(crate) use explain::{beliefs_behind, why_false, why_mistaken, why_not_possible, why_vetoed};
 use explain::{explain, headline};
-pub(crate) use explain::{why_false, why_not_possible, why_vetoed};
 pub use explanation::Explanation;
 pub(crate) use recipes::goalseek;
 pub(crate) use rehearsal::still_works;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::narration::Narration;
-use super::{Declared, effect};
+use super::{COOLDOWN, Declared, cooldown, effect};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::solver::{
     Access, Bindings, Condition, Context, Deed, Effect, Expression, FITS, Fault, Machine, Number,
@@ -21,7 +21,7 @@ pub(crate) struct Action {
     pub variables: Vec<Variable>,
     /// What must hold for it to be possible: `tests`, and then that no bound forbids its changes.
     pub needs: Condition,
-    /// The goal that its `needs` section stands for.
+    /// The goal that its `needs` and its `cooldown` stand for.
     pub tests: Node,
     pub effects: Arc<[Effect]>,
     /// Its conditions and effects, compiled.
@@ -42,22 +42,42 @@ impl Action {
     /// Leaves `is_host` false. `find_free` is given the head and the `needs`.
     pub(super) fn compile(
         machine: &mut Machine,
-        declared: &Declared,
+        (declared, among_named): (&Declared, usize),
         sources: &Sources,
         find_free: impl FnOnce(&Term, &Term) -> Vec<u32>,
     ) -> Result<Action, Diagnostic> {
         let head = declared.head.clone();
         let section = |section| declared.section(section);
         let always = Node::at(Term::atom("true"), head.span());
+        let mut variables = declared.variables.clone();
         let effects = section(Section::Causes).map(|causes| effect::compile(machine, causes, 0));
-        let effects: Arc<[Effect]> = effects.transpose()?.unwrap_or_default().into();
+        let effects = effects.transpose()?.unwrap_or_default();
+        let mut effects = effect::with_imagined_news(machine, effects, &mut variables)?;
         let written = section(Section::Needs).unwrap_or(&always);
+        let mut tests = meaning(written);
+        let free = find_free(&head.term, &tests.term);
+        let mut unwritten = Vec::new();
+        if let Some(length) = section(Section::Cooldown) {
+            let id = machine.predicate(&COOLDOWN.into(), 3);
+            machine
+                .declare(id, false)
+                .map_err(|fault| machine.explain(&fault.at(length.span())))?;
+            let [need, effect] = cooldown::expand((declared, among_named), length, &mut variables);
+            effects.extend(effect::compile(machine, &effect, 0)?);
+            tests = Node::compound(",", written.span(), &[tests, need.clone()]);
+            unwritten.push(need);
+        }
+        let effects: Arc<[Effect]> = effects.into();
         let fits = effect::bounded(machine, &effects).zip(section(Section::Causes));
-        let fits = fits.map(|(changes, at)| Node::at(Term::compound(FITS, [changes]), at.span()));
+        unwritten
+            .extend(fits.map(|(changes, at)| Node::at(Term::compound(FITS, [changes]), at.span())));
+        let unwritten = unwritten
+            .into_iter()
+            .reduce(|first, next| Node::compound(",", first.span(), &[first, next]));
         let compile = || {
             Ok::<_, Fault>((
-                match fits {
-                    Some(fits) => Condition::compile_with(machine, written, fits)?,
+                match unwritten {
+                    Some(more) => Condition::compile_with(machine, written, more)?,
                     None => Condition::compile(machine, written)?,
                 },
                 section(Section::Keeps)
@@ -67,15 +87,18 @@ impl Action {
         };
         let (needs, keeps) = compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
         let says = section(Section::Says).map(|says| Narration::compile(says, declared, sources));
-        let tests = meaning(written);
-        let (variables, free) =
-            (declared.variables.len() as u32, find_free(&head.term, &tests.term));
+
         let conditions = [&needs, keeps.as_ref().unwrap_or(&needs)];
         Ok(Action {
-            deed: Deed::new(machine, (&head.term, variables, &free), conditions, &effects),
+            deed: Deed::new(
+                machine,
+                (&head.term, variables.len() as u32, &free),
+                conditions,
+                &effects,
+            ),
             head,
 
-            variables: declared.variables.clone(),
+            variables,
             needs,
             tests,
             effects,

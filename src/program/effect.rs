@@ -1,10 +1,14 @@
 //! Reading the `causes` of an action.
 
+use super::cooldown::fresh;
+use super::load::is_inform;
 use super::{key, shown};
 use crate::diagnostic::Diagnostic;
 use crate::solver::{
-    Condition, Effect, FactPattern, How, Kind, Machine, change_term, without_value,
+    Condition, DISPLACES, Effect, FactPattern, How, IMAGINING, Kind, Machine, TAKES, change_term,
+    without_value,
 };
+use crate::syntax::Variable;
 use crate::term::{Node, Term};
 
 /// How deep `if` and `each` may nest, so that effects can be walked by recursion.
@@ -37,6 +41,12 @@ pub(super) fn compile(
                 effects.push(update(machine, how, &node)?)
             }
             Some(("notify", [_, _])) => effects.push(Effect::Notify(node.arg(0), node.arg(1))),
+            _ if machine.has_beliefs()
+                && key(&node).is_some_and(|name| is_inform(&name))
+                && !machine.is_defined(&node.term) =>
+            {
+                effects.push(Effect::Inform(node))
+            }
             Some(("each", [_, _])) => {
                 let (test, inner) = branch(machine, &node.arg(0), 1)?;
                 effects.push(Effect::Each(test, inner));
@@ -58,6 +68,48 @@ pub(super) fn compile(
         }
     }
     Ok(effects)
+}
+
+/// `effects`, with what a search imagines of each `tell` and `forget`: changes to `believes/2`, under a
+/// condition that never holds when the action is really done.
+pub(super) fn with_imagined_news(
+    machine: &mut Machine,
+    effects: Vec<Effect>,
+    variables: &mut Vec<Variable>,
+) -> Result<Vec<Effect>, Diagnostic> {
+    let mut all = Vec::new();
+    for effect in effects {
+        match effect {
+            Effect::If(test, inner) => {
+                all.push(Effect::If(test, with_imagined_news(machine, inner, variables)?))
+            }
+            Effect::Each(test, inner) => {
+                all.push(Effect::Each(test, with_imagined_news(machine, inner, variables)?))
+            }
+            Effect::Inform(goal) if machine.believes().is_some() => {
+                all.extend(compile(machine, &imagined_news(&goal, variables), 0)?);
+                all.push(Effect::Inform(goal));
+            }
+            other => all.push(other),
+        }
+    }
+    Ok(all)
+}
+
+fn imagined_news(goal: &Node, variables: &mut Vec<Variable>) -> Node {
+    let (span, args) = (goal.span(), goal.args().collect::<Vec<Node>>());
+    let node = |name: &str, args: &[Node]| Node::compound(name, span, args);
+    let ended =
+        |who: &Node, fact: &Node| node("not", &[node("believes", &[who.clone(), fact.clone()])]);
+    let [_, hearer, fact] = &args[..] else {
+        return node("if", &[Node::at(Term::atom(IMAGINING), span), ended(&args[0], &args[1])]);
+    };
+    let old = fresh(variables, span);
+    let displaced = node(
+        "each",
+        &[node(DISPLACES, &[hearer.clone(), fact.clone(), old.clone()]), ended(hearer, &old)],
+    );
+    node("if", &[node(TAKES, &args), node(",", &[node("believes", &args[1..]), displaced])])
 }
 
 /// How `node` changes a quantity, unless it is a fact of the author's own `:=` or the like.

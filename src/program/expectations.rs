@@ -60,12 +60,22 @@ impl Program {
             }
         }
         supplied.extend(stored.into_iter().chain(text.stated.iter().cloned()));
-        for action in &self.actions {
-            Effect::each_pattern(&action.effects, &mut |fact, adds| {
+        for effects in
+            self.actions.iter().map(|action| &action.effects).chain(self.reaction_effects.values())
+        {
+            Effect::each_pattern(effects, &mut |fact, adds| {
                 supplied.extend(adds.then(|| machine.indicator(fact.predicate)));
             });
         }
         read.into_iter().filter(|key| authors.contains(key) && !supplied.contains(key)).collect()
+    }
+
+    /// Patterns for the events that looking and telling send.
+    pub(super) fn events_of_beliefs(&self) -> Vec<Term> {
+        let events = [("noticed", 1), ("missed", 2), ("heard", 2)]
+            .into_iter()
+            .filter(|_| self.text.has_beliefs);
+        events.map(|(name, arity)| Term::compound(name, (0..arity).map(Term::Var))).collect()
     }
 
     /// The events that reactions wait for, and that no `notify` outside a test sends.
@@ -82,6 +92,7 @@ impl Program {
             .collect();
         (self.awaited_events().map(|on| &on.term))
             .filter(|on| !matches!(on, Term::Var(_)))
+            .filter(|on| !self.events_of_beliefs().iter().any(|event| may_match(on, event)))
             .filter(move |on| !sent.iter().any(|event| may_match(on, event)))
     }
 }

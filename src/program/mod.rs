@@ -4,6 +4,7 @@ mod action;
 mod binding;
 mod check;
 
+mod cooldown;
 mod effect;
 mod expectations;
 mod interface;
@@ -24,6 +25,7 @@ pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
 pub(crate) use check::may_match;
 
+pub(crate) use cooldown::{COOLDOWN, FOR_EVER, cooldown_fact};
 pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{
@@ -59,6 +61,10 @@ pub(crate) struct Program {
     pub digests: Digests,
     /// Whether a search may give a good plan without proving it the cheapest.
     pub plans_quickly: bool,
+    /// Whether some action has a `cooldown`.
+    pub has_cooldowns: bool,
+    /// The `causes` of each reaction that has them, by its index among the declarations.
+    reaction_effects: FxHashMap<usize, Arc<[Effect]>>,
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
     by_effect: FxHashMap<PredId, Vec<u32>>,
     text: load::Text,

@@ -2,7 +2,7 @@
 //! The checks, the outline and the renaming inside the standard library all work from this.
 
 use super::binding::compares_numbers;
-use super::load::{Clause, Text, is_change};
+use super::load::{Clause, Text, is_change, is_inform};
 use super::vocabulary::{self, Argument};
 use super::{Declared, Key, key};
 use crate::syntax::{Keyword, Section};
@@ -34,7 +34,7 @@ pub(super) enum Role {
     Asserted,
     /// A fact in `retract` or `clause`.
     Inspected,
-    /// The fact of a `hide`, or of a `veto`.
+    /// The fact of a `hide`, a `remember` or a `veto`.
     Pattern,
 }
 
@@ -110,15 +110,17 @@ impl<'a> Uses<'a> {
             (Veto, _) if key(head).is_some_and(|key| text.action_keys.contains(&key)) => {
                 vec![(head.clone(), Shape::Mention(Role::Action))]
             }
-            (Veto | Hide, _) => vec![(head.clone(), Shape::Mention(Role::Pattern))],
+            (Veto | Hide | Remember, _) => vec![(head.clone(), Shape::Mention(Role::Pattern))],
             _ => Vec::new(),
         };
         roots.extend(declared.sections.iter().filter_map(|(section, _, node)| {
             let shape = match section {
                 Section::When if matches!(declared.kind, Npc | Script | Reaction) => Argument::Test,
-                Section::When | Section::Needs | Section::Keeps | Section::Protects => {
-                    Argument::Condition
-                }
+                Section::When
+                | Section::Needs
+                | Section::Keeps
+                | Section::Protects
+                | Section::Only => Argument::Condition,
                 Section::Wants => Argument::Wanted,
                 Section::Steps => Argument::Plan,
                 Section::Causes => return Some((node.clone(), Shape::Effects)),
@@ -126,6 +128,8 @@ impl<'a> Uses<'a> {
                 | Section::Takes
                 | Section::Priority
                 | Section::Retry
+                | Section::Score
+                | Section::Cooldown
                 | Section::Min
                 | Section::Max
                 | Section::Floor
@@ -287,6 +291,11 @@ impl<'a> Uses<'a> {
             Some(("if", [_, _] | [_, _, _]) | ("each", [_, _])) => {
                 self.push(at, at.node.arg(0), Shape::Argument(Argument::Condition));
                 at.node.args().skip(1).for_each(|inner| self.push(at, inner, Shape::Effects));
+            }
+            _ if self.text.has_beliefs
+                && key(&at.node).is_some_and(|own| is_inform(&own) && !self.is_replaced(&own)) =>
+            {
+                self.note(at, 0, Role::Goal)
             }
             _ if self.note_change(at, Role::Effect) => {}
             _ => self.push(at, at.node.clone(), Shape::Mention(Role::Effect)),

@@ -3,6 +3,7 @@
 //! All that can go wrong does so while [`Changes`] are gathered, which alters nothing. They are then
 //! made in the real world, or in an imagined one.
 
+use super::beliefs::Doubt;
 use super::bindings::SUBTERM_BYTES;
 use super::quantities::Shift;
 use super::rows::Source;
@@ -24,6 +25,8 @@ pub(crate) struct Changes {
     pub(super) keys: Vec<Cell>,
     /// Changes to quantities, which [`Machine::settle_shifts`] turns into the others.
     pub(super) shifts: Vec<Shift>,
+    /// The beliefs that match the removals. Committing leaves them for the actor's next look.
+    pub(super) doubts: Vec<Doubt>,
 }
 
 impl Machine {
@@ -43,6 +46,10 @@ impl Machine {
         let is_fact = |row: &Row| row.is_seen(sight) && !row.is_rule();
         let id = self.find_matches(pattern, true, is_fact, &mut changes.removals)?;
         self.check_changeable(id)?;
+        if self.is_remembered(id) || Some(id) == self.believes() {
+            let pattern = self.get_fresh(pattern)?;
+            self.gather_doubts(id, &pattern, changes)?;
+        }
         self.afford(changes)
     }
 
@@ -139,15 +146,18 @@ impl Machine {
     }
 
     /// Appends the ground facts that match the pattern and that the viewer has, imagined ones aside.
-    /// Only what a `hide` looks at is recorded as read.
+    /// Only beliefs, and what a `hide` looks at, are recorded as read.
     pub fn stored(
         &mut self,
         cx: &mut dyn Context,
         pattern: &Term,
         out: &mut Vec<Term>,
     ) -> Result<(), Fault> {
-        let (mark, mut rows) = (self.mark(), Vec::new());
         let sight = Sight { generation: self.generation_read(), imagining: false };
+        if self.has_beliefs() && self.stored_beliefs(cx, pattern, sight, out)? {
+            return Ok(());
+        }
+        let (mark, mut rows) = (self.mark(), Vec::new());
         let is_ground = |row: &Row| row.is_seen(sight) && row.clause.is_none();
         let id = self
             .put_fresh(pattern)
@@ -334,5 +344,6 @@ impl Changes {
         self.additions.clear();
         self.keys.clear();
         self.shifts.clear();
+        self.doubts.clear();
     }
 }

@@ -116,11 +116,13 @@ really(Goal) :- '$stop_hiding'(Lens), '$holds'(Goal), '$set_lens'(Lens).
 % An NPC sees what it imagines itself bringing about.
 '$visible'(Goal) :- '$unfiltered'(Goal), \+ '$hidden'(Goal).
 
+'$remembered'(Goal) :- '$recall'(Goal, IsBeliever), ( IsBeliever == true -> true ; '$visible'(Goal) ).
+
 '$hidden'(Fact) :- \+ '$imagined'(Fact), '$really_hidden'(Fact).
 
 '$really_hidden'(Fact) :- '$judge_hiding'(Who), '$hide'(Fact, Who), '$withheld'.
 
-clause(Head, Body) :- '$clause'(Head, Body), \+ ( Body == true, '$hidden'(Head) ).
+clause(Head, Body) :- '$clause'(Head, Body), \+ ( Body == true, ( '$covered'(Head) ; '$hidden'(Head) ) ).
 
 retract(Clause) :-
     (   nonvar(Clause), Clause = (Head :- Body)

@@ -22,6 +22,15 @@ impl Machine {
         Ok(())
     }
 
+    /// Takes back a [`Machine::declare`], if the predicate has had no clause.
+    pub fn undeclare(&mut self, id: PredId) {
+        if self.stamp(id) == 0 && !self.predicates[id].dynamic {
+            self.predicates[id].defined = false;
+            self.predicates.rules_generation += 1;
+            self.predicates.unlink(id);
+        }
+    }
+
     pub(super) fn check_replaceable(&self, id: PredId) -> Result<(), Fault> {
         if self.predicates[id].arity > super::code::MOST_ARGUMENTS {
             return Err(Fault::representation_error("max_procedure_arity"));

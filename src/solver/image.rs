@@ -72,7 +72,7 @@ impl Machine {
         Image { name, arity, count, arguments, others }
     }
 
-    fn term_of(&self, key: Cell) -> Term {
+    pub(super) fn term_of(&self, key: Cell) -> Term {
         match (key.tag(), self.facts.values.term(key)) {
             (Tag::Int, _) => Term::Int(key.int()),
             (Tag::Atom, _) => Term::Atom(self.text(key.name()).clone()),
@@ -92,10 +92,10 @@ impl Machine {
         settable.map(|(name, value)| (name.to_owned(), value.to_string()))
     }
 
-    /// A hash of the clock, the generator and every clause that can change. It does not depend on
+    /// A hash of the clock, the generator, every belief and every clause that can change. It does not depend on
     /// how atoms or predicates are numbered, and only the tables that have changed are read again.
     pub fn checksum(&mut self) -> u64 {
-        let mut sum = 0u64;
+        let mut sum = self.beliefs_checksum();
         for id in self.predicates.ids() {
             if self.table(id).live > 0 && self.is_changeable(id) {
                 sum = sum.wrapping_add(self.table_checksum(id));

@@ -1,5 +1,6 @@
 //! An imagined world: the real one, with a few rows flagged as gone or as there.
 
+use super::beliefs::Doubt;
 use super::{Cell, Changes, Context, Fault, Machine, PredId};
 use crate::facts::{Row, Sight, first_columns};
 use crate::term::Term;
@@ -9,6 +10,8 @@ use crate::term::Term;
 pub(super) struct Imagination {
     /// The rows that it has, or lacks, whatever the real world says.
     flagged: Vec<(PredId, u32)>,
+    /// The beliefs that it lacks.
+    doubted: Vec<Doubt>,
     /// The rows that were made for it. One stays while a choice point may reach it, so that a
     /// search can imagine another world between two solutions and then come back.
     ghosts: Vec<(PredId, u32)>,
@@ -28,11 +31,15 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn is_imagining(&self) -> bool {
-        !self.imagination.flagged.is_empty()
+        !(self.imagination.flagged.is_empty() & self.imagination.doubted.is_empty())
     }
 
     /// Makes the changes in the imagined world, and empties `changes`.
     pub fn imagine_further(&mut self, changes: &mut Changes) {
+        for doubt in &changes.doubts {
+            self.facts.table_mut(doubt.table).row_mut(doubt.row).imagined = Some(false);
+        }
+        self.imagination.doubted.extend(&changes.doubts);
         for (id, row) in &changes.removals {
             self.flag(*id, *row, false);
         }
@@ -84,15 +91,36 @@ impl Machine {
             let (id, start) = changes.additions[index];
             let fact = &mut changes.keys[start as usize..][..self.predicates[id].arity];
             self.note_fact(id, fact);
-            if let Some(row) = self.find_fact(id, fact, |row| row.is_seen(sight))
-                && self.has_row(cx, id, row)?
-            {
+            let is_had = match self.find_fact(id, fact, |row| row.is_seen(sight)) {
+                Some(row) => self.has_row(cx, id, row)?,
+                None => false,
+            };
+            if is_had || self.is_believed(cx, id, fact, &mut changes.doubts)? {
                 self.facts.values.release(fact);
                 fact.fill(Cell::NIL);
                 changes.additions.remove(index);
             }
         }
         Ok(())
+    }
+
+    /// Whether the viewer believes a fact that is to be added. If so, it is no longer among `doubts`.
+    fn is_believed(
+        &mut self,
+        cx: &mut dyn Context,
+        id: PredId,
+        fact: &[Cell],
+        doubts: &mut Vec<Doubt>,
+    ) -> Result<bool, Fault> {
+        if !self.is_remembered(id) {
+            return Ok(false);
+        }
+        let (pattern, mut found) = (self.fact_of(id, fact)?, Vec::new());
+        self.recall(cx, (id, &pattern), self.sight(), &mut found)?;
+        doubts.retain(|own| {
+            own.predicate != id || self.facts.table(own.table).cells(own.row) != fact
+        });
+        Ok(!found.is_empty())
     }
 
     /// Records a read of one ground fact.
@@ -108,7 +136,9 @@ impl Machine {
     /// The facts that `changes` would remove, which must be ground, and those that it would add.
     pub fn changed_facts(&mut self, changes: &Changes) -> Result<[Vec<Term>; 2], Fault> {
         let removed = changes.removals.iter().map(|(id, row)| self.row_fact(*id, *row));
-        let removed = removed.collect::<Result<_, _>>()?;
+        let mut removed: Vec<Term> = removed.collect::<Result<_, _>>()?;
+        let own = changes.doubts.iter().filter(|doubt| self.is_remembered(doubt.predicate));
+        removed.extend(own.map(|doubt| self.fact_in(doubt.predicate, doubt.table, doubt.row)));
         let added = changes.additions.iter().map(|&(id, start)| {
             self.fact_of(id, &changes.keys[start as usize..][..self.predicates[id].arity])
         });
@@ -125,6 +155,9 @@ impl Machine {
     pub fn forget_imagined(&mut self) {
         while let Some((id, row)) = self.imagination.flagged.pop() {
             self.facts.table_mut(self.predicates[id].table).row_mut(row).imagined = None;
+        }
+        while let Some(doubt) = self.imagination.doubted.pop() {
+            self.facts.table_mut(doubt.table).row_mut(doubt.row).imagined = None;
         }
         let mut ghosts = std::mem::take(&mut self.imagination.ghosts);
         ghosts.retain(|(id, row)| {

@@ -50,13 +50,16 @@ impl Machine {
             Definition::Hides(clauses) => self.link_clauses(id, &clauses, Scope::Script)?,
             Definition::Script => match (self.predicates.meaning(id), self.predicates[id].host) {
                 _ if self.is_quantity(id) => self.code.emit(Instruction::Hook(id, FIRST_HOOK)),
+                _ if Some(id) == self.believes() => {
+                    self.code.emit(Instruction::Hook(id, super::beliefs::HOOK))
+                }
                 (_, Some(hook)) => self.code.emit(Instruction::Hook(id, hook)),
                 (Some(own), _) if own == id => self.link_rows(id)?,
                 (Some(library), _) => self.link(library)?,
                 (None, _) => return self.unknown(id),
             },
         };
-        if self.predicates[id].hidden && !self.is_quantity(id) {
+        if self.predicates[id].hidden && !self.is_quantity(id) && Some(id) != self.believes() {
             entry = self.prefixed(Instruction::Hidden(id), entry);
         }
         self.predicates.set_entry(id, entry);

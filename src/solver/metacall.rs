@@ -150,6 +150,7 @@ impl Machine {
             let asked = m.get_fresh(goal)?;
             match hook {
                 super::quantities::FIRST_HOOK.. => m.quantity_answers(cx, id, &asked),
+                super::beliefs::HOOK => m.belief_answers(cx, id, &asked),
                 _ => cx.hook(m, hook, &asked),
             }
         });
@@ -168,7 +169,8 @@ impl Machine {
             return None;
         }
         self.x[0] = self.goal_in_registers(self.predicates[id].functor());
-        Some(self.predicates.known.visible)
+        let known = self.predicates.known;
+        Some(if self.is_remembered(id) { known.remembered } else { known.visible })
     }
 
     #[inline(never)]

@@ -4,6 +4,7 @@
 //! terms, and release the mark. Nothing on the heap outlives a release.
 
 mod arithmetic;
+mod beliefs;
 mod bindings;
 mod builtins;
 mod changes;
@@ -48,6 +49,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 pub(crate) use arithmetic::{Binary, Number, Unary, is_function};
+pub(crate) use beliefs::{
+    Belief, DISPLACES, IMAGINING, INFORM, Knowledge, Lessons, Remember, TAKES, Told,
+};
 pub(crate) use bindings::{Bindings, Moment, SUBTERM_BYTES, Slot};
 pub(crate) use builtins::translate_grammar_rule;
 pub(crate) use changes::Changes;
@@ -59,7 +63,9 @@ pub(crate) use heap::View;
 pub(crate) use image::Image;
 pub(crate) use inspection::Inspection;
 pub use library::Reference;
-pub(crate) use ops::{Call, Condition, Deed, Effect, Expression, FactPattern, Proof, meaning};
+pub(crate) use ops::{
+    Call, Condition, Deed, Effect, Expression, FactPattern, Message, Proof, meaning,
+};
 pub(crate) use predicates::{Kind, PredId};
 pub(crate) use quantities::{
     Bounds, Breach, FITS, How, Quantity, change_term, name_and_value, unbound_name, with_value,
@@ -110,6 +116,7 @@ pub(crate) struct Machine {
 
     viewpoint: Viewpoint,
     hides: viewpoint::Hides,
+    beliefs: beliefs::Beliefs,
     ops: ops::Operations,
     facts: Facts,
     predicates: predicates::Predicates,

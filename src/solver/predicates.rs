@@ -62,7 +62,10 @@ pub(super) struct Predicate {
     pub shadows: Option<PredId>,
     pub defined: bool,
     pub dynamic: bool,
+    /// A character may have other facts of it than the real ones.
     pub hidden: bool,
+    /// The numbers of the `remember` declarations that name it.
+    pub remembers: Vec<u32>,
     /// Whether its rows have changed since loading.
     pub changed: bool,
     /// Whether its rows have changed or may be imagined to, so that compiled clauses do not serve.
@@ -101,6 +104,7 @@ pub(super) struct Known {
     pub catching: PredId,
     pub answers: PredId,
     pub visible: PredId,
+    pub remembered: PredId,
     pub hide: PredId,
 }
 
@@ -201,6 +205,7 @@ impl Predicates {
             defined: !in_script,
             dynamic: false,
             hidden: false,
+            remembers: Vec::new(),
             changed: false,
             is_kept_in_rows: false,
             reads_rows: false,
@@ -358,7 +363,7 @@ impl Machine {
         self.table(id).open > self.table(id).rules
     }
 
-    /// Whether a `hide` declaration names it.
+    /// Whether a `hide` or a `remember` names it, so that its facts may differ from one character to the next.
     pub fn is_hidden(&self, id: PredId) -> bool {
         self.predicates[id].hidden
     }

@@ -33,6 +33,9 @@ impl Machine {
         {
             m.define(&name.into(), arity, Definition::Hook(hook));
         }
+        for (name, arity) in super::beliefs::HELPERS {
+            m.define(&name.into(), arity, Definition::Hook(super::beliefs::HOOK));
+        }
         let calls = (0..=MOST_EXTRA).map(|n| ("call", n as usize + 1, Instruction::Meta(n)));
         let others = [
             ("catch", 3, Instruction::Catch),
@@ -56,6 +59,7 @@ impl Machine {
             catching: known("$catching", 2),
             answers: known("$answers", 3),
             visible: known("$visible", 1),
+            remembered: known("$remembered", 1),
             hide,
         };
         m.settle_library();
@@ -82,6 +86,7 @@ impl Machine {
             now: 0,
             viewpoint: Viewpoint::WORLD,
             hides: Default::default(),
+            beliefs: Default::default(),
             ops: Default::default(),
             digest: None,
             output: String::new(),

@@ -45,15 +45,21 @@ impl Machine {
     /// Records a read of all of a predicate's clauses.
     pub fn note_predicate(&mut self, id: PredId) {
         self.facts.changes.note(self.predicates[id].table, 0, |_| 0);
+        if self.predicates[id].hidden {
+            self.note_beliefs(id, None);
+        }
     }
 
     /// Records a read of the facts that match `pattern`.
     pub fn note_pattern(&mut self, pattern: &Term) -> Result<(), Fault> {
         let mark = self.mark();
-        let noted = self.put_fresh(pattern).and_then(|pattern| {
-            let (id, first) = self.predicate_of(pattern)?;
+        let noted = self.put_fresh(pattern).and_then(|cell| {
+            let (id, first) = self.predicate_of(cell)?;
             copy_few(&mut self.key[..self.predicates[id].arity], &self.heap[first..]);
             self.make_key(id, Some(Source::Heap(first)));
+            if self.predicates[id].hidden {
+                self.note_beliefs(id, Some(pattern));
+            }
             Ok(())
         });
         self.release(mark);

@@ -8,7 +8,7 @@ use super::ops::ProcedureId;
 use super::predicates::Definition;
 use super::{Context, Fault, Machine, PredId};
 use crate::diagnostic::Span;
-use crate::facts::Sight;
+use crate::facts::{Row, Sight, TableId};
 use crate::term::{Node, PatternIndex, Term};
 
 /// What a goal may do besides reading.
@@ -171,10 +171,23 @@ impl Machine {
         Ok(())
     }
 
-    /// Whether some fact of the predicate may be hidden from `viewer`.
+    /// Whether `viewer` may have other facts of the predicate than the real ones.
     pub fn may_hide(&self, id: PredId, viewer: &Term) -> bool {
         self.predicates[id].hidden
-            && self.hides.audiences.get(&id).is_some_and(|own| !own.candidates(viewer).is_empty())
+            && (self.is_remembered(id)
+                || Some(id) == self.believes()
+                || self.has_hide_for(id, viewer))
+    }
+
+    pub(super) fn has_hide_for(&self, id: PredId, viewer: &Term) -> bool {
+        self.hides.audiences.get(&id).is_some_and(|own| !own.candidates(viewer).is_empty())
+    }
+
+    /// Counts a look-up whose answers may not be the real ones.
+    #[inline]
+    pub(super) fn count_doubt(&mut self) {
+        self.hides.tally.look_ups += 1;
+        self.hides.tally.withheld += 1;
     }
 
     /// Begins a look-up through `lens`, and says whether its rows must pass [`Machine::withholds`].
@@ -195,41 +208,81 @@ impl Machine {
         Ok(self.table(id).row(row).imagined != Some(true) && self.is_hidden_row(cx, id, row)?)
     }
 
-    /// Whether a `hide` covers a ground row. The declarations are judged in the real world.
+    /// Whether the viewer lacks a real ground row: a `hide` covers it, or it is known only through beliefs.
     pub(super) fn is_hidden_row(
         &mut self,
         cx: &mut dyn Context,
         id: PredId,
         row: u32,
     ) -> Result<bool, Fault> {
+        if self.is_covered_row(cx, id, row)? {
+            self.count_doubt();
+            return Ok(true);
+        }
+        self.is_hidden_in(cx, id, self.predicates[id].table, row)
+    }
+
+    /// Whether a `hide` covers the fact of `id` in a ground row. The declarations are judged in the real world.
+    pub(super) fn is_hidden_in(
+        &mut self,
+        cx: &mut dyn Context,
+        id: PredId,
+        table: TableId,
+        row: u32,
+    ) -> Result<bool, Fault> {
         let declarations = self.hides.audiences.get(&id).zip(self.viewer());
         let declarations = declarations.map(|(own, viewer)| own.candidates(viewer));
         for number in declarations.unwrap_or_default() {
             let test = self.hides.tests[number as usize];
-            match self.through(0, |m| m.run_test(cx, test, id, row))? {
+            match self.through(0, |m| m.run_test(cx, test, table, row))? {
                 Some(false) => {}
                 Some(true) => {
                     self.hides.tally.withheld += 1;
                     return Ok(true);
                 }
-                None => return self.is_hidden_for_solver(cx, id, row),
+                None => return self.is_hidden_fact(cx, &self.fact_in(id, table, row)),
             }
         }
         Ok(false)
     }
 
-    /// As [`Machine::is_hidden_row`], by the clauses that the solver's own look-ups use.
+    /// As [`Machine::is_hidden_in`], by the clauses that the solver's own look-ups use.
     #[cold]
-    fn is_hidden_for_solver(
+    pub(super) fn is_hidden_fact(
         &mut self,
         cx: &mut dyn Context,
-        id: PredId,
-        row: u32,
+        fact: &Term,
     ) -> Result<bool, Fault> {
-        let test = Term::compound("$really_hidden", [self.row_terms(id, row)?.0]);
+        let test = Term::compound("$really_hidden", [fact.clone()]);
         let mark = self.mark();
         let is_hidden = self.put_fresh(&test).and_then(|test| self.call(cx, test, Span::NOWHERE));
         self.release(mark);
         is_hidden
+    }
+
+    /// Appends the ground rows that match and that the viewer has, or with `only_imagined` those of them
+    /// that it imagines adding.
+    pub(super) fn find_visible(
+        &mut self,
+        cx: &mut dyn Context,
+        (id, pattern): (PredId, &Term),
+        only_imagined: bool,
+        out: &mut Vec<Term>,
+    ) -> Result<(), Fault> {
+        let (sight, mut rows) = (self.sight(), Vec::new());
+        let accept = |row: &Row| {
+            row.is_seen(sight)
+                && row.clause.is_none()
+                && (!only_imagined || row.imagined == Some(true))
+        };
+        let pattern = self.put_fresh(pattern)?;
+        self.find_matches(pattern, !only_imagined, accept, &mut rows)?;
+        let is_filtered = self.is_filtered(id, self.viewpoint.lens());
+        for (_, row) in rows {
+            if !(is_filtered && self.withholds(cx, id, row)?) {
+                out.push(self.row_fact(id, row)?);
+            }
+        }
+        Ok(())
     }
 }

@@ -36,6 +36,7 @@ words! {
     Keyword {
         Action "action" Npc "npc" Script "script" Goal "goal" Reaction "reaction"
         Recipe "recipe" Inquiry "inquiry" Veto "veto" Hide "hide" Test "test" Quantity "quantity"
+        Remember "remember"
     }
 }
 
@@ -46,6 +47,7 @@ words! {
         Says "says" When "when" Steps "steps" For "for" Priority "priority" Retry "retry"
         Wants "wants" Protects "protects" On "on" From "from"
         Starts "starts" Min "min" Max "max" Floor "floor" Ceiling "ceiling"
+        Only "only" About "about" Lasts "lasts" Score "score" Cooldown "cooldown"
     }
 }
 
@@ -62,22 +64,30 @@ pub fn declarations() -> Vec<(&'static str, Vec<&'static str>)> {
 impl Keyword {
     pub const ALL: &[Keyword] = {
         use Keyword::*;
-        &[Action, Npc, Script, Goal, Reaction, Recipe, Inquiry, Veto, Hide, Test, Quantity]
+        &[
+            Action, Npc, Script, Goal, Reaction, Recipe, Inquiry, Veto, Hide, Test, Quantity,
+            Remember,
+        ]
     };
 
     /// The sections that it may have.
     pub fn sections(self) -> &'static [Section] {
         use Section::*;
         match self {
-            Self::Action => &[Needs, Causes, Costs, Takes, Keeps, Claims, Says],
+            Self::Action => &[Needs, Causes, Costs, Takes, Keeps, Claims, Says, Cooldown],
             Self::Npc | Self::Script => &[When, Steps],
-            Self::Goal => &[For, When, Priority, Keeps, Retry, Wants, Protects, Steps],
-            Self::Reaction => &[On, For, When, Priority, Keeps, Wants, Protects, Steps],
+            Self::Goal => {
+                &[For, When, Priority, Score, Keeps, Retry, Cooldown, Wants, Protects, Steps]
+            }
+            Self::Reaction => {
+                &[On, For, When, Priority, Keeps, Cooldown, Wants, Protects, Steps, Causes]
+            }
             Self::Recipe => &[For, Steps],
             Self::Inquiry => &[For, When, Steps],
             Self::Veto => &[For, When],
             Self::Hide => &[From, When],
             Self::Test => &[Steps],
+            Self::Remember => &[For, When, Only, About, Lasts],
             Self::Quantity => &[Starts, Min, Max, Floor, Ceiling],
         }
     }
@@ -95,11 +105,26 @@ impl Keyword {
     fn required(self) -> &'static [&'static [Section]] {
         use Section::*;
         match self {
-            Self::Action | Self::Npc | Self::Veto | Self::Hide | Self::Quantity => &[],
+            Self::Action
+            | Self::Npc
+            | Self::Veto
+            | Self::Hide
+            | Self::Quantity
+            | Self::Remember => &[],
             Self::Script | Self::Recipe | Self::Inquiry | Self::Test => &[&[Steps]],
             Self::Goal => &[&[Wants, Steps]],
-            Self::Reaction => &[&[On], &[Wants, Steps]],
+            Self::Reaction => &[&[On], &[Wants, Steps, Causes]],
         }
+    }
+}
+
+impl Section {
+    /// Whether an operator or an atom of this spelling keeps its meaning, as released scripts may have one.
+    pub(super) fn yields(self, keyword: Keyword) -> bool {
+        matches!(
+            (self, keyword),
+            (Section::Score | Section::Cooldown, _) | (Section::Causes, Keyword::Reaction)
+        )
     }
 }
 
@@ -116,7 +141,7 @@ impl Declaration {
     pub(super) fn mistakes(&self) -> Vec<Diagnostic> {
         let missing = self.kind.required().iter().filter_map(|group| self.missing(group));
         let repeated = self.kind.sections().iter().filter_map(|section| self.repeated(*section));
-        missing.chain(repeated).chain(self.conflict()).collect()
+        missing.chain(repeated).chain(self.conflict()).chain(self.rivalry()).collect()
     }
 
     fn missing(&self, group: &[Section]) -> Option<Diagnostic> {
@@ -148,6 +173,38 @@ impl Declaration {
                 .label(second, "again here")
                 .label(first, "first here")
                 .help(help.unwrap_or("join the two into one, with a comma between them")),
+        )
+    }
+
+    /// `score` takes the place of `priority`, and a reaction's `causes` that of all that is about a queue.
+    fn rivalry(&self) -> Option<Diagnostic> {
+        use Section::*;
+        let (section, rivals, help): (_, &[Section], _) = match self.kind {
+            Keyword::Goal => (
+                Score,
+                &[Priority],
+                "keep one: a score is a priority that is worked out on each turn",
+            ),
+            Keyword::Reaction => (
+                Causes,
+                &[Steps, Wants, Protects, Keeps, Priority],
+                "causes land at once and start no queue; write a second reaction for the rest",
+            ),
+            _ => return None,
+        };
+        let word = self.word(section)?;
+        let (rival, other) = rivals.iter().find_map(|rival| Some((rival, self.word(*rival)?)))?;
+        let message = format!(
+            "this {} has both `{}` and `{}`",
+            self.kind.name(),
+            section.name(),
+            rival.name()
+        );
+        Some(
+            Diagnostic::error("conflicting-sections", message)
+                .label(word, "this")
+                .label(other, "and this")
+                .help(help),
         )
     }
 

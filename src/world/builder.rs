@@ -265,6 +265,9 @@ impl World {
                 Outcome::Halted(status) => halted = Some(status),
             }
         }
+        if !goals.is_empty() && goes_on(halted, diagnostics) {
+            session.first_looks(machine);
+        }
         self.halted = halted.or(self.halted);
     }
 }

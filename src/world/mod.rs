@@ -1,6 +1,7 @@
 //! The public face of the library: a [`World`], and what a host can do with one.
 
 mod answer;
+mod beliefs;
 mod builder;
 mod characters;
 mod facts;

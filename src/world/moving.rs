@@ -4,6 +4,7 @@ use super::World;
 use crate::agent::{Edited, Scheduler};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
+use crate::program::{COOLDOWN, FOR_EVER};
 use crate::solver::{Fault, PredId, StoredFact};
 use crate::term::Term;
 
@@ -14,7 +15,7 @@ impl World {
     /// Moves an NPC to the world `to`, where it goes on from the next tick. It returns a note for
     /// each thing that could not be kept. On an error neither world changes.
     ///
-    /// The NPC takes its queues, plans, buffer and timers. A host action that it was doing is
+    /// The NPC takes its queues, plans, buffer, timers and beliefs. A host action that it was doing is
     /// cancelled here and starts again there. If `to` has other scripts, the NPC goes on as it
     /// would after [`World::reload`].
     ///
@@ -41,12 +42,28 @@ impl World {
         let session = to.scheduler.without_game(&to.program);
         let arrival = session.read_arrival(&mut to.machine, records, self.machine.now, edited);
         let arrival = arrival.map_err(|fault| to.diagnose(&fault, None))?;
-        let notes = to.take_in_facts(npc, &leaving, &self.scheduler);
+        let later = to.machine.now.saturating_sub(self.machine.now);
+        let notes = to.take_in_facts(npc, (&leaving, later), &self.scheduler);
         let mut notes = notes.map_err(|fault| to.diagnose(&fault, None))?;
 
         // Nothing fails from here on.
         self.machine.remove_facts(&leaving);
+        let mut knowledge = self.machine.knowledge_of(npc);
         self.despawn(npc);
+        for belief in &mut knowledge.beliefs {
+            (belief.date, belief.is_in_sight) = (belief.date.saturating_add(later), false);
+            belief.told.iter_mut().for_each(|told| told.tick = told.tick.saturating_add(later));
+        }
+        if !knowledge.beliefs.is_empty() {
+            let dropped =
+                to.machine.adopt_knowledge(&mut to.scheduler.without_game(&to.program), &knowledge);
+            notes.extend(dropped.map_or_else(
+                |fault| {
+                    Some(Diagnostic::note("beliefs-not-kept", to.machine.explain(&fault).message()))
+                },
+                |dropped| super::beliefs::not_kept(&dropped),
+            ));
+        }
         notes.extend(to.scheduler.without_game(&to.program).arrive(
             &mut to.machine,
             arrival,
@@ -78,11 +95,11 @@ impl World {
     }
 
     /// Puts the facts of `npc`, which is still in the world `from`, in place of those that it has
-    /// here. Returns a note for each that has no place.
+    /// here, where the clock is `later` ticks on. Returns a note for each that has no place.
     fn take_in_facts(
         &mut self,
         npc: &Term,
-        facts: &[StoredFact],
+        (facts, later): (&[StoredFact], i64),
         from: &Scheduler,
     ) -> Result<Vec<Diagnostic>, Fault> {
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
@@ -91,7 +108,13 @@ impl World {
             let predicate = self.machine.predicate(name, arity);
             let fits = self.machine.can_hold(predicate, fact)
                 && !self.is_fixed_by_library(fact, predicate);
-            if fits { &mut kept } else { &mut dropped }.push(fact.clone());
+            if fits { &mut kept } else { &mut dropped }.push(match fact.parts() {
+                Some((COOLDOWN, [who, action, Term::Int(until @ ..FOR_EVER)])) => Term::compound(
+                    COOLDOWN,
+                    [who.clone(), action.clone(), until.saturating_add(later).into()],
+                ),
+                _ => fact.clone(),
+            });
         }
         let replaced = self.facts_of(npc, from)?;
         self.machine.exchange(&replaced, &kept)?;

@@ -1,5 +1,6 @@
 //! What an NPC is doing, why, and why not something else.
 
+mod grounds;
 mod view;
 mod why;
 mod why_not;

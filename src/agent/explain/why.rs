@@ -4,7 +4,7 @@ use crate::agent::session::{Session, number};
 use crate::agent::state::{Doing, Exit, Frame, Inside, Origin, Queue, Scope, own_steps};
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Plan, Progress, Request};
-use crate::program::{KEEPS, StepKind};
+use crate::program::{FOR_EVER, KEEPS, StepKind};
 use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
@@ -41,6 +41,7 @@ impl Explainer<'_, '_> {
         }
         why.children.extend(self.in_script(top.strand.scope_at(0)));
         why.children.push(self.origin(top));
+        let after_origin = why.children.len();
         for queue in others.iter().rev().take(SHOWN) {
             let (name, priority) = (queue.name.brief(), number(queue.priority));
             why.children.push(
@@ -58,6 +59,7 @@ impl Explainer<'_, '_> {
         };
         let program = self.cx.program;
         let obstacle = awaited.and_then(|test| planner::why_false(m, self.cx, program, npc, &test));
+        why.children.splice(after_origin..after_origin, self.beliefs_behind(m, npc));
         why.children.splice(0..0, self.pace(npc).into_iter().chain(obstacle));
         Some(why)
     }
@@ -94,7 +96,7 @@ impl Explainer<'_, '_> {
         let mind = self.cx.s.roster.mind(npc)?;
         let (_, tick, mut reason) = mind.setbacks.iter().find(|(name, ..)| name == goal)?.clone();
         let rest = mind.resting.iter().find(|(name, _)| name == goal);
-        let rest = rest.map(|(_, end)| format!(", and rests until tick {end}")).unwrap_or_default();
+        let rest = rest.map(|(_, end)| format!(", and {}", resting(*end))).unwrap_or_default();
         if let Some(failure) = reason.unexplained.take().filter(|_| is_whole) {
             reason.children = match self.search(m, &failure.0) {
                 Ok(Ok(_)) => vec![Explanation::new("there is a plan now")],
@@ -267,5 +269,14 @@ pub(super) fn place(queue: &Queue) -> Span {
         (Origin::Goal(cause) | Origin::Reaction(cause), _) => cause.span,
         (_, Some((_, span))) => *span,
         _ => root.step(root.body.first).map_or(Span::NOWHERE, |step| step.span),
+    }
+}
+
+/// How long a goal or a reaction rests.
+pub(super) fn resting(until: i64) -> String {
+    if until < FOR_EVER {
+        format!("rests until tick {until}")
+    } else {
+        "starts only once".to_owned()
     }
 }

@@ -229,11 +229,15 @@ impl Explainer<'_, '_> {
         if let Some(wants) = &goal.wants
             && is_satisfied(m, self.cx, goal, &mut candidate.bindings.clone())?
         {
-            let met = candidate.bindings.resolve(m, &wants.written.term)?.brief();
-            return Ok(self.cx.line(
-                wants.written.span(),
-                format!("the goal {name} wants {met}, which holds already"),
-            ));
+            let met = candidate.bindings.resolve(m, &wants.written.term)?;
+            let (text, program) = (
+                format!("the goal {name} wants {}, which holds already", met.brief()),
+                self.cx.program,
+            );
+            return Ok(self
+                .cx
+                .line(wants.written.span(), text)
+                .because(planner::why_mistaken(m, self.cx, program, npc, &met)));
         }
         let setback = self.setback(m, npc, &candidate.name, true);
         let Some(mind) = self.cx.s.roster.mind(npc) else {
@@ -246,7 +250,9 @@ impl Explainer<'_, '_> {
         let rest = mind.resting.iter().find(|(resting, _)| *resting == candidate.name);
         let priority = number(candidate.priority);
         Ok(if let Some((_, end)) = rest.filter(|(_, end)| *end > m.now.saturating_add(1)) {
-            setback.unwrap_or_else(|| Explanation::new(format!("{name} rests until tick {end}")))
+            setback.unwrap_or_else(|| {
+                Explanation::new(format!("{name} {}", super::why::resting(*end)))
+            })
         } else if mind.queues.last().is_some_and(|top| top.priority >= candidate.priority) {
             let span = goal.priority.as_ref().map_or(goal.span, |priority| priority.node.span());
             let text = format!("the goal {name} has priority {priority}, which is not high enough");
@@ -274,6 +280,17 @@ impl Explainer<'_, '_> {
         let name = bindings.resolve(m, &routine.head.term)?;
         if let Some(why) = self.why_waiting(m, npc, &name)? {
             return Ok(why);
+        }
+        let mut rests = self.cx.s.roster.mind(npc).into_iter().flat_map(|mind| &mind.resting);
+        let is_cooling =
+            |(own, end): &&(Term, i64)| *end > m.now.saturating_add(1) && name.matches(own);
+        if let Some((rest, length)) = rests.find(is_cooling).zip(routine.cooldown.as_ref()) {
+            let text = format!(
+                "the {kind} {} has a cooldown, and {}",
+                rest.0.brief(),
+                super::why::resting(rest.1)
+            );
+            return Ok(self.cx.line(length.node.span(), text));
         }
         let when = self.why_not_when(m, npc, routine, &bindings, kind)?;
         let Some(on) = &routine.on else {
@@ -345,12 +362,13 @@ impl Explainer<'_, '_> {
         protected: &Term,
     ) -> Result<Explanation, Fault> {
         let (Target::Goals(wanted) | Target::Action(wanted)) = &target;
-        let wanted = wanted.brief();
+        let (condition, wanted, program) = (wanted.clone(), wanted.brief(), self.cx.program);
         let request = Request::new(npc.clone(), target, protected.clone(), Span::NOWHERE);
         Ok(match self.search(m, &request)? {
             Err(why) => why,
             Ok(plan) if plan.steps.is_empty() => {
                 Explanation::new(format!("{wanted} holds already"))
+                    .because(planner::why_mistaken(m, self.cx, program, npc, &condition))
             }
             Ok(plan) => {
                 let (actions, cost) =

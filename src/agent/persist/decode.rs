@@ -7,8 +7,8 @@ use super::records::{self as record, Binding, Characters, Position};
 use crate::agent::Ticket;
 use crate::agent::session::Session;
 use crate::agent::state::{
-    Cause, Doing, Exit, Frame, Guard, Inside, Origin, Pursuit, Queue, Running, Scope, Seeking,
-    Strand,
+    Cause, Doing, Exit, Frame, Guard, Inside, Origin, Pursuit, Queue, Running, Scope, Score,
+    Seeking, Strand,
 };
 use crate::diagnostic::Span;
 use crate::limits::Limit;
@@ -90,20 +90,26 @@ impl<'a, 's> Decoder<'a, 's> {
     }
 
     fn origin(&self, name: &Term, origin: &record::Origin) -> Origin {
-        let cause = |kind, trigger: &Term, tick, retry| {
+        let cause = |kind, trigger: &Term, tick, retry, cooldown, score| {
             let mut routines = self.session.repertoire().of_kind(kind);
             let declared = routines.find(|routine| routine.head.term.functor() == name.functor());
             let span = declared.map_or(Span::NOWHERE, |routine| routine.span);
-            Box::new(Cause { trigger: trigger.clone(), tick, retry, span })
+            Box::new(Cause { trigger: trigger.clone(), tick, retry, cooldown, score, span })
         };
         match origin {
             record::Origin::Steps => Origin::Steps,
             record::Origin::Order => Origin::Order,
-            record::Origin::Goal { trigger, tick, retry } => {
-                Origin::Goal(cause(Keyword::Goal, trigger, *tick, *retry))
+            record::Origin::Goal { trigger, tick, retry, cooldown, score } => {
+                let goal = score.and_then(|own| {
+                    self.session.repertoire().named(Keyword::Goal, name).get(own as usize).copied()
+                });
+                let score = goal
+                    .filter(|goal| goal.is_scored)
+                    .map(|goal| Score { routine: goal.number, watch: None });
+                Origin::Goal(cause(Keyword::Goal, trigger, *tick, *retry, *cooldown, score))
             }
-            record::Origin::Reaction { trigger, tick } => {
-                Origin::Reaction(cause(Keyword::Reaction, trigger, *tick, 0))
+            record::Origin::Reaction { trigger, tick, cooldown } => {
+                Origin::Reaction(cause(Keyword::Reaction, trigger, *tick, 0, *cooldown, None))
             }
         }
     }

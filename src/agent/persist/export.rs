@@ -8,7 +8,8 @@ use crate::agent::state::{
     Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
 };
 use crate::planner::Explanation;
-use crate::program::{ActionDigest, Body, END, Program};
+use crate::program::{ActionDigest, Body, END, Program, Repertoire};
+use crate::syntax::Keyword;
 use crate::term::Term;
 
 impl Scheduler {
@@ -20,7 +21,7 @@ impl Scheduler {
         let mut places: Vec<u64> = queues.filter_map(|queue| queue.strand.place).collect();
         places.sort_unstable();
         let (actions, plans) = (ActionTable::new(program), PlanTable::default());
-        let mut out = Exporter { s: self, actions, plans, places };
+        let mut out = Exporter { s: self, repertoire: &program.repertoire, actions, plans, places };
 
         let npcs = seated().map(|(seat, mind)| record::Character {
             pace: Some(seat.pace).filter(|pace| *pace != 1),
@@ -61,7 +62,13 @@ impl Scheduler {
     pub fn export_npc(&self, program: &Program, name: &Term) -> Option<Characters> {
         let seat = self.roster.seat(self.roster.find(name)?)?;
         let (actions, plans) = (ActionTable::new(program), PlanTable::default());
-        let mut out = Exporter { s: self, actions, plans, places: Vec::new() };
+        let mut out = Exporter {
+            s: self,
+            repertoire: &program.repertoire,
+            actions,
+            plans,
+            places: Vec::new(),
+        };
         let mut npc = out.character(name, &seat.events, seat.mind.as_deref()?);
         let spawned =
             || Role { steps: None, npcs: vec![Part { name: name.clone(), values: Vec::new() }] };
@@ -128,6 +135,7 @@ impl PlanTable {
 
 struct Exporter<'a> {
     s: &'a Scheduler,
+    repertoire: &'a Repertoire,
     actions: ActionTable<'a>,
     plans: PlanTable,
     /// Every place in line, in order. Only that order is saved.
@@ -167,10 +175,14 @@ impl Exporter<'_> {
                 trigger: cause.trigger.clone(),
                 tick: cause.tick,
                 retry: cause.retry,
+                cooldown: cause.cooldown,
+                score: cause.score.as_ref().and_then(|score| self.among_named(score.routine)),
             },
-            Origin::Reaction(cause) => {
-                record::Origin::Reaction { trigger: cause.trigger.clone(), tick: cause.tick }
-            }
+            Origin::Reaction(cause) => record::Origin::Reaction {
+                trigger: cause.trigger.clone(),
+                tick: cause.tick,
+                cooldown: cause.cooldown,
+            },
         };
         record::Queue {
             name: queue.name.clone(),
@@ -179,6 +191,13 @@ impl Exporter<'_> {
             is_suspended: queue.is_suspended,
             strand: self.strand(&queue.strand),
         }
+    }
+
+    /// How many goals before this one have its name and arity.
+    fn among_named(&self, routine: u32) -> Option<u32> {
+        let head = &self.repertoire.routines[routine as usize].head.term;
+        let named = self.repertoire.named(Keyword::Goal, head);
+        named.iter().position(|own| own.number == routine).map(|place| place as u32)
     }
 
     fn strand(&mut self, strand: &Strand) -> record::Strand {

@@ -140,6 +140,7 @@ impl Session<'_> {
         s.claims = std::mem::take(&mut saved.claims);
         s.players = std::mem::take(&mut saved.players);
         s.test = saved.test.take();
+        m.set_tester(s.test.as_ref().map(|(name, _)| name.clone()));
         let npcs = s.roster.seats().filter_map(|(_, seat)| seat.mind.as_deref());
         let minds = npcs.chain(s.players.iter().map(|(_, mind)| mind));
         s.totals.queues = minds.map(|mind| mind.queues.len() as u64).sum();

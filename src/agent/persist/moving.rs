@@ -9,6 +9,7 @@ use crate::agent::state::{By, Ending, Guard, Inside, Mind, Origin, Queue, weight
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
+use crate::program::FOR_EVER;
 use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
@@ -170,7 +171,10 @@ impl Session<'_> {
 /// Moves every tick in the records by `ticks`.
 fn shift_ticks(npc: &mut record::Character, ticks: i64) {
     let shift = |tick: &mut i64| *tick = tick.saturating_add(ticks);
-    npc.resting.iter_mut().for_each(|rest| shift(&mut rest.until));
+    npc.resting
+        .iter_mut()
+        .filter(|rest| rest.until < FOR_EVER)
+        .for_each(|rest| shift(&mut rest.until));
     npc.setbacks.iter_mut().for_each(|setback| shift(&mut setback.tick));
     for record::Queue { origin, strand, .. } in &mut npc.queues {
         if let record::Origin::Goal { tick, .. } | record::Origin::Reaction { tick, .. } = origin {

@@ -102,8 +102,19 @@ pub(crate) struct Queue {
 pub(crate) enum Origin {
     Steps,
     Order,
-    Goal { trigger: Term, tick: i64, retry: i64 },
-    Reaction { trigger: Term, tick: i64 },
+    /// `score` is present if it has one: how many goals before its own have the same name and arity.
+    Goal {
+        trigger: Term,
+        tick: i64,
+        retry: i64,
+        cooldown: i64,
+        score: Option<u32>,
+    },
+    Reaction {
+        trigger: Term,
+        tick: i64,
+        cooldown: i64,
+    },
 }
 
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use crate::agent::state::{By, Running};
 use crate::agent::{Detail, EventKind};
 use crate::planner::{self, Explanation};
 use crate::program::Action;
-use crate::solver::{Access, Breach, Condition, Fault, Looks, Proof};
+use crate::solver::{Access, Breach, Condition, Fault, Lessons, Looks, Proof};
 use crate::term::{Node, Term};
 
 impl<'s> Runner<'_, 's, '_> {
@@ -257,7 +257,12 @@ impl<'s> Runner<'_, 's, '_> {
         let Some(running) = self.strand.running.take() else {
             return Attempt::Failed(Box::new(Explanation::new("the action failed")), None);
         };
-        let excluded = is_unseen.then(|| running.step().way(self.at_fault(test, &running)));
+        let part = is_unseen.then(|| self.at_fault(test, &running));
+        let excluded = part.as_ref().map(|part| running.step().way(part.term.variables()));
+        let glimpses = part.filter(|_| self.m.has_beliefs()).map(|part| {
+            let (part, mut bindings) = (Condition::called(&part), running.bindings.clone());
+            self.m.consulting(|m| drop(m.prove(self.cx, &part, &mut bindings, Access::Read)))
+        });
         let (m, program, npc) = (&mut *self.m, self.cx.program, self.turn.npc());
         let name = running.action.brief();
         let how = if is_unseen { "only seemed to hold" } else { "stopped holding" };
@@ -272,12 +277,20 @@ impl<'s> Runner<'_, 's, '_> {
         });
         self.cx.count_wording(m);
         self.strand.running = Some(running);
-        self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), excluded)
+        let mut failed =
+            self.end_in_failure(self.cx.line(self.cx.s.hooks.span, text).because(cause), excluded);
+        // One who has learned what was wrong need not shun the action, and may yet put that right.
+        if let (Some(glimpses), Attempt::Failed(_, excluded)) = (glimpses, &mut failed)
+            && self.look(Lessons::glimpsing(glimpses))
+        {
+            *excluded = None;
+        }
+        failed
     }
 
-    /// The variables of the first part of `test` that is really false. Only with their values is
+    /// The first part of `test` that is really false. Only with the values of its variables is
     /// the action known to fail: a hidden wall bars one way north, and not every way.
-    fn at_fault(&mut self, test: &Condition, running: &Running) -> Vec<u32> {
+    fn at_fault(&mut self, test: &Condition, running: &Running) -> Node {
         let mut bindings = running.bindings.clone();
         let is_false = |part: &Node| {
             let part = Condition::called(part);
@@ -285,7 +298,7 @@ impl<'s> Runner<'_, 's, '_> {
             !matches!(holds, Ok(true))
         };
         let part = test.node.sequence().into_iter().find(is_false);
-        part.as_ref().unwrap_or(&test.node).term.variables()
+        part.unwrap_or_else(|| test.node.clone())
     }
 
     pub(super) fn end_in_failure(

@@ -6,7 +6,7 @@ use crate::agent::state::{By, Doing, Guard, Inside};
 use crate::limits::Limit;
 use crate::program::{END, Step};
 use crate::solver::{
-    Access, Bindings, Condition, Context, Expression, Fault, FaultKind, Machine, Number,
+    Access, Bindings, Condition, Context, Expression, Fault, FaultKind, Lessons, Machine, Number,
     SUBTERM_BYTES,
 };
 use crate::term::Term;
@@ -17,13 +17,25 @@ impl Runner<'_, '_, '_> {
         if !goal.is_true() {
             self.turn.progress();
         }
+        let generation = self.m.generation();
         let holds = self.holds(goal, Access::Full)?;
         self.cx.emit_changes(self.m);
+        if self.m.has_beliefs() && self.m.generation() != generation {
+            self.look(Lessons::default());
+        }
         Ok(match holds {
             true if self.cx.s.hooks.has_left => Flow::Move(step.next),
             true => Flow::Go(step.next),
             false => Flow::Fail(Reason::False),
         })
+    }
+
+    /// Has the character look round, and says whether it has gained or lost a belief. An error in looking is
+    /// not the step's.
+    #[inline(never)]
+    pub(super) fn look(&mut self, lessons: Lessons) -> bool {
+        let looked = self.cx.look(self.m, self.turn.npc(), lessons);
+        looked.inspect_err(|fault| _ = self.turn.raise(self.cx, self.m, fault)).unwrap_or(false)
     }
 
     #[inline(never)]

@@ -4,7 +4,9 @@ use super::runner::Runner;
 use crate::agent::session::Session;
 use crate::agent::{Detail, EventKind};
 use crate::program::Action;
-use crate::solver::{Access, Bindings, Breach, Fault, Looks, Machine, Proof};
+use crate::solver::{
+    Access, Bindings, Breach, Effect, Fault, Lessons, Looks, Machine, Message, Proof,
+};
 use crate::term::Term;
 
 /// A line of narration that waits for the effects to land.
@@ -26,17 +28,20 @@ impl Runner<'_, '_, '_> {
     ) -> Result<Option<Box<Breach>>, Fault> {
         let (m, cx) = (&mut *self.m, &mut *self.cx);
         let Some(running) = &mut self.strand.running else { return Ok(None) };
-        let (bindings, mut line) = (&mut running.bindings, None);
+        let (bindings, mut line, mut lessons) = (&mut running.bindings, None, None);
         let applied = m.really(|m| {
             m.gather_effects(cx, (&action.deed, true), bindings, proof)?;
             if let Some(breach) = m.settle_shifts(cx, proof.gathered().0)? {
                 return Ok(Some(breach));
             }
             let made = match proof.gathered() {
-                (changes, messages) if messages.is_empty() && action.says.is_none() => {
+                (changes, messages)
+                    if messages.is_empty() && action.says.is_none() && !m.has_beliefs() =>
+                {
                     m.commit(changes)
                 }
-                _ => commit_and_tell(cx, m, action, bindings, proof).map(|own| line = own),
+                _ => commit_and_send(cx, m, Some((action, bindings)), proof)
+                    .map(|own| (line, lessons) = own),
             };
             made.map(|()| None)
         });
@@ -48,7 +53,13 @@ impl Runner<'_, '_, '_> {
             cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
             cx.emit_changes(m);
         }
-        line.map_or(Ok(None), |line| line.print(cx, m, action).map(|()| None))
+        let printed = line.map_or(Ok(None), |line| line.print(cx, m, action).map(|()| None));
+        if let Some(lessons) = lessons
+            && let Err(fault) = cx.follow_effects(m, self.turn.npc(), *lessons, proof.gathered().1)
+        {
+            self.turn.raise(cx, m, &fault.at(action.head.span()));
+        }
+        printed
     }
 }
 
@@ -62,31 +73,60 @@ impl Line {
     }
 }
 
-/// Makes the changes that have been gathered and sends the events, once nothing else can go wrong.
-#[inline(never)]
-fn commit_and_tell(
+/// Applies effects that are no action's, as those of an action of `npc` would be. It says whether the
+/// bounds of quantities have allowed them.
+pub(in crate::agent) fn land(
     cx: &mut Session,
     m: &mut Machine,
-    action: &Action,
-    bindings: &Bindings,
+    npc: &Term,
+    effects: &[Effect],
+    bindings: &mut Bindings,
+) -> Result<bool, Fault> {
+    let mut proof = m.begin_proof();
+    let landed = m.really(|m| {
+        m.gather_loose_effects(cx, effects, bindings, &mut proof)?;
+        if m.settle_shifts(cx, proof.gathered().0)?.is_some() {
+            return Ok(false);
+        }
+        let (_, lessons) = commit_and_send(cx, m, None, &mut proof)?;
+        cx.emit_changes(m);
+        lessons
+            .map_or(Ok(()), |own| cx.follow_effects(m, npc, *own, proof.gathered().1))
+            .map(|()| true)
+    });
+    m.end_proof(proof);
+    landed
+}
+
+/// What is left to do once effects have landed: a line to print, and what the actor learns.
+type Aftermath = (Option<Box<Line>>, Option<Box<Lessons>>);
+
+/// Makes the changes that have been gathered and sends the events, once nothing else can go wrong.
+#[inline(never)]
+fn commit_and_send(
+    cx: &mut Session,
+    m: &mut Machine,
+    action: Option<(&Action, &Bindings)>,
     proof: &mut Proof,
-) -> Result<Option<Box<Line>>, Fault> {
+) -> Result<Aftermath, Fault> {
     let (changes, messages) = proof.gathered();
     let mut prepare = || {
-        let (mut audiences, mut count) = (Vec::new(), 0);
+        let (mut deliveries, mut count) = (Vec::new(), 0);
         for message in messages.iter() {
-            count += audiences.push_mut(cx.hearers(m, Some(&message.npc))?).len();
-            cx.require_room(m, count)?;
+            if let Message::Event { npc, event } = message {
+                count += deliveries.push_mut((cx.hearers(m, Some(npc))?, event)).0.len();
+                cx.require_room(m, count)?;
+            }
         }
-        Ok::<_, Fault>((audiences, narrate(cx, m, action, bindings)?))
+        let line =
+            action.map_or(Ok(None), |(action, bindings)| narrate(cx, m, action, bindings))?;
+        let lessons = m.has_beliefs().then(|| m.lessons(changes)).transpose()?;
+        Ok::<_, Fault>((deliveries, (line.map(Box::new), lessons.map(Box::new))))
     };
-    let (audiences, line) = prepare().inspect_err(|_| m.discard(changes))?;
+    let (deliveries, aftermath) = prepare().inspect_err(|_| m.discard(changes))?;
     m.commit(changes)?;
-    audiences
-        .iter()
-        .zip(messages)
-        .for_each(|(hearers, message)| cx.deliver(hearers, &message.event));
-    Ok(line.map(Box::new))
+    deliveries.iter().for_each(|(hearers, event)| cx.deliver(hearers, event));
+    Ok(aftermath)
 }
 
 fn narrate(

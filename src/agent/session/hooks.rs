@@ -3,7 +3,7 @@
 use super::handle::Session;
 use crate::agent::state::{Intention, Scheduler, Signal};
 use crate::planner::{self, Planner, Request, Target};
-use crate::solver::{Access, Context, Fault, Machine};
+use crate::solver::{Access, Context, Fault, INFORM, Machine};
 use crate::term::Term;
 
 const BUILT_INS: [(&str, usize); 9] = [
@@ -39,8 +39,8 @@ impl Scheduler {
 
 impl Context for Loading<'_> {
     fn hook(&mut self, m: &mut Machine, hook: u32, goal: &Term) -> Result<Vec<Term>, Fault> {
-        match BUILT_INS.get(hook as usize) {
-            Some(("notify" | "spawn" | "despawn", _)) => {
+        match BUILT_INS.get(hook as usize).or((hook == INFORM).then_some(&("tell", 3))) {
+            Some(("notify" | "spawn" | "despawn" | "tell", _)) => {
                 m.require(Access::Full)?;
                 if self.0.len() as u64 >= m.limits.npcs.saturating_add(m.limits.buffered_events) {
                     return Err(Fault::limit(crate::limits::Limit::Npcs));
@@ -63,10 +63,11 @@ impl Context for Session<'_> {
     fn hook(&mut self, m: &mut Machine, hook: u32, goal: &Term) -> Result<Vec<Term>, Fault> {
         let name = BUILT_INS.get(hook as usize).map_or("", |(name, _)| name);
         let yes = |holds: bool| if holds { vec![goal.clone()] } else { Vec::new() };
-        if matches!(name, "notify" | "spawn" | "despawn") {
+        if hook == INFORM || matches!(name, "notify" | "spawn" | "despawn") {
             m.require(Access::Full)?;
         }
         match (name, goal.args()) {
+            _ if hook == INFORM => self.inform(m, goal).map(|_| yes(true)),
             ("notify", [npc, event]) => self.notify(m, Some(npc), event).map(|()| yes(true)),
             ("spawn", [npc, steps]) => self.spawn(m, npc, steps).map(|()| yes(true)),
             ("despawn", [npc]) => Ok(yes(self.despawn(m, ground(npc)?))),
@@ -137,9 +138,10 @@ impl Session<'_> {
         self.s.inspector = Default::default();
     }
 
-    /// Carries out what directives asked of NPCs before there were any.
+    /// Gives the characters their first look, and carries out what directives asked of them before there were any.
     pub(in crate::agent) fn catch_up(&mut self, m: &mut Machine) -> Result<(), Fault> {
         let early = std::mem::take(&mut self.s.hooks.early);
+        self.first_looks(m);
 
         m.allow(m.limits.directive_work, crate::limits::Limit::DirectiveWork);
         early.iter().try_for_each(|(hook, goal)| self.hook(m, *hook, goal).map(drop))

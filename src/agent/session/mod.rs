@@ -9,6 +9,7 @@ mod population;
 mod possible;
 mod queues;
 mod report;
+mod senses;
 
 pub(crate) use handle::Session;
 pub(super) use hooks::number;

@@ -35,6 +35,7 @@ impl Session<'_> {
         self.admit(m, npc.clone(), mind, Span::NOWHERE)?;
         self.s.totals.memory.gain(weight);
         self.emit_for(m, npc, Detail::Actions, || EventKind::Spawned);
+        self.first_look(m, npc);
         Ok(())
     }
 
@@ -125,6 +126,7 @@ impl Session<'_> {
             session.end_test(npc, || Err(Explanation::new("the test's NPC was despawned")));
             session.abandon_queues(m, npc, mind);
             session.s.claims.forget(m, npc);
+            session.bury(m, npc);
             session.emit(m, Detail::Actions, || EventKind::Despawned);
             session.announce_intention(m, npc);
         });

@@ -46,13 +46,9 @@ impl Session<'_> {
         let (goal, priority) = (&queue.name, queue.priority);
         let index = mind.queues.partition_point(|other| other.priority <= priority);
         if index == mind.queues.len()
-            && let Some(top) = mind.queues.last_mut().filter(|top| !top.is_suspended)
+            && let Some(top) = mind.queues.last_mut()
         {
-            top.is_suspended = true;
-            self.interrupt(m, npc, &mut top.strand);
-            self.s.claims.step_aside(m, top.strand.place);
-            let suspended = || EventKind::Suspended { goal: top.name.clone(), by: goal.clone() };
-            self.emit(m, Detail::Actions, suspended);
+            self.suspend(m, npc, top, goal);
         }
         self.emit(m, Detail::Actions, || {
             let trigger = match &queue.origin {
@@ -63,6 +59,27 @@ impl Session<'_> {
         });
         mind.queues.insert(index, queue);
         Ok(())
+    }
+
+    /// Takes the turn from the top queue, for the one called `by`.
+    pub(in crate::agent) fn suspend(
+        &mut self,
+        m: &mut Machine,
+        npc: &Term,
+        top: &mut Queue,
+        by: &Term,
+    ) {
+        if std::mem::replace(&mut top.is_suspended, true) {
+            return;
+        }
+        // A score that was kept from falling may now do so.
+        top.score_mut().into_iter().for_each(|score| score.watch = None);
+        self.interrupt(m, npc, &mut top.strand);
+        self.s.claims.step_aside(m, top.strand.place);
+        self.emit(m, Detail::Actions, || EventKind::Suspended {
+            goal: top.name.clone(),
+            by: by.clone(),
+        });
     }
 
     /// Cancels the strand's action and its search, either of which starts over if it goes on.

@@ -56,8 +56,9 @@ impl Checksum<'_> {
         self.terms([&queue.name]);
         self.add(queue.priority.to_bits());
         self.add(queue.is_suspended);
-        if let Origin::Goal(cause) = &queue.origin {
+        if let Origin::Goal(cause) | Origin::Reaction(cause) = &queue.origin {
             self.add(cause.retry);
+            self.add(cause.cooldown);
         }
         let strand = &queue.strand;
         strand.callers.iter().chain([&strand.scope]).for_each(|scope| self.scope(scope));

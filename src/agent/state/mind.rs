@@ -8,6 +8,7 @@ use super::queue::Queue;
 use super::role::Role;
 use super::strand::Doing;
 use crate::planner::Explanation;
+use crate::program::FOR_EVER;
 use crate::solver::Watch;
 use crate::term::{PatternIndex, Term};
 
@@ -19,7 +20,8 @@ pub(in crate::agent) struct Mind {
     pub prospects: Option<Box<[Prospect]>>,
     /// The reactions that may be for it, by their events. They are found when an event first comes.
     pub reactions: Option<Arc<PatternIndex>>,
-    /// Goals that have failed, each with the tick on which it may start again.
+    /// Goals that have failed, and goals and reactions that cool down, each with the tick on which it may
+    /// start again.
     pub resting: Vec<(Term, i64)>,
     /// The latest failures, oldest first: the queue's name, the tick and the reason.
     pub setbacks: Vec<(Term, i64, Explanation)>,
@@ -51,6 +53,15 @@ impl Mind {
         self.queues.last().map_or(f64::NEG_INFINITY, |queue| queue.priority)
     }
 
+    /// Keeps a goal or a reaction of this name from starting before `until`, or before [`FOR_EVER`] at the latest.
+    pub fn rest(&mut self, name: &Term, until: i64) {
+        let until = until.min(FOR_EVER);
+        match self.resting.iter_mut().find(|(own, _)| own == name) {
+            Some((_, end)) => *end = until.max(*end),
+            None => self.resting.push((name.clone(), until)),
+        }
+    }
+
     /// A queue has ended or a rest is over, so the goals that were held back need another look.
     pub fn release_goals(&mut self) {
         for prospect in self.prospects.iter_mut().flatten().filter(|own| own.is_held_back) {
@@ -66,7 +77,13 @@ impl Mind {
         });
         let guards = self.queues.iter().flat_map(|queue| &queue.strand.guards);
         let deadlines = guards.filter(|guard| !guard.has_fired).filter_map(|guard| guard.deadline);
-        self.resting.iter().map(|(_, tick)| *tick).chain(deadlines).chain(sleep).min()
+        self.resting
+            .iter()
+            .map(|(_, tick)| *tick)
+            .filter(|tick| *tick < FOR_EVER)
+            .chain(deadlines)
+            .chain(sleep)
+            .min()
     }
 
     /// What each of its standing conditions last read, or `None` for one that needs a new test.
@@ -82,6 +99,7 @@ impl Mind {
             let open = strand.guards.iter().filter(|guard| !guard.has_fired);
             open.filter(|guard| guard.deadline.is_none()).map(|guard| strand.guard_watch(guard))
         });
-        goals.chain(wait).chain(guards)
+        let scores = self.queues.iter().filter_map(Queue::score).map(|score| score.watch.as_ref());
+        goals.chain(wait).chain(guards).chain(scores)
     }
 }

@@ -21,7 +21,7 @@ pub(super) use claims::{By, Claims};
 pub(super) use intention::Intention;
 pub(super) use memory::{Memory, weight};
 pub(super) use mind::{Mind, Prospect};
-pub(super) use queue::{Cause, Origin, Queue, own_steps};
+pub(super) use queue::{Cause, Origin, Queue, Score, own_steps};
 pub(crate) use role::{Part, Role};
 pub(super) use roster::{Roster, Searcher};
 pub(crate) use scheduler::Scheduler;

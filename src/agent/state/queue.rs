@@ -2,6 +2,7 @@
 
 use super::strand::{Scope, Strand};
 use crate::diagnostic::Span;
+use crate::solver::Watch;
 use crate::term::Term;
 
 pub(in crate::agent) struct Queue {
@@ -29,7 +30,18 @@ pub(in crate::agent) struct Cause {
     pub tick: i64,
     /// For how many ticks a goal rests if it fails.
     pub retry: i64,
+    /// For how many ticks it rests however it ends.
+    pub cooldown: i64,
+    /// It has one if it is a goal with a `score`.
+    pub score: Option<Score>,
     pub span: Span,
+}
+
+/// What it takes to work a goal's priority out again.
+pub(in crate::agent) struct Score {
+    pub routine: u32,
+    /// While it is unchanged, the priority stays as it is.
+    pub watch: Option<Watch>,
 }
 
 /// The name of the queue that holds an NPC's own steps.
@@ -40,6 +52,14 @@ pub(in crate::agent) fn own_steps() -> Term {
 impl Queue {
     pub fn new(name: Term, priority: f64, origin: Origin, scope: Scope) -> Queue {
         Queue { name, priority, origin, is_suspended: false, strand: Strand::new(scope) }
+    }
+
+    pub fn score(&self) -> Option<&Score> {
+        if let Origin::Goal(cause) = &self.origin { cause.score.as_ref() } else { None }
+    }
+
+    pub fn score_mut(&mut self) -> Option<&mut Score> {
+        if let Origin::Goal(cause) = &mut self.origin { cause.score.as_mut() } else { None }
     }
 
     pub fn is_goal(&self) -> bool {

@@ -82,7 +82,7 @@ pub(in crate::agent) struct Hooks {
     pub stable_answers: StableAnswers,
     /// For each host predicate, whether it goes to the game.
     pub routes: Vec<bool>,
-    /// The calls of `spawn`, `despawn` and `notify` that directives made.
+    /// The calls of `spawn`, `despawn`, `notify`, `tell` and `forget` that directives made.
     pub early: Vec<(u32, Term)>,
 }
 

@@ -42,6 +42,7 @@ impl Session<'_> {
         let mut mind = Box::<Mind>::default();
         mind.queues.push(Queue::new(own_steps(), 0.0, Origin::Steps, scope));
         self.admit(m, name.clone(), mind, span)?;
+        m.set_tester(Some(name.clone()));
         self.s.test = Some((name, None));
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use super::thinker::Thinker;
 use crate::agent::run::turns;
-use crate::agent::state::{Cause, Mind, Origin, Prospect, Queue, Scope};
-use crate::program::Routine;
+use crate::agent::state::{Cause, Mind, Origin, Prospect, Queue, Scope, Score};
+use crate::program::{FOR_EVER, Routine};
 use crate::solver::{Access, Bindings, Context, Fault, Machine, Number};
 use crate::term::Term;
 
@@ -51,7 +51,7 @@ impl<'s> Thinker<'_, 's> {
     #[inline(always)]
     pub fn are_goals_known(&self) -> bool {
         let (mind, bar) = (&*self.mind, self.mind.bar());
-        mind.resting.is_empty()
+        mind.resting.iter().all(|(_, tick)| *tick > self.m.now)
             && !mind.prospects.iter().flatten().any(|own| self.needs_look(own, bar))
     }
 
@@ -155,7 +155,10 @@ impl<'s> Thinker<'_, 's> {
             .map(|retry| turns(m, self.cx, retry, &bindings, Access::Read, "retry"));
         let retry = retry.unwrap_or(Ok(RETRY))?;
         let trigger = bindings.resolve(m, &goal.when.written.term)?;
-        let cause = Box::new(Cause { trigger, tick: m.now, retry, span: goal.span });
+        let cooldown = cooldown(m, self.cx, goal, &bindings)?;
+        let score = goal.is_scored.then_some(Score { routine: goal.number, watch: None });
+        let cause =
+            Box::new(Cause { trigger, tick: m.now, retry, cooldown, score, span: goal.span });
         bindings.settle();
         let scope = Scope::new(goal.body.clone(), bindings);
         let queue = Queue::new(name, priority, Origin::Goal(cause), scope);
@@ -202,6 +205,20 @@ pub(in crate::agent) fn is_satisfied(
     let holds = m.prove(cx, wants, bindings, Access::Read);
     bindings.undo(moment);
     holds
+}
+
+/// For how many ticks a goal or a reaction rests once it has ended.
+pub(super) fn cooldown(
+    m: &mut Machine,
+    cx: &mut dyn Context,
+    routine: &Routine,
+    bindings: &Bindings,
+) -> Result<i64, Fault> {
+    match &routine.cooldown {
+        Some(length) if bindings.filled(&length.node.term).is("inf", 0) => Ok(FOR_EVER),
+        Some(length) => turns(m, cx, length, bindings, Access::Draw, "cooldown"),
+        None => Ok(0),
+    }
 }
 
 /// The routine's priority, if it gives one.

@@ -4,6 +4,7 @@ mod cast;
 mod goals;
 mod player;
 mod reactions;
+mod scores;
 mod thinker;
 mod tick;
 mod waking;

@@ -19,6 +19,9 @@ impl Session<'_> {
         player: &Term,
         action: &Term,
     ) -> Result<Result<(), Explanation>, Fault> {
+        if m.has_beliefs() {
+            self.look_as_player(m, player);
+        }
         if let Err(why) = self.is_possible(m, player, action)? {
             return Ok(Err(why));
         }
@@ -60,6 +63,7 @@ pub(super) fn player_turns(cx: &mut Session, m: &mut Machine) {
     for (player, mind) in std::mem::take(&mut cx.s.players) {
         player_turn(cx, m, player, mind);
     }
+    cx.believing_players(m).iter().for_each(|player| cx.look_as_player(m, player));
 }
 
 fn player_turn(cx: &mut Session, m: &mut Machine, player: Term, mut mind: Mind) {

@@ -1,9 +1,10 @@
-//! Starting a queue for each event that has a reaction.
+//! Giving each event to its reactions, which apply effects or start a queue.
 
 use std::sync::Arc;
 
-use super::goals::priority;
+use super::goals::{cooldown, priority};
 use super::thinker::Thinker;
+use crate::agent::run::land;
 use crate::agent::state::{Cause, Origin, Queue, Scope};
 use crate::agent::{Detail, EventKind};
 use crate::program::Routine;
@@ -48,21 +49,74 @@ impl Thinker<'_, '_> {
         })
     }
 
-    /// Gives the event to the first reaction that matches it, and says whether that started.
+    /// Gives the event to every reaction with `causes` that matches it, and then to the first of the
+    /// others that does. It says whether any effects landed or a queue started.
     fn react(&mut self, event: &Term) -> Result<bool, Fault> {
-        let mut bindings = self.cx.s.spares.bindings();
-        for reaction in self.cx.repertoire().each(self.reactions().candidates(event)) {
-            self.m.charge(1)?;
-            if let Some(on) = &reaction.on
-                && reaction.bind_for(self.m, self.turn.name, &mut bindings)?
-                && bindings.accept(self.m, on, event)?
-                && self.m.prove(self.cx, &reaction.when, &mut bindings, Access::Draw)?
+        let (repertoire, candidates) = (self.cx.repertoire(), self.reactions().candidates(event));
+        let (mut bindings, mut has_landed) = (self.cx.s.spares.bindings(), false);
+        if repertoire.has_effects {
+            for reaction in
+                repertoire.each(candidates.iter().copied()).filter(|own| own.effects.is_some())
             {
-                return self.start_reaction(reaction, bindings, event);
+                match self.land_effects(reaction, event, &mut bindings) {
+                    Ok(landed) => has_landed |= landed,
+                    Err(fault) => drop(self.turn.raise(self.cx, self.m, &fault.at(reaction.span))),
+                }
+                if self.turn.is_cut_short(self.cx) {
+                    return Ok(true);
+                }
+            }
+        }
+        for reaction in repertoire.each(candidates).filter(|own| own.effects.is_none()) {
+            if self.is_set_off(reaction, event, &mut bindings)? {
+                return Ok(self.start_reaction(reaction, bindings, event)? | has_landed);
             }
         }
         self.cx.s.spares.keep_bindings(bindings);
-        Ok(false)
+        Ok(has_landed)
+    }
+
+    /// Whether the reaction matches the event, its `when` holds, and it is not cooling down.
+    fn is_set_off(
+        &mut self,
+        reaction: &Routine,
+        event: &Term,
+        bindings: &mut Bindings,
+    ) -> Result<bool, Fault> {
+        self.m.charge(1)?;
+        let Some(on) = &reaction.on else { return Ok(false) };
+        let matches = reaction.bind_for(self.m, self.turn.name, bindings)?
+            && bindings.accept(self.m, on, event)?
+            && self.m.prove(self.cx, &reaction.when, bindings, Access::Draw)?;
+        if !matches || reaction.cooldown.is_none() {
+            return Ok(matches);
+        }
+        let name = bindings.resolve(self.m, &reaction.head.term)?.renumbered();
+        self.m.charge(self.mind.resting.len() as u64 / 4)?;
+        Ok(!self.mind.resting.iter().any(|(own, until)| *own == name && *until > self.m.now))
+    }
+
+    /// Applies a reaction's `causes` if the event sets it off, and says whether they have landed.
+    fn land_effects(
+        &mut self,
+        reaction: &Routine,
+        event: &Term,
+        bindings: &mut Bindings,
+    ) -> Result<bool, Fault> {
+        if !self.is_set_off(reaction, event, bindings)? {
+            return Ok(false);
+        }
+        let Thinker { cx, m, turn, mind, .. } = self;
+        let (rest, effects) = (
+            cooldown(m, *cx, reaction, bindings)?,
+            reaction.effects.as_deref().unwrap_or_default(),
+        );
+        let name = (rest > 0).then(|| bindings.resolve(m, &reaction.head.term)).transpose()?;
+        let has_landed = land(cx, m, turn.npc(), effects, bindings)?;
+        if let Some(name) = name.filter(|_| has_landed) {
+            mind.rest(&name.renumbered(), m.now.saturating_add(rest));
+        }
+        Ok(has_landed)
     }
 
     fn start_reaction(
@@ -79,7 +133,9 @@ impl Thinker<'_, '_> {
             return Ok(false);
         }
         let priority = priority(m, *cx, reaction, &bindings, Access::Draw)?.unwrap_or(PRIORITY);
-        let cause = Cause { trigger: event.clone(), tick: m.now, retry: 0, span: reaction.span };
+        let (trigger, cooldown) = (event.clone(), cooldown(m, *cx, reaction, &bindings)?);
+        let cause =
+            Cause { trigger, tick: m.now, retry: 0, cooldown, score: None, span: reaction.span };
         bindings.settle();
         let scope = Scope::new(reaction.body.clone(), bindings);
         let queue = Queue::new(name, priority, Origin::Reaction(Box::new(cause)), scope);

@@ -1,11 +1,11 @@
-//! One turn: guards, reactions, and then goals and the top queue until the turn is used.
+//! One turn: a look, scores, guards, reactions, and then goals and the top queue until the turn is used.
 
 use crate::agent::run::{Mode, Ran, Runner, Searching, Turn, Wake};
 use crate::agent::session::Session;
 use crate::agent::state::{Exit, Intention, Mind, Origin, Queue};
 use crate::agent::{Detail, EventKind};
 use crate::planner::Explanation;
-use crate::solver::{Access, Looks, Machine, Slot, Viewpoint};
+use crate::solver::{Access, Lessons, Looks, Machine, Slot, Viewpoint};
 use crate::term::Term;
 
 /// For how many of its goals an NPC remembers the last failure.
@@ -55,11 +55,17 @@ pub(super) fn take_turn(
 
 impl Thinker<'_, '_> {
     #[inline(always)]
-    fn think_and_act(&mut self, Occasion { events, is_player, .. }: Occasion) -> Wake {
+    fn think_and_act(&mut self, Occasion { mut events, is_player, .. }: Occasion) -> Wake {
+        if self.m.has_beliefs() {
+            self.look_round((!is_player).then_some(&mut events));
+        }
         // What the game has finished is not for a guard or a reaction to cancel.
         let top = self.mind.queues.last();
         if top.is_some_and(|queue| self.cx.s.tickets.is_reported(&queue.strand)) {
             self.run_queue(self.mind.queues.len() - 1, Mode::Closing, is_player);
+        }
+        if self.cx.repertoire().has_scores {
+            self.rescore();
         }
         let has_goals = !is_player && self.has_goals();
         let has_guards = self.mind.queues.iter().any(|queue| !queue.strand.guards.is_empty());
@@ -88,6 +94,21 @@ impl Thinker<'_, '_> {
             }
         }
         Wake::NextTurn
+    }
+
+    /// The look that begins a turn. Its events join `events`, unless the character reads none.
+    #[inline(never)]
+    fn look_round(&mut self, events: Option<&mut Vec<Term>>) {
+        let (Thinker { cx, m, turn, .. }, lessons) = (self, Lessons::default());
+        let (npc, since) = (turn.npc(), m.work());
+        let looked = match events {
+            Some(events) => cx.look_into(m, npc, lessons, events),
+            None => cx.look(m, npc, lessons),
+        };
+        if let Err(fault) = looked {
+            turn.raise(cx, m, &fault);
+        }
+        cx.s.log.count(m, npc, || Term::atom("looking"), since);
     }
 
     #[inline(never)]
@@ -135,6 +156,11 @@ impl Thinker<'_, '_> {
         turn.progress();
         cx.announce_intention(m, npc);
         mind.release_goals();
+        if let Origin::Goal(cause) | Origin::Reaction(cause) = &origin
+            && cause.cooldown > 0
+        {
+            mind.rest(&goal, m.now.saturating_add(cause.cooldown));
+        }
         let is_error = matches!(exit, Exit::Error(_));
         let reason = match exit {
             Exit::Failure(reason) | Exit::Error(reason) => reason,
@@ -154,9 +180,7 @@ impl Thinker<'_, '_> {
         }
         match origin {
             Origin::Steps => cx.end_test(npc, || Err(reason.clone())),
-            Origin::Goal(cause) => {
-                mind.resting.push((goal.clone(), turn.end_of_rest(cx, m, cause.retry)))
-            }
+            Origin::Goal(cause) => mind.rest(&goal, turn.end_of_rest(cx, m, cause.retry)),
             _ => {}
         }
         cx.s.log.unreported_failures += u64::from(!is_error && !cx.wants(detail));

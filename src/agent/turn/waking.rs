@@ -63,11 +63,14 @@ fn fall_asleep(
     {
         return false;
     }
-    let alarm = watches().flatten().filter_map(Watch::expiry).chain(mind.alarm()).min();
+    let believer = roster.seat(id).filter(|_| m.has_beliefs()).map(|seat| seat.name().clone());
+    let look = believer.as_ref().and_then(|name| m.next_look(name));
+    let alarm = watches().flatten().filter_map(Watch::expiry).chain(mind.alarm()).chain(look).min();
     if alarm.is_some_and(|tick| tick <= m.now.saturating_add(1)) {
         return false;
     }
     watches().flatten().for_each(|watch| m.subscribe(watch, id));
+    believer.iter().for_each(|name| m.subscribe_to_sight(name, id));
     roster.set_alarm(id, alarm);
     roster.put_to_sleep(id);
     if is_polling && cx.wants(Detail::Trace) && !cx.s.is_budgeted {

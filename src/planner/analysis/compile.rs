@@ -195,7 +195,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
         let mut changes = Vec::new();
         for effect in effects {
             let (fact, direction) = match effect {
-                Effect::Notify(..) => continue,
+                Effect::Notify(..) | Effect::Inform(_) => continue,
                 Effect::If(_, inner) | Effect::Each(_, inner) if !Effect::change_facts(inner) => {
                     continue;
                 }

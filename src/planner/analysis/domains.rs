@@ -268,15 +268,24 @@ impl Source {
         let machine = &mut *prover.machine;
         let stamp =
             machine.stamp_as_read(self.predicate).filter(|_| !machine.is_hidden(self.predicate));
-        machine.note_predicate(self.predicate);
+        if machine.believes() != Some(self.predicate) {
+            machine.note_predicate(self.predicate);
+        }
         if stamp.is_none() || stamp != self.stamp {
             let mut fresh = 0;
             let pattern = self.position.substitute(|number| {
                 fresh += 1;
                 Term::Var(if number == 0 { 0 } else { fresh })
             });
-            let mut facts = Vec::new();
-            prover.stored(&pattern, &mut facts)?;
+            let (mut facts, mut asked) = (Vec::new(), pattern.clone());
+            // What others believe gives the actor no ideas.
+            if let (true, Some(actor), [who, said]) =
+                (machine.believes() == Some(self.predicate), machine.viewer(), pattern.args())
+                && who != actor
+            {
+                asked = Term::compound("believes", [actor.clone(), said.clone()]);
+            }
+            prover.stored(&asked, &mut facts)?;
             let value = |fact| bindings::value_of(&bindings::matching(&pattern, fact)?, 0).cloned();
             let mut seen = FxHashSet::default();
             let values = facts.iter().filter_map(value).filter(|value| seen.insert(value.clone()));
@@ -300,7 +309,7 @@ fn parts(action: &Action) -> Vec<&Term> {
                 parts.push(&test.node.term);
                 pending.extend(inner);
             }
-            Effect::Notify(..) => {}
+            Effect::Notify(..) | Effect::Inform(_) => {}
         }
     }
     parts

@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::form::Native;
 use crate::planner::prover::Prover;
 use crate::program::{Argument, meta_arguments};
-use crate::solver::{Fault, Kind, Machine, PredId, has_cut, with_value};
+use crate::solver::{
+    DISPLACES, Fault, IMAGINING, Kind, Machine, PredId, TAKES, has_cut, with_value,
+};
 use crate::term::Term;
 
 /// Stands for an argument that could be anything. Two of them need not be equal.
@@ -241,6 +243,11 @@ fn is_volatile(name: &str) -> bool {
             | "nb_current"
             | "statistics"
             | "current_op"
+            | "believes"
+            | "library:believes"
+            | TAKES
+            | DISPLACES
+            | IMAGINING
     )
 }
 
@@ -251,6 +258,7 @@ fn goal_arguments<'a>(name: &str, args: &'a [Term]) -> Option<Vec<(&'a Term, usi
         ("current_predicate" | "predicate_property" | "apply" | "listing" | "expand_term", _) => {
             None
         }
+        (TAKES | DISPLACES | IMAGINING, _) => Some(Vec::new()),
         _ if name.starts_with('$') => None,
         (":", [_, goal]) => Some(vec![(goal, 0)]),
         (">>", [parameters, body, rest @ ..]) => {

@@ -3,11 +3,13 @@
 //! Explaining never fails and never takes long: at an error or a limit it gives what it has.
 
 mod amounts;
+mod beliefs;
 mod obstacles;
 mod present;
 mod reasons;
 mod trials;
 
+pub(crate) use beliefs::{beliefs_behind, why_mistaken};
 pub(super) use obstacles::{explain, headline};
 pub(crate) use present::{why_false, why_not_possible, why_vetoed};
 
@@ -15,7 +17,7 @@ use super::Explanation;
 use super::bindings;
 use super::prover::Prover;
 use crate::diagnostic::Span;
-use crate::program::Veto;
+use crate::program::{Veto, cooldown_fact};
 use crate::solver::Kind;
 use crate::solver::Looks;
 use crate::term::{Atom, Node, Term};
@@ -41,7 +43,13 @@ fn shown(goals: &[Term]) -> String {
     let name = |count: &u32| if *count > 1 { letters.next() } else { None }.unwrap_or('_');
     let names: Vec<Atom> = counts.iter().map(name).map(|name| name.to_string().into()).collect();
     let members = together.list_parts().0.into_iter();
-    members.map(|goal| goal.brief_with(&names)).collect::<Vec<_>>().join(", ")
+    members
+        .map(|goal| {
+            cooldown_fact(goal)
+                .map_or_else(|| goal.brief_with(&names), |_| "its cooldown to be over".into())
+        })
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn kind(prover: &mut Prover, goal: &Term) -> Option<Kind> {

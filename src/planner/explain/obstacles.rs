@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amounts::{self, Want};
+use super::beliefs::mistakes_against;
 use super::reasons::{Obstacle, Reason, Weight, lines, most_telling, telling, winnow};
 use super::trials::Trials;
 use super::{branches, is_hidden, kind, line, negated, shown};
@@ -17,7 +18,7 @@ use crate::planner::bindings::{self, Bindings};
 use crate::planner::prover::Prover;
 use crate::planner::question::{declarations, with_actor};
 use crate::planner::request::{NoPlan, Request, Target, as_goal};
-use crate::program::{Action, Effect, Program};
+use crate::program::{Action, Effect, Program, cooldown_fact};
 use crate::solver::{Context, Kind, Machine, NoHooks};
 use crate::term::{Node, Term};
 
@@ -220,7 +221,19 @@ impl Inquest<'_> {
             Obstacle { goals, span, remark, weight, causes: Vec::new() }
         };
         let is_fixed = self.trials.is_fixed(prover, goal);
-        if negated(goal).is_none() && is_hidden(prover, goal) {
+        let mistakes = mistakes_against(prover, goal);
+        if !mistakes.is_empty() {
+            let remark = format!(
+                ", which holds, but not as far as {} knows",
+                self.trials.request.actor.brief()
+            );
+            return Obstacle {
+                causes: mistakes.into_iter().map(telling).collect(),
+                ..end(&remark, Weight::Telling)
+            };
+        } else if cooldown_fact(goal).is_some() {
+            return end(", which no plan waits for", Weight::Telling);
+        } else if negated(goal).is_none() && is_hidden(prover, goal) {
             let actor = self.trials.request.actor.brief();
             return end(&format!(", which is hidden from {actor}"), Weight::Telling);
         }

@@ -1,6 +1,7 @@
 //! Why something is not so in the present world.
 
 use super::amounts;
+use super::beliefs::{mistakes, mistakes_against};
 use super::{MOST_ALTERNATIVES, branches, is_hidden, line, negated, shown, vetoed};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
@@ -11,7 +12,7 @@ use crate::planner::question::{declarations, with_actor};
 use crate::planner::recipes::ways_to_do;
 use crate::planner::rehearsal::veto_now;
 use crate::planner::request::as_goal;
-use crate::program::{Action, Program};
+use crate::program::{Action, FOR_EVER, Program, cooldown_fact};
 use crate::solver::{Context, Looks, Machine};
 use crate::term::{Node, Term};
 
@@ -95,9 +96,13 @@ fn unmet_need(prover: &mut Prover, action: &Action, known: &Bindings) -> Option<
         // The needs seem to hold, and must really hold with the same values.
         let seen = prover.extensions(needs, known, 1).ok()?.pop()?;
         let falsehood = prover.really(|prover| first_false(prover, needs, &seen, 0));
-        Some(Falsehood {
-            verdict: "only seems to hold, because of a hidden fact".into(),
-            ..falsehood?
+        let falsehood = falsehood?;
+        Some(match mistakes(prover, &falsehood.goal) {
+            causes if causes.is_empty() => Falsehood {
+                verdict: "only seems to hold, because of a hidden fact".into(),
+                ..falsehood
+            },
+            causes => Falsehood { verdict: "only seems to hold".into(), causes, ..falsehood },
         })
     })?;
     let Falsehood { goal, span, verdict, causes } = falsehood;
@@ -168,7 +173,22 @@ fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falseh
     let mut falsehood =
         Falsehood { goal: goal.clone(), span, verdict: "does not hold".into(), causes: Vec::new() };
     let wants = amounts::wants(prover, &goal);
-    if let Some(breach) = amounts::breaches(prover, &goal).first() {
+    let mistakes = mistakes_against(prover, &goal);
+    if let Some(fact) = cooldown_fact(&goal) {
+        let found = prover
+            .solutions(fact, span, fact.variable_bound(), 1)
+            .ok()
+            .and_then(|mut all| all.pop());
+        falsehood.verdict =
+            match found.as_ref().and_then(|values| values.last()).map(|(_, until)| until) {
+                Some(until) if *until != FOR_EVER.into() => format!("it is on tick {until}"),
+                _ => "it never is, as the action has been done once".into(),
+            };
+    } else if !mistakes.is_empty() {
+        let actor = prover.machine.viewer().map(Term::brief).unwrap_or_default();
+        (falsehood.verdict, falsehood.causes) =
+            (format!("holds, but not as far as {actor} knows"), mistakes);
+    } else if let Some(breach) = amounts::breaches(prover, &goal).first() {
         (falsehood.goal, falsehood.verdict) =
             (breach.requirement(), format!("does not hold: {breach}"));
     } else if !wants.is_empty() {

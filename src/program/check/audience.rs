@@ -77,12 +77,13 @@ fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
 
 fn events<'a>(survey: &mut Survey, awaited: impl Iterator<Item = &'a Node>) {
     let mut sent = arguments(survey, "notify", 1);
-    let causes =
-        survey.program.text.actions.iter().filter_map(|action| action.section(Section::Causes));
+    let causes = (survey.program.text.actions.iter().chain(&survey.program.declarations))
+        .filter_map(|own| own.section(Section::Causes));
     let effects = causes.flat_map(|causes| causes.term.subterms(|_| true));
     sent.extend(
         effects.filter(|effect| effect.is("notify", 2)).map(|effect| effect.args()[1].clone()),
     );
+    sent.extend(survey.program.events_of_beliefs());
     let sent = sent.iter().filter_map(Term::functor).map(|(name, arity)| (name.clone(), arity));
     let awaited: Vec<(Key, &Node)> =
         awaited.filter_map(|event| Some((key(event)?, event))).collect();

@@ -41,6 +41,7 @@ pub(in crate::program) fn unknown_directive(name: &Key, span: Span) -> Diagnosti
         ("mode" | "public" | "license" | "det" | "volatile", _) => "it is not needed here, so remove it".into(),
         ("module", _) => "there are no modules, so remove it: all files share their predicates".into(),
         ("table", _) => "there is no tabling, so remove it, and see that the rules end without it".into(),
+        _ if let Some(advice) = super::beliefs::advice(name) => advice,
         (_, Some(near)) => format!("did you mean {near}?"),
         _ => "a directive sees only the clauses above it: move it down, or write :- initialization(...).".to_owned(),
     };

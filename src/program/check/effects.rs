@@ -33,7 +33,10 @@ pub(super) fn check(survey: &mut Survey) {
                     .label(rule, "defined here")
                     .help(format!("change the facts that its rules read, or write :- dynamic({name}). to give it facts too")),
             );
-        } else if text.library.is_shadowed(&found.key) && !text.defines(&found.key) {
+        } else if text.library.is_shadowed(&found.key)
+            && !text.defines(&found.key)
+            && super::beliefs::advice(&found.key).is_none()
+        {
             report.add(
                 Diagnostic::warning("effect-on-built-in", format!("{changer} on {name} replaces the built-in of that name"))
                     .label(span, "this makes it a table of facts everywhere")

@@ -3,6 +3,7 @@
 //! A check speaks only when it is sure: what is built at run time gets the benefit of the doubt.
 
 mod audience;
+mod beliefs;
 mod clauses;
 mod conditions;
 mod effects;
@@ -69,6 +70,7 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         unbound::check,
         stale::check,
         goals::check,
+        beliefs::check,
         audience::check,
         unreachable::check,
     ];

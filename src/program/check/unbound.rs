@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Survey, occurrences, variable_name};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Declared, Effect};
+use crate::solver::{IMAGINING, TAKES};
 use crate::syntax::{Keyword, Section};
 
 pub(super) fn check(survey: &mut Survey) {
@@ -22,17 +23,19 @@ pub(super) fn check(survey: &mut Survey) {
             "this needs a value",
         );
     }
-    for declared in survey
+    for (index, declared) in survey
         .program
         .declarations
         .iter()
-        .filter(|declared| matches!(declared.kind, Keyword::Goal | Keyword::Reaction))
+        .enumerate()
+        .filter(|(_, own)| matches!(own.kind, Keyword::Goal | Keyword::Reaction))
     {
         let binders =
             [Section::For, Section::On, Section::When].map(|section| declared.section(section));
         let bound =
             binders.into_iter().flatten().flat_map(|node| node.term.occurrences()).collect();
-        let numbers = [Section::Priority, Section::Retry].map(|section| declared.section(section));
+        let numbers = [Section::Priority, Section::Score, Section::Retry, Section::Cooldown]
+            .map(|section| declared.section(section));
         warn(
             survey,
             declared,
@@ -40,6 +43,9 @@ pub(super) fn check(survey: &mut Survey) {
             &bound,
             "this needs a value",
         );
+        if let Some(caused) = survey.program.reaction_effects.get(&index) {
+            effects(survey, declared, caused, &bound);
+        }
     }
 }
 
@@ -56,6 +62,7 @@ fn effects(survey: &mut Survey, declared: &Declared, list: &[Effect], bound: &Fx
             Effect::Update(_, fact) => {
                 warn(survey, declared, occurrences(&fact.node), bound, "this needs a value")
             }
+            Effect::If(test, _) if matches!(test.node.term.name(), Some(TAKES | IMAGINING)) => {}
             Effect::If(test, inner) | Effect::Each(test, inner) => {
                 let relevant = test.node.term.occurrences().filter(|number| bound.contains(number));
                 let mut within = survey.modes.bound_by(&test.node.term, relevant.collect());
@@ -64,9 +71,17 @@ fn effects(survey: &mut Survey, declared: &Declared, list: &[Effect], bound: &Fx
                         fact.node.term.occurrences().filter(|number| bound.contains(number)),
                     );
                 });
+                if inner.iter().any(|own| {
+                    !matches!(own, Effect::Add(_) | Effect::Remove(_) | Effect::Update(..))
+                }) {
+                    within.extend(bound);
+                }
                 effects(survey, declared, inner, &within);
             }
-            Effect::Remove(_) | Effect::Notify(..) => {}
+            Effect::Inform(goal) if goal.term.is("tell", 3) => {
+                warn(survey, declared, occurrences(goal), bound, "news cannot hold a variable")
+            }
+            Effect::Remove(_) | Effect::Notify(..) | Effect::Inform(_) => {}
         }
     }
 }

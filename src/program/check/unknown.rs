@@ -178,7 +178,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
                 let near = suggestion(&found.key, &[actions]).filter(|_| found.setting == Setting::Step)?;
                 Some(format!("{near} It is an action, so put it in do(...)"))
             };
-            suggestion(&found.key, spaces).or_else(part).or_else(action).unwrap_or(advice)
+            super::beliefs::advice(&found.key).or_else(|| suggestion(&found.key, spaces)).or_else(part).or_else(action).unwrap_or(advice)
         }
     };
     Diagnostic::warning(code, message).label(span, label).help(help)

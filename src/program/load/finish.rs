@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Loading, is_change};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::binding::Modes;
 use crate::program::uses::{Role, Use, Uses};
 use crate::program::vocabulary::is_reserved;
-use crate::program::{Action, Declared, Effect, Program, Veto, key};
+use crate::program::{Action, Declared, Effect, Program, Veto, effect, key};
 use crate::solver::{Condition, Fault, meaning};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Atom, Node, Term};
@@ -15,6 +15,10 @@ use crate::term::{Atom, Node, Term};
 impl Loading<'_> {
     pub(super) fn finish(&mut self) -> Modes {
         self.put_authors_first();
+        if self.program.text.has_beliefs {
+            let declared = self.machine.let_plans_change_beliefs();
+            self.attempt(declared, Span::NOWHERE);
+        }
         let mut declarations = std::mem::take(&mut self.declarations);
         declarations.sort_by_key(|declared| self.program.text.library.defers(declared));
         for declared in declarations {
@@ -25,6 +29,9 @@ impl Loading<'_> {
             } else {
                 let installed = self.install(&declared);
                 self.attempt(installed, declared.head.span());
+                if let Err(error) = self.install_mind(&declared) {
+                    self.report.add(error);
+                }
                 self.program.declarations.push(declared);
             }
         }
@@ -32,6 +39,9 @@ impl Loading<'_> {
         self.program.host_predicates.dedup();
         self.refuse_hosted_quantities();
         self.keep_changes_as_facts();
+        self.await_sights();
+        let mut actions = self.program.text.actions.iter();
+        self.program.has_cooldowns = actions.any(|own| own.section(Section::Cooldown).is_some());
         self.compile_actions()
     }
 
@@ -75,6 +85,18 @@ impl Loading<'_> {
         Ok(())
     }
 
+    /// Installs a `remember`, or the `causes` of a reaction.
+    fn install_mind(&mut self, declared: &Declared) -> Result<(), Diagnostic> {
+        if declared.kind == Keyword::Remember {
+            return self.install_remember(declared);
+        }
+        if let Some(causes) = declared.section(Section::Causes) {
+            let effects = effect::compile(self.machine, causes, 0)?;
+            self.program.reaction_effects.insert(self.program.declarations.len(), effects.into());
+        }
+        Ok(())
+    }
+
     /// Compiles those of earlier loads again too, as a new rule can change what their `needs` bind.
     fn compile_actions(&mut self) -> Modes {
         let Program { actions, by_name, by_effect, text, sources, .. } = &mut *self.program;
@@ -86,9 +108,11 @@ impl Loading<'_> {
         let modes = Modes::of(&rules.collect::<Vec<_>>());
         (*actions, *by_name, *by_effect) = Default::default();
         for declared in &text.actions {
+            let among_named =
+                key(&declared.head).and_then(|name| by_name.get(&name)).map_or(0, Vec::len);
             let find_free = |head: &Term, needs: &Term| free_variables(&modes, head, needs);
             let (mut action, name) = match (
-                Action::compile(self.machine, declared, sources, find_free),
+                Action::compile(self.machine, (declared, among_named), sources, find_free),
                 key(&declared.head),
             ) {
                 (Ok(action), Some(name)) => (action, name),
@@ -115,14 +139,17 @@ impl Loading<'_> {
 fn bad_head(declared: &Declared) -> Option<Diagnostic> {
     let head = &declared.head.term;
     let (message, help) = match (declared.kind, head) {
-        (Keyword::Action | Keyword::Script | Keyword::Hide | Keyword::Quantity, _)
-            if head.functor().is_none() =>
-        {
-            (
-                "this declaration needs a name",
-                "start it with a small letter: a capital makes a variable",
-            )
-        }
+        (
+            Keyword::Action
+            | Keyword::Script
+            | Keyword::Hide
+            | Keyword::Quantity
+            | Keyword::Remember,
+            _,
+        ) if head.functor().is_none() => (
+            "this declaration needs a name",
+            "start it with a small letter: a capital makes a variable",
+        ),
         (Keyword::Action, Term::Atom(_)) => (
             "an action needs an actor",
             "give it a first argument that says who acts, as in action wave(Who)",

@@ -19,6 +19,7 @@ use crate::term::{Rewrite, rebuild};
 const PARTS: &[(&str, &str)] = &[
     ("drives", include_str!("../../../stdlib/drives.npc")),
     ("grid", include_str!("../../../stdlib/grid.npc")),
+    ("knowledge", include_str!("../../../stdlib/knowledge.npc")),
     ("paths", include_str!("../../../stdlib/paths.npc")),
     ("rooms", include_str!("../../../stdlib/rooms.npc")),
     ("states", include_str!("../../../stdlib/states.npc")),

@@ -9,6 +9,7 @@ mod finish;
 mod library;
 mod paths;
 mod quantities;
+mod remember;
 
 use std::io;
 
@@ -18,6 +19,7 @@ pub(crate) use digests::{ActionDigest, Digests};
 pub(super) use directive::DECLARATIVE;
 pub(crate) use directive::Outcome;
 pub(super) use library::part_defining;
+pub(super) use remember::is_inform;
 
 use super::check;
 use super::report::Report;
@@ -60,6 +62,8 @@ pub(super) struct Text {
     pub script_keys: FxHashSet<Key>,
     /// Each quantity, with the arity that it has in arithmetic.
     pub quantities: FxHashSet<Key>,
+    /// Whether a `remember` has been read.
+    pub has_beliefs: bool,
     /// Where the author first gives each predicate a clause or a declaration.
     pub defined: FxHashMap<Key, Span>,
     /// The predicates that are given a clause.
@@ -149,9 +153,12 @@ impl Program {
         report.into_diagnostics(&self.sources)
     }
 
-    /// The goals of `initialization` directives, for [`Program::run_directive`].
+    /// The goals of `initialization` directives, for [`Program::run_directive`]. The library's come last, so
+    /// that they find the world as the author has set it up.
     pub fn take_initializations(&mut self) -> Vec<Node> {
-        std::mem::take(&mut self.text.initializations)
+        let mut goals = std::mem::take(&mut self.text.initializations);
+        goals.sort_by_key(|goal| self.is_in_library(goal.span()));
+        goals
     }
 }
 
@@ -258,13 +265,16 @@ impl Loading<'_> {
         declared.nodes().for_each(|node| self.note_stored(&node.term));
         if declared.kind == Keyword::Quantity {
             self.declare_quantity(&declared);
+        } else if declared.kind == Keyword::Remember {
+            self.allow_beliefs();
         }
         let text = &mut self.program.text;
         match declared.kind {
             Keyword::Quantity => text.quantities.extend(key(&declared.head)),
             Keyword::Script => text.script_keys.extend(key(&declared.head)),
-            Keyword::Action => {
-                text.action_keys.extend(key(&declared.head));
+            Keyword::Action | Keyword::Reaction => {
+                text.action_keys
+                    .extend(key(&declared.head).filter(|_| declared.kind == Keyword::Action));
                 let uses = Uses::in_declaration(text, &declared).found;
                 for effect in uses.into_iter().filter(|found| found.role == Role::Effect) {
                     // Whether this is a change or a fact is known only when all has been read.

@@ -10,7 +10,7 @@ use super::steps::Body;
 use crate::diagnostic::Span;
 use crate::program::vocabulary::KEEPS;
 use crate::program::{Declared, Program, classic_steps};
-use crate::solver::{Bindings, Condition, Expression, Fault, Machine, Slot};
+use crate::solver::{Bindings, Condition, Effect, Expression, Fault, Machine, Slot};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Atom, Node, PatternIndex, Term};
 
@@ -23,6 +23,9 @@ pub(crate) struct Repertoire {
     pub goals: PatternIndex,
     pub reactions: PatternIndex,
     pub inquiries: PatternIndex,
+    /// Whether some goal has a `score`, and whether some reaction has `causes`.
+    pub has_scores: bool,
+    pub has_effects: bool,
     /// The plans of declarations and of `queue/2` facts.
     bodies: Vec<Arc<Body>>,
     by_source: FxHashMap<Term, u32>,
@@ -30,6 +33,8 @@ pub(crate) struct Repertoire {
 
 /// A declaration, with its sections compiled if it is one that has steps.
 pub(crate) struct Routine {
+    /// Its index among the routines.
+    pub number: u32,
     pub kind: Keyword,
     pub head: Node,
     pub variables: u32,
@@ -40,7 +45,12 @@ pub(crate) struct Routine {
     pub has_when: bool,
     pub wants: Option<Condition>,
     pub priority: Option<Expression>,
+    /// Its priority is a `score`, which is worked out again on each turn.
+    pub is_scored: bool,
     pub retry: Option<Expression>,
+    pub cooldown: Option<Expression>,
+    /// The `causes` of a reaction that has them in place of steps.
+    pub effects: Option<Arc<[Effect]>>,
     pub body: Arc<Body>,
     pub span: Span,
 }
@@ -63,6 +73,8 @@ impl Repertoire {
         let mut compiler = Compiler { m, program, scripts: &scripts, is_declared: true };
         for (declared, heading) in program.declarations.iter().zip(Heading::all(program)) {
             let routine = own.routine(&mut compiler, declared, heading);
+            own.has_scores |= routine.is_scored;
+            own.has_effects |= routine.effects.is_some();
             own.routines.push(routine);
         }
         for steps in program.classic.iter().filter_map(|(_, fact)| classic_steps(fact)) {
@@ -95,12 +107,13 @@ impl Repertoire {
     ) -> Routine {
         let has_steps = !matches!(
             declared.kind,
-            Keyword::Recipe | Keyword::Veto | Keyword::Hide | Keyword::Quantity
+            Keyword::Recipe | Keyword::Veto | Keyword::Hide | Keyword::Quantity | Keyword::Remember
         );
         let section = |section| declared.section(section).filter(|_| has_steps);
         let span = declared.head.span();
         let always = Node::at(Term::atom("true"), span);
         Routine {
+            number: self.routines.len() as u32,
             kind: declared.kind,
             head: declared.head.clone(),
             variables: declared.variables.len() as u32,
@@ -109,7 +122,10 @@ impl Repertoire {
             when: compiler.condition(section(Section::When).unwrap_or(&always)),
             has_when: section(Section::When).is_some(),
             wants: section(Section::Wants).map(|wants| compiler.condition(wants)),
-            priority: section(Section::Priority).map(Expression::new),
+            priority: section(Section::Priority).or(section(Section::Score)).map(Expression::new),
+            is_scored: section(Section::Score).is_some(),
+            cooldown: section(Section::Cooldown).map(Expression::new),
+            effects: compiler.program.reaction_effects.get(&self.routines.len()).cloned(),
             retry: section(Section::Retry).map(Expression::new),
             body: self.add_body(compiler, &plan(section, span), heading),
             span,

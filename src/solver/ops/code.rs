@@ -136,7 +136,8 @@ pub(super) struct Probe {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rows {
     All,
-    /// Those that no `hide` keeps from the viewer.
+    /// Those that no `hide` keeps from the viewer, or its beliefs in their place. A removal takes every
+    /// row, and the beliefs too.
     Visible,
     /// Those that are really there now, and are ground.
     Removable,

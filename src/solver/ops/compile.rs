@@ -42,7 +42,8 @@ impl Compiler<'_> {
     /// The predicate of `goal`, if probes can look it up.
     pub fn facts(&mut self, goal: &Term) -> Option<PredId> {
         let (id, kind) = self.callee(goal)?;
-        let is_plain = kind == Kind::Facts && !self.m.is_quantity(id);
+        let is_plain =
+            kind == Kind::Facts && !self.m.is_quantity(id) && Some(id) != self.m.believes();
         (is_plain && goal.args().len() <= Columns::BITS as usize).then_some(id)
     }
 
@@ -105,7 +106,10 @@ impl Compiler<'_> {
         columns.extend(outputs.iter().map(|(column, own)| (*column, Operand::register(*own))));
         columns.sort_unstable_by_key(|(column, _)| *column);
         let row = probe.row;
-        self.known.found.push((id, columns.into_iter().map(|(_, key)| key).collect(), row));
+        // A belief's row is not the real one.
+        if !self.m.is_remembered(id) {
+            self.known.found.push((id, columns.into_iter().map(|(_, key)| key).collect(), row));
+        }
         probe.outputs = outputs.as_slice().into();
         self.emit(Op::Probe(probe));
         for (column, register) in outputs {

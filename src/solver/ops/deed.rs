@@ -203,6 +203,20 @@ impl Machine {
         self.gather_again(cx, deed, verdict.map(drop), bindings, proof)
     }
 
+    /// As [`Machine::gather_effects`], for real effects that are no action's.
+    pub fn gather_loose_effects(
+        &mut self,
+        cx: &mut dyn Context,
+        effects: &[Effect],
+        bindings: &mut Bindings,
+        proof: &mut Proof,
+    ) -> Result<(), Fault> {
+        proof.slate.access = Access::Draw;
+        proof.slate.messages.clear();
+        let gathered = self.gather_by_solver(cx, effects, bindings, &mut proof.slate);
+        gathered.inspect_err(|_| self.discard(&mut proof.slate.changes))
+    }
+
     /// Starts over with the solver, unless `so_far` is a fault.
     #[inline(never)]
     fn gather_again(
@@ -251,7 +265,16 @@ impl Machine {
                     let npc = bindings.resolve(self, &npc.term)?;
                     slate
                         .messages
-                        .push(Message { npc, event: bindings.resolve(self, &event.term)? });
+                        .push(Message::Event { npc, event: bindings.resolve(self, &event.term)? });
+                    self.require_memory(slate.messages.len() as u64)?;
+                }
+                Effect::Inform(goal) if slate.is_real() => {
+                    let filled = bindings.resolve(self, &goal.term)?;
+                    if let [speaker, hearer, said] = filled.args() {
+                        self.check_news(speaker, hearer, said)
+                            .map_err(|fault| fault.at(goal.span()))?;
+                    }
+                    slate.messages.push(Message::Inform(filled));
                     self.require_memory(slate.messages.len() as u64)?;
                 }
                 Effect::If(test, inner) | Effect::Each(test, inner)
@@ -272,7 +295,7 @@ impl Machine {
         Ok(())
     }
 
-    fn require_memory(&self, subterms: u64) -> Result<(), Fault> {
+    pub(in crate::solver) fn require_memory(&self, subterms: u64) -> Result<(), Fault> {
         let fits = subterms * SUBTERM_BYTES <= self.limits.memory_bytes;
         if fits { Ok(()) } else { Err(Fault::limit(Limit::MemoryBytes)) }
     }

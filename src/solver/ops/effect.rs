@@ -16,6 +16,8 @@ pub(crate) enum Effect {
     Each(Condition, Vec<Effect>),
     /// The NPC and the event.
     Notify(Node, Node),
+    /// A goal of `tell/3` or `forget/2`.
+    Inform(Node),
 }
 
 /// A fact with variables. Its predicate is always known: a bare variable is no effect.
@@ -25,10 +27,12 @@ pub(crate) struct FactPattern {
     pub predicate: PredId,
 }
 
-/// An event that an action sends, and whom to. The name may hold variables.
-pub(crate) struct Message {
-    pub npc: Term,
-    pub event: Term,
+/// What an action sends to other characters.
+pub(crate) enum Message {
+    /// The name may hold variables.
+    Event { npc: Term, event: Term },
+    /// That of an [`Effect::Inform`].
+    Inform(Term),
 }
 
 impl Effect {
@@ -51,7 +55,7 @@ impl Effect {
                     visit(effect, pattern)
                 }
                 Effect::If(_, inner) | Effect::Each(_, inner) => Effect::each_change(inner, visit),
-                Effect::Notify(..) => {}
+                Effect::Notify(..) | Effect::Inform(_) => {}
             }
         }
     }

@@ -6,6 +6,7 @@
 //! it, or an arithmetic error, it declines, and the solver does the whole instead. The solver is the
 //! reference: both give the same solutions in the same order.
 
+mod beliefs;
 mod clock;
 mod code;
 mod compile;
@@ -28,7 +29,7 @@ mod symbols;
 pub(super) use code::ProcedureId;
 pub(crate) use condition::Condition;
 pub(crate) use deed::{Deed, Proof};
-pub(crate) use effect::{Effect, FactPattern};
+pub(crate) use effect::{Effect, FactPattern, Message};
 pub(crate) use meaning::meaning;
 pub(crate) use pattern::{Call, Expression};
 pub(super) use store::Operations;

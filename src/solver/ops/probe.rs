@@ -28,6 +28,13 @@ impl Machine {
         probe: &Probe,
         slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
+        if probe.rows == Rows::Visible
+            && self.is_remembered(probe.id)
+            && self.is_hiding()
+            && let Some(believed) = self.believed(cx, probe.id)?
+        {
+            return self.probe_beliefs(cx, probe, slate, believed, IS_TEST);
+        }
         if slate.is_noting {
             slate.aim(probe);
             self.count_call(probe.id);
@@ -137,6 +144,9 @@ impl Machine {
             Some(row) if table.is_unique(row) => slate.changes.removals.push((probe.id, row)),
             _ => self.gather_each_row(probe, found.is_some(), slate),
         }
+        if probe.rows == Rows::Visible {
+            self.gather_own_doubts(probe, slate);
+        }
         Verdict::Holds
     }
 
@@ -204,14 +214,14 @@ impl Machine {
 
 impl Slate {
     #[inline(always)]
-    fn aim(&mut self, probe: &Probe) {
+    pub(super) fn aim(&mut self, probe: &Probe) {
         for &(column, operand) in &probe.inputs {
             self.key[usize::from(column)] = self.key_of(operand);
         }
     }
 
     #[inline(always)]
-    fn take_row(&mut self, probe: &Probe, row: u32, cells: &[Cell]) {
+    pub(super) fn take_row(&mut self, probe: &Probe, row: u32, cells: &[Cell]) {
         self.keys[usize::from(probe.row)] = Cell::count(row as usize);
         for &(column, register) in &probe.outputs {
             self.keys[usize::from(register)] = cells[usize::from(column)];

@@ -148,7 +148,8 @@ impl Compiler<'_> {
                 if !self.is_matched_by_key(fact)? {
                     return Err(Unfit);
                 }
-                let probe = self.aim(id, fact, Rows::All)?;
+                let rows = if self.m.is_remembered(id) { Rows::Visible } else { Rows::All };
+                let probe = self.aim(id, fact, rows)?;
                 let keys: Vec<Operand> = probe.inputs.iter().map(|(_, key)| *key).collect();
                 let found =
                     self.known.found.iter().find(|(own, row, _)| *own == id && *row == keys);
@@ -158,6 +159,7 @@ impl Compiler<'_> {
                 let (name, amount) = without_value(&fact.node.term).ok_or(Unfit)?;
                 self.update(*how, &name, amount, false)?
             }
+            Effect::Inform(_) => return Err(Unfit),
             Effect::Notify(npc, event) => {
                 let is_for_all = matches!(self.follow(&npc.term), Symbol::Unbound(_));
                 let npc = (!is_for_all).then(|| self.operand(&npc.term)).transpose()?;

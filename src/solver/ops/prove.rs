@@ -4,7 +4,8 @@ use super::code::{Change, Code, Output, PARTIAL, ProcedureId, UNBOUND};
 use super::condition::{Condition, Form};
 use super::procedure::{Procedure, Purpose};
 use super::slate::{Slate, Verdict};
-use crate::solver::{Access, Bindings, Cell, Context, Fault, Looks, Machine, PredId, Vars};
+use crate::facts::TableId;
+use crate::solver::{Access, Bindings, Cell, Context, Fault, Looks, Machine, Vars};
 use crate::term::{Node, Term};
 
 /// Looks at one solution, and says whether to go on to the next.
@@ -244,13 +245,13 @@ impl Machine {
         &mut self,
         cx: &mut dyn Context,
         test: ProcedureId,
-        id: PredId,
+        table: TableId,
         row: u32,
     ) -> Result<Option<bool>, Fault> {
         let mut slate = self.begin_run(Access::Read);
         let verdict = match (self.code_for(test, u64::MAX), self.viewer_key()) {
             (Some(code), Some(viewer)) => {
-                let cells: &[Cell] = self.table(id).cells(row);
+                let cells: &[Cell] = self.facts.table(table).cells(row);
                 slate.keys[..cells.len()].copy_from_slice(cells);
                 slate.keys[cells.len()] = viewer;
                 self.run_code(cx, &code, &mut slate, Some(0))

@@ -133,7 +133,7 @@ impl Machine {
                 let mut term =
                     |operand| Ok::<_, Fault>(self.key_slot(slate.key_of(operand))?.into_term());
                 let (npc, event) = (npc.map_or(Ok(Term::Var(0)), &mut term)?, term(*event)?);
-                slate.messages.push(Message { npc, event });
+                slate.messages.push(Message::Event { npc, event });
                 Verdict::Holds
             }
             Op::Send(..) => Verdict::Holds,
@@ -172,6 +172,10 @@ impl Machine {
                     Verdict::Fails => return Ok((at + 1, Verdict::Fails)),
                     verdict => verdict,
                 }
+            }
+            (More::Beliefs(table, cursor, has_rest), Op::Probe(probe)) => {
+                slate.aim(probe);
+                self.next_belief(cx, probe, slate, (table, cursor, has_rest), false)?
             }
             (More::Integers(next), op) => count_from(next, op, at, slate),
             _ => return self.spend(1).map(|()| (at, Verdict::Holds)),

@@ -5,7 +5,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::clock::{Tape, Timed};
 use super::code::Operand;
 use super::effect::Message;
-use crate::facts::{Cell, Cursor};
+use crate::facts::{Cell, Cursor, TableId};
 use crate::solver::quantities::Shift;
 use crate::solver::{Access, Changes, Mark, Number};
 
@@ -42,6 +42,8 @@ pub(super) enum More {
     Branch,
     /// Rows, and whether each must be judged for hiding.
     Rows(Cursor, bool),
+    /// Beliefs, and whether real rows follow them.
+    Beliefs(TableId, Cursor, bool),
     Integers(i64),
     /// Solutions, whose variables are on the heap from this address on.
     Solutions(Mark, usize),

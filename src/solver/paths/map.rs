@@ -103,7 +103,7 @@ impl Map {
 /// the answer needs more than ground facts that the viewer is sure to have.
 #[inline]
 fn look_up(m: &mut Machine, id: PredId, column: usize, key: Key) -> Option<SmallVec<[Cell; 8]>> {
-    if m.predicates[id].host.is_some() || !m.predicates[id].defined {
+    if m.predicates[id].host.is_some() || !m.predicates[id].defined || m.is_remembered(id) {
         return None;
     }
     let known = 1 << column;

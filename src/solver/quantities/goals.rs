@@ -3,7 +3,6 @@
 
 use super::{Breach, How, Shift, with_value, without_value};
 use crate::diagnostic::{Span, nearest};
-use crate::facts::Row;
 use crate::solver::{Access, Context, Fault, Machine, Number, PredId};
 use crate::term::Term;
 
@@ -50,14 +49,9 @@ impl Machine {
             return Ok(vec![with_value(&name, self.amount(cx, id, &name)?.into())]);
         }
         self.predicates[id].reads += 1;
-        let (sight, mut rows, mut facts) = (self.sight(), Vec::new(), Vec::new());
-        let pattern = self.put_fresh(goal)?;
-        self.find_matches(pattern, true, |row: &Row| row.is_seen(sight), &mut rows)?;
-        let is_filtered = self.is_filtered(id, self.viewpoint.lens());
-        for (_, row) in rows {
-            if !(is_filtered && self.withholds(cx, id, row)?) {
-                facts.push(self.row_fact(id, row)?);
-            }
+        let mut facts = Vec::new();
+        if !self.find_known(cx, (id, goal), &mut facts)? {
+            self.find_visible(cx, (id, goal), false, &mut facts)?;
         }
         Ok(facts)
     }

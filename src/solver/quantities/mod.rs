@@ -16,7 +16,7 @@ pub(crate) use shift::{How, Shift, name_and_value};
 
 use super::{Cell, Context, Fault, Kind, Machine, Number, PredId};
 use crate::facts::Row;
-use crate::term::{Atom, Node, Term};
+use crate::term::{Atom, Matched, Node, Term};
 
 /// One `quantity` declaration. Its bounds share the variables of its name.
 pub(crate) struct Quantity {
@@ -30,20 +30,9 @@ pub(super) type Declarations = Vec<Arc<Quantity>>;
 
 impl Quantity {
     /// The value of each variable of the declaration, if it is about the ground `name`.
-    fn values<'a>(&self, name: &'a Term) -> Option<Vec<Option<&'a Term>>> {
-        let mut values = vec![None; self.name.variable_bound() as usize];
-        let mut pending = vec![(&self.name, name)];
-        while let Some((pattern, part)) = pending.pop() {
-            match pattern {
-                Term::Var(own) if *values[*own as usize].get_or_insert(part) == part => {}
-                Term::Compound(_) if pattern.functor() == part.functor() => {
-                    pending.extend(pattern.args().iter().zip(part.args()));
-                }
-                _ if pattern == part => {}
-                _ => return None,
-            }
-        }
-        Some(values)
+    fn values<'a>(&self, name: &'a Term) -> Option<Matched<'a>> {
+        let mut values = Matched::new();
+        self.name.match_into(name, &mut values).then_some(values)
     }
 
     /// Whether it is about every name that has its functor.
@@ -176,12 +165,9 @@ impl Machine {
         name: &Term,
         row: Option<u32>,
     ) -> Result<Number, Fault> {
-        let is_filtered = self.is_filtered(id, self.viewpoint.lens());
-        let value = match row {
-            Some(row) if !(is_filtered && self.withholds_among_registers(cx, id, row)?) => {
-                self.value_in_row(id, row)
-            }
-            _ => None,
+        let value = match self.is_filtered(id, self.viewpoint.lens()) {
+            true => self.filtered_amount(cx, id, name, row)?,
+            false => row.and_then(|row| self.value_in_row(id, row)),
         };
         Ok(value.unwrap_or_else(|| self.starts(id, name)))
     }
@@ -190,17 +176,30 @@ impl Machine {
         self.table(id).cells(row).last().and_then(|key| self.key_number(*key))
     }
 
-    /// Arithmetic runs in the middle of a clause, whose registers the test of a `hide` would use.
-    fn withholds_among_registers(
+    /// The value that the viewer has, of a quantity that may be hidden from it or that it may only believe.
+    fn filtered_amount(
         &mut self,
         cx: &mut dyn Context,
         id: PredId,
-        row: u32,
-    ) -> Result<bool, Fault> {
+        name: &Term,
+        row: Option<u32>,
+    ) -> Result<Option<Number>, Fault> {
+        // Arithmetic runs in the middle of a clause, whose registers the tests would use.
         let registers = self.x;
-        let is_withheld = self.withholds(cx, id, row);
+        let mut value = || {
+            if let Some(row) = row
+                && !self.withholds(cx, id, row)?
+            {
+                return Ok(self.value_in_row(id, row));
+            }
+            let believed = self
+                .is_remembered(id)
+                .then(|| self.believed_amount(cx, id, &with_value(name, Term::Var(0))));
+            Ok(believed.transpose()?.flatten().as_ref().and_then(Number::of))
+        };
+        let value = value();
         self.x = registers;
-        is_withheld
+        value
     }
 
     /// The value of a quantity that the running goal's arithmetic has come to.

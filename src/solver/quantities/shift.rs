@@ -145,8 +145,13 @@ impl Machine {
     fn gather_outcome(&mut self, outcome: &Outcome, changes: &mut Changes) -> Result<(), Fault> {
         let Outcome { predicate, name, row, value } = *outcome;
         let has_fact = value.compare(self.starts(predicate, name)).is_ne();
+        let is_remembered = self.is_remembered(predicate);
+        if is_remembered {
+            self.gather_doubts(predicate, &with_value(name, Term::Var(0)), changes)?;
+        }
         if let Some(row) = row {
-            let is_same = has_fact && self.value_in_row(predicate, row) == Some(value);
+            let is_same =
+                has_fact && !is_remembered && self.value_in_row(predicate, row) == Some(value);
             // What the viewer imagines setting it must see, even where the real fact is hidden.
             if is_same && !self.is_hiding() && !changes.removals.contains(&(predicate, row)) {
                 return Ok(());

@@ -257,7 +257,10 @@ impl<'a> Scanner<'a> {
         let (name, roles) = self.atom(lexeme);
         if self.after_operand {
             // A bracket right after either of these opens the operand, as in `a-(b)`.
-            if let Some(section) = self.section(lexeme) {
+            let is_operator = roles.infix.is_some() || roles.postfix.is_some();
+            if let Some(section) =
+                self.section(lexeme).filter(|own| !(is_operator && self.yields(*own)))
+            {
                 return Token::Section(section);
             }
             match (roles.infix, roles.postfix) {
@@ -297,7 +300,9 @@ impl<'a> Scanner<'a> {
         let next = lex(self.text, self.at);
         let is_word = self.current.extent.of(self.text).starts_with(char::is_alphabetic);
         // `npc table steps ...` has a section, but `when \+ on` a condition.
-        if !starts_term(next) || (is_word && self.section(next).is_some()) {
+        if !starts_term(next)
+            || (is_word && self.section(next).is_some_and(|own| !self.yields(own)))
+        {
             return false;
         }
         let roles = self.roles(next);
@@ -313,6 +318,10 @@ impl<'a> Scanner<'a> {
     /// The section that `lexeme` would start, if it stood where an operator could.
     pub fn section(&self, lexeme: Lexeme) -> Option<Section> {
         self.keyword.filter(|_| self.brackets.is_empty())?.section(lexeme.extent.of(self.text))
+    }
+
+    fn yields(&self, section: Section) -> bool {
+        self.keyword.is_some_and(|keyword| section.yields(keyword))
     }
 
     /// The current word as a keyword, if it opens a declaration: if the start cannot be Prolog.

@@ -90,6 +90,14 @@ pub const ALL: &[Command] = &[
         run: |session, text| session.facts(text),
     },
     Command {
+        name: "beliefs",
+        usage: "Npc [Pattern]",
+        summary: "list what a character believes, beside the truth",
+        example: "jim at(key, _)",
+        argument: Argument::Npc,
+        run: |session, text| session.beliefs(text),
+    },
+    Command {
         name: "as",
         usage: "Npc Goal",
         summary: "query the world as an NPC sees it",
@@ -206,6 +214,7 @@ pub fn find(name: &str) -> Result<&'static Command, Diagnostic> {
     let name = match name.to_lowercase().as_str() {
         "?" => "help".to_owned(),
         "q" | "exit" => "quit".to_owned(),
+        "b" => "back".to_owned(),
         "t" => "tick".to_owned(),
         name => name.to_owned(),
     };

@@ -103,6 +103,43 @@ impl Session<'_> {
         Ok(())
     }
 
+    pub fn beliefs(&mut self, text: &str) -> Done {
+        let (who, text) = self.actor_and_rest(text)?;
+        let pattern = if text.is_empty() { Term::Var(0) } else { self.world.parse(text)? };
+        let Some(mut rows) = self.world.beliefs_and_truth(&who)? else {
+            self.screen.note(
+                "the scripts have no remember, so nobody has beliefs; :as shows what an NPC sees",
+            );
+            return Ok(());
+        };
+        rows.retain(|(said, ..)| {
+            let fact =
+                if said.is("not", 1) && !pattern.is("not", 1) { &said.args()[0] } else { said };
+            pattern.matches(fact)
+                || fact.args().contains(&pattern)
+                || fact.name() == pattern.as_text()
+        });
+        let facts: Vec<String> = rows.iter().map(|(fact, ..)| brief(self.world, fact)).collect();
+        let width = facts.iter().map(|fact| fact.chars().count()).max().unwrap_or(0);
+        for (fact, (_, history, truth)) in facts.iter().zip(&rows) {
+            let verdict = if truth.is_some() {
+                self.screen.out_paint.apply(Colour::Bold, "false")
+            } else {
+                "true ".into()
+            };
+            let truth = truth.as_ref().map(|truth| format!("; {truth}")).unwrap_or_default();
+            self.screen.line(&format!("{fact:width$}  {verdict}  {history}{truth}"));
+        }
+        if rows.is_empty() {
+            self.screen.note(&format!(
+                "{} has no {}beliefs",
+                brief(self.world, &who),
+                if text.is_empty() { "" } else { "such " }
+            ));
+        }
+        Ok(())
+    }
+
     pub fn plan(&mut self, text: &str) -> Done {
         let (npc, text) = self.actor_and_rest(text)?;
         let word = scan::outside_brackets(text, |token| {

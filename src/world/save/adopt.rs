@@ -9,7 +9,7 @@ use crate::agent::Edited;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::{Program, clause_term};
-use crate::solver::{Fault, FaultKind, Kind, Machine, PredId, name_and_value};
+use crate::solver::{Context, Fault, FaultKind, Kind, Knowledge, Machine, PredId, name_and_value};
 use crate::term::{Node, Term};
 use crate::world::World;
 use crate::world::reload::{merge, merge_values};
@@ -52,17 +52,17 @@ impl World {
         };
         let adopted = adoption.facts(&state.predicates).and_then(|()| adoption.settings(&state));
         let mut notes = adoption.into_notes();
-        let refusal = |fault: Fault| match fault.kind {
-            FaultKind::Limit(limit) => Refusal::Limit(limit),
-            FaultKind::Interrupted => Refusal::Interrupted,
-            _ => Refusal::damaged(machine.explain(&fault).message()),
-        };
-        adopted.map_err(refusal).map_err(|refusal| refusal.diagnostic(&machine.limits))?;
+        adopted.map_err(|fault| refusal(&mut machine, &fault).diagnostic(&machine.limits))?;
         (machine.now, machine.random) = (state.tick, state.generator);
-
-        machine.forget_history();
-
         let mut session = self.scheduler.without_game(&self.program);
+        let believers = state
+            .believers
+            .unwrap_or_else(|| self.loaded.as_deref().map(starting_knowledge).unwrap_or_default());
+        notes.extend(
+            adopt_beliefs(&mut machine, &mut session, &believers)
+                .map_err(|refusal| refusal.diagnostic(&machine.limits))?,
+        );
+        machine.forget_history();
         let imported = session.import(&mut machine, state.characters, edited);
         notes.extend(
             imported.map_err(|reason| Refusal::Damaged(reason).diagnostic(&machine.limits))?,
@@ -75,6 +75,45 @@ impl World {
         self.extensions.extend(saved.filter(|own| !own.is_in(&self.program)));
         Ok(notes.into_iter().map(|note| note.located(&self.program.sources)).collect())
     }
+}
+
+fn refusal(machine: &mut Machine, fault: &Fault) -> Refusal {
+    match fault.kind {
+        FaultKind::Limit(limit) => Refusal::Limit(limit),
+        FaultKind::Interrupted => Refusal::Interrupted,
+        _ => Refusal::damaged(machine.explain(fault).message()),
+    }
+}
+
+/// What characters believe if an edit has brought the first `remember`: what they would in a new game.
+fn starting_knowledge(loaded: &Machine) -> Vec<Knowledge> {
+    let mut all = loaded.all_knowledge();
+    all.iter_mut().flat_map(|own| &mut own.beliefs).for_each(|belief| belief.is_in_sight = false);
+    all
+}
+
+fn adopt_beliefs(
+    machine: &mut Machine,
+    cx: &mut dyn Context,
+    believers: &[Knowledge],
+) -> Result<Option<Diagnostic>, Refusal> {
+    machine.dismiss_believers();
+    machine.set_tester(None);
+    let mut dropped = Vec::new();
+    for knowledge in believers {
+        let sources = knowledge
+            .beliefs
+            .iter()
+            .flat_map(|belief| &belief.told)
+            .flat_map(|told| [&told.speaker, &told.origin]);
+        if !sources.chain([&knowledge.name]).all(Term::is_ground) {
+            return Err(Refusal::damaged("a believer's name holds a variable"));
+        }
+        dropped.extend(
+            machine.adopt_knowledge(cx, knowledge).map_err(|fault| refusal(machine, &fault))?,
+        );
+    }
+    Ok(crate::world::beliefs::not_kept(&dropped))
 }
 
 struct Adoption<'a> {

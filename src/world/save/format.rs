@@ -34,6 +34,7 @@ pub(super) fn write(state: &State) -> String {
 fn write_world(state: &State) -> Vec<u8> {
     let mut out = Writer::default();
     out.put("{");
+    out.field("believers", &state.believers);
     out.field("characters", &state.characters);
     state.extensions.iter().for_each(|all| out.field("extensions", all));
     let flags = state.flags.iter().map(|(name, value)| vec![name.clone(), value.clone()]);
@@ -146,6 +147,7 @@ fn read_world(
 ) -> Result<State, Refusal> {
     let terms = &mut Decoder::new(world.get("terms").map_or(Ok(&[][..]), Json::list)?, limits)?;
     let mut fields = Fields::of(world)?;
+    let believers = if version > 1 { fields.take("believers", terms)? } else { None };
     let characters = fields.json("characters")?;
     let extensions = (version > 1).then(|| fields.take("extensions", terms)).transpose()?;
     let flags = fields.list("flags")?.iter().map(read_flag).collect::<Result<_, _>>()?;
@@ -172,7 +174,17 @@ fn read_world(
             read_characters(characters, terms)?,
         ),
     };
-    Ok(State { scripts, tick, generator, operators, flags, predicates, extensions, characters })
+    Ok(State {
+        scripts,
+        tick,
+        generator,
+        operators,
+        flags,
+        predicates,
+        extensions,
+        characters,
+        believers,
+    })
 }
 
 fn read_characters(json: Option<&Json>, terms: &mut Decoder) -> Result<Characters, Refusal> {

@@ -7,6 +7,7 @@ use super::refusal::Refusal;
 use super::terms::Decoder;
 use crate::agent::records::*;
 use crate::program::Digests;
+use crate::solver::{Belief, Knowledge, Told};
 
 /// A struct is an object, whose keys are the names of its fields.
 macro_rules! records {
@@ -90,13 +91,16 @@ records! {
     Line: is_away place resources;
     Lapsed: holder resources;
     Test: npc result;
+    Knowledge: beliefs name;
+    Belief: date fact is_in_sight told;
+    Told: is_lie origin speaker tick;
 }
 
 kinds! { Origin or else Steps:
     "steps" Steps;
     "order" Order;
-    "goal" Goal retry tick trigger;
-    "reaction" Reaction tick trigger;
+    "goal" Goal cooldown retry score tick trigger;
+    "reaction" Reaction cooldown tick trigger;
 }
 
 kinds! { Inside:

@@ -9,7 +9,7 @@ use super::format;
 use super::state::{Bag, Predicate, Scripted, State, clause_terms};
 use crate::agent::records::Characters;
 use crate::program::Digests;
-use crate::solver::{Image, Machine};
+use crate::solver::{Image, Knowledge, Machine};
 use crate::term::operators::{OperatorKind, Operators};
 use crate::term::{Atom, Term};
 use crate::world::World;
@@ -42,6 +42,7 @@ pub struct Snapshot {
     tables: Vec<Table>,
     extensions: Vec<Extension>,
     characters: Characters,
+    believers: Option<Vec<Knowledge>>,
 }
 
 /// A predicate that can change at run time.
@@ -74,6 +75,7 @@ impl World {
             operators: machine.operators.clone(),
             flags: machine.settable_flags().collect(),
             characters: self.scheduler.export(&self.program),
+            believers: machine.has_beliefs().then(|| machine.all_knowledge()),
         }
     }
 }
@@ -96,7 +98,8 @@ impl Snapshot {
         let strands =
             self.characters.npcs.iter().flat_map(|npc| &npc.queues).map(|own| &own.strand);
         let steps: usize = strands.map(|own| 16 + 8 * own.scopes.len() + own.frames.len()).sum();
-        (facts + (self.tables.len() + 8 * self.characters.npcs.len() + steps) as u64)
+        let beliefs: usize = self.believers.iter().flatten().map(|own| 3 * own.beliefs.len()).sum();
+        (facts + (beliefs + self.tables.len() + 8 * self.characters.npcs.len() + steps) as u64)
             * crate::solver::SUBTERM_BYTES
     }
 
@@ -120,6 +123,7 @@ impl Snapshot {
             predicates: self.tables.into_iter().map(predicate).collect(),
             extensions: Some(self.extensions),
             characters: self.characters,
+            believers: self.believers,
         }
     }
 }

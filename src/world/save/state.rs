@@ -7,7 +7,7 @@ use super::extensions::Extension;
 use crate::agent::records::Characters;
 use crate::diagnostic::Span;
 use crate::program::{Digests, clause_term};
-use crate::solver::{Fault, Image, Machine, NoHooks, PredId};
+use crate::solver::{Fault, Image, Knowledge, Machine, NoHooks, PredId};
 use crate::term::operators::OperatorKind;
 use crate::term::{Atom, Term};
 
@@ -25,6 +25,8 @@ pub(in crate::world) struct State {
     pub extensions: Option<Vec<Extension>>,
     /// The scheduler's records: NPCs, queues, running actions, claims, buffers and timers.
     pub characters: Characters,
+    /// Absent if the scripts have no `remember`.
+    pub believers: Option<Vec<Knowledge>>,
 }
 
 /// A predicate that can change at run time. Each clause has its variables numbered from the left.

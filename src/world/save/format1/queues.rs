@@ -31,11 +31,15 @@ fn origin(origin: &Term) -> Option<Origin> {
     Some(match origin.parts()? {
         ("steps", []) => Origin::Steps,
         ("order", []) => Origin::Order,
-        ("goal", [when, tick, retry]) => {
-            Origin::Goal { trigger: when.clone(), tick: tick.as_int()?, retry: retry.as_int()? }
-        }
+        ("goal", [when, tick, retry]) => Origin::Goal {
+            trigger: when.clone(),
+            tick: tick.as_int()?,
+            retry: retry.as_int()?,
+            cooldown: 0,
+            score: None,
+        },
         ("reaction", [event, tick]) => {
-            Origin::Reaction { trigger: event.clone(), tick: tick.as_int()? }
+            Origin::Reaction { trigger: event.clone(), tick: tick.as_int()?, cooldown: 0 }
         }
         _ => return None,
     })
