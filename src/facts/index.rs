@@ -30,7 +30,7 @@ pub(crate) fn first_columns(count: usize) -> Columns {
 /// A row's neighbours in one chain.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    previous: u32,
+    pub previous: u32,
     pub next: u32,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Link {
 #[derive(Clone, Copy)]
 pub(super) struct Chain {
     pub first: u32,
-    last: u32,
+    pub last: u32,
     pub len: u32,
 }
 

@@ -37,11 +37,13 @@ struct Order {
     chain: Chain,
     links: Vec<Link>,
     added: i64,
+    /// Whether a row has been put first since the table was last measured, so that new rows need not be last.
+    has_row_in_front: bool,
 }
 
 impl Default for Order {
     fn default() -> Order {
-        Order { chain: Chain::EMPTY, links: Vec::new(), added: 0 }
+        Order { chain: Chain::EMPTY, links: Vec::new(), added: 0, has_row_in_front: false }
     }
 }
 
@@ -199,6 +201,32 @@ impl Table {
         Some((None, Cursor { index: number, keyed: END, open: END }))
     }
 
+    /// The rows that equal `key` in the `known` columns and were added after `since`, newest first, and
+    /// the length of their chain, which may hold older rows with another key. `None` if it cannot tell
+    /// without reading them all.
+    pub fn added_since(
+        &mut self,
+        key: &[Cell],
+        known: Columns,
+        since: u64,
+    ) -> Option<(Vec<u32>, usize)> {
+        if !self.is_plain() || self.order.has_row_in_front {
+            return None;
+        }
+        let is_exact = |index: &Index| index.columns == known;
+        while known != 0 && !self.indexes.iter().any(is_exact) && self.add_index(known) {}
+        let (chain, links) = match self.indexes.iter().find(|index| is_exact(index)) {
+            Some(index) => (index.chain(key), &index.links),
+            None => (Some(self.order.chain).filter(|_| known == 0)?, &self.order.links),
+        };
+        let before = |row: &u32| Some(links[*row as usize].previous).filter(|row| *row != END);
+        let newest = std::iter::successors(Some(chain.last).filter(|row| *row != END), before);
+        let agrees =
+            |row: &u32| each_column(known).all(|column| self.cells(*row)[column] == key[column]);
+        let added: Vec<u32> = newest.take_while(|row| self.row(*row).born > since).collect();
+        added.iter().all(agrees).then_some((added, chain.len as usize))
+    }
+
     /// Whether an index shows at a glance that no other row equals this one.
     #[inline(always)]
     pub fn is_unique(&self, row: u32) -> bool {
@@ -306,6 +334,7 @@ impl Table {
         let cells = self.live_rows().flat_map(|row| self.cells(row));
         self.widest =
             cells.filter_map(|cell| values.get(*cell)).map(<[Cell]>::len).max().unwrap_or(0);
+        self.order.has_row_in_front = false;
     }
 
     /// Keeps [`Table::widest`] true of a row that is about to have these cells.
@@ -324,6 +353,7 @@ impl Table {
         at_front: bool,
     ) -> u32 {
         self.order.added += 1;
+        self.order.has_row_in_front |= at_front;
         let rank = if at_front { -self.order.added } else { self.order.added };
         let entry = Row { born, died: NEVER, rank, imagined: None, clause };
         let row = super::place(&mut self.rows, &mut self.free, entry);

@@ -6,6 +6,7 @@ mod common;
 #[path = "../../benches/games/src/colony/game.rs"]
 mod colony;
 
+mod beliefs;
 mod budgets;
 mod explanations;
 mod generate;

@@ -17,7 +17,7 @@ fn build(script: &str, seed: u64, is_optimised: bool, detail: Detail) -> World {
 }
 
 /// The events, but for reasons and errors, whose wording and repeats a save does not keep.
-fn log(events: &[Event]) -> Vec<String> {
+pub fn log(events: &[Event]) -> Vec<String> {
     let line = |Event { tick, npc, kind, .. }: &Event| match kind {
         EventKind::Error { .. } => None,
         EventKind::GoalFailed { goal, .. } => Some(format!("{tick} {npc:?} failed {goal}")),

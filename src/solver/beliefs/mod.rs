@@ -8,7 +8,8 @@
 //! |---|---|
 //! | `store` | One believer's tables, and the note that each row has |
 //! | `read` | Look-ups through beliefs, and `believes` |
-//! | `look` | Bringing beliefs into line with what is in sight |
+//! | `look` | Bringing beliefs into line with the character's own effects and its sight |
+//! | `sight` | Finding what is in sight |
 //! | `news` | `tell` and `forget` |
 //! | `records` | Beliefs as terms, for saves and explanations |
 
@@ -16,6 +17,7 @@ mod look;
 mod news;
 mod read;
 mod records;
+mod sight;
 mod store;
 
 use std::sync::Arc;

@@ -133,14 +133,12 @@ impl Machine {
         self.find_rows(table, pattern, false, accept, rows)
     }
 
-    fn find_rows(
+    /// The key for a look-up, its known columns, and whether every row that has that key matches.
+    #[inline]
+    pub(super) fn key_for(
         &mut self,
-        table: TableId,
         pattern: &mut Pattern,
-        is_noted: bool,
-        accept: impl Fn(&Row) -> bool,
-        rows: &mut Vec<u32>,
-    ) -> Result<(), Fault> {
+    ) -> (SmallVec<[Cell; 8]>, Columns, bool) {
         let (mut key, mut known, mut key_decides) = (SmallVec::<[Cell; 8]>::new(), 0, true);
         for column in 0..pattern.len() {
             let (earlier, [slot, ..]) = pattern.split_at_mut(column) else { break };
@@ -153,6 +151,18 @@ impl Machine {
                     && earlier.iter().all(|other| other.term != slot.term);
             key.push(own.unwrap_or(Cell::ANY));
         }
+        (key, known, key_decides)
+    }
+
+    fn find_rows(
+        &mut self,
+        table: TableId,
+        pattern: &mut Pattern,
+        is_noted: bool,
+        accept: impl Fn(&Row) -> bool,
+        rows: &mut Vec<u32>,
+    ) -> Result<(), Fault> {
+        let (key, known, key_decides) = self.key_for(pattern);
         if is_noted {
             self.facts.note(table, &key, known);
         }

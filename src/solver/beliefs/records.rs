@@ -127,7 +127,7 @@ impl Machine {
         self.with_keys(fact, |m, keys| {
             if m.find_belief(number, (id, is_denial), keys, key).is_none() {
                 let place = m.shelve(number, (id, is_denial), keys, note);
-                let sighting = Sighting { real: 0, serial: m.beliefs.serial, place };
+                let sighting = Sighting { row: 0, real: 0, serial: m.beliefs.serial, place };
                 m.believer_mut(number).loose.extend((sightings > 0).then_some(sighting));
             }
             Ok(true)

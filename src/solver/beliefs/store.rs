@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::read::Pattern;
 use crate::facts::{Cell, TableId, Watch};
 use crate::solver::{Fault, Machine, PredId};
 use crate::term::{Term, mix};
@@ -78,12 +79,15 @@ pub(super) struct View {
     /// While it is unchanged, another look would find the same.
     pub watch: Option<Watch>,
     pub seen: Vec<Sighting>,
+    /// If `seen` is long, and is all the rows that match one pattern: that, and the generation that it is of.
+    pub whole: Option<Box<(Pattern, u64)>>,
 }
 
 /// A real fact in sight, and the belief in it.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
-    /// The generation in which the real row was added, which tells it from every other.
+    /// The real row, and the generation in which that was added, which tells it from every other.
+    pub row: u32,
     pub real: u64,
     pub serial: u64,
     pub place: Place,
@@ -149,7 +153,7 @@ impl Believer {
     /// Has the next look start afresh, as its beliefs have changed behind the backs of its views.
     pub fn unsettle(&mut self) {
         for view in self.views.iter_mut().flatten() {
-            view.watch = None;
+            (view.watch, view.whole) = (None, None);
             self.loose.append(&mut view.seen);
         }
     }

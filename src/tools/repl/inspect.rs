@@ -115,8 +115,7 @@ impl Session<'_> {
         rows.retain(|(said, ..)| {
             let fact =
                 if said.is("not", 1) && !pattern.is("not", 1) { &said.args()[0] } else { said };
-            pattern.matches(fact)
-                || fact.args().contains(&pattern)
+            fact.subterms(|_| true).any(|part| pattern.matches(part))
                 || fact.name() == pattern.as_text()
         });
         let facts: Vec<String> = rows.iter().map(|(fact, ..)| brief(self.world, fact)).collect();
