@@ -15,6 +15,7 @@
 //! | keep within a frame, and in step with peers | [`World::tick_into`], [`World::set_pace`], [`World::checksum`] |
 //! | make and read values | [`Term`] |
 //! | change facts and ask questions | [`World::replace`], [`Query`], [`Search`] |
+//! | read, plant and drop beliefs | [`World::beliefs`], [`World::tell`], [`World::forget`] |
 //! | direct NPCs and the player | [`World::spawn`], [`World::notify`], [`World::perform`] |
 //! | see what an NPC is doing, and why | [`World::queues`], [`World::why`], [`World::why_not`] |
 //! | save, and reload edited scripts | [`World::save`], [`Snapshot`], [`World::restore`], [`World::reload`] |

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod beliefs;
 mod characters;
 mod facts;
 mod host;

@@ -83,7 +83,7 @@ fn sigterm_and_ctrl_c_end_a_run_with_its_files_written() {
 
 #[test]
 fn a_later_sigterm_cuts_an_endless_tick_short() {
-    let desk = Desk::with("npc a steps print(go), sleep(1), (repeat, fail).");
+    let desk = Desk::with("spin :- repeat, fail.  npc a steps print(go), sleep(1), spin.");
     let limit = "--max-work 1000000000000";
     let mut run = Running::start(&desk, &format!("run a.npc --events e.jsonl --save s {limit}"));
     await_first_tick(&desk);

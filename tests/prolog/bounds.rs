@@ -35,6 +35,9 @@ const SHAPES: &str = r#"
         Goal =.. [Name|Args],
         ignore(Goal).
 
+    remember seen(_).
+    :- tell(a, a, seen(1)).
+
     double(Atom) :- atom_concat(Atom, Atom, Longer), double(Longer).
 "#;
 

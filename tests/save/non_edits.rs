@@ -110,8 +110,8 @@ fn moving_a_section_of_an_action_keeps_its_values() {
 
 #[test]
 fn format_1_takes_the_other_line_end_as_no_edit() {
-    let script = Script::read(Path::new("tests/save/corpus/rooms.npc"));
-    let save = fs::read_to_string("tests/save/corpus/rooms-2.json").unwrap();
+    let script = Script::read(Path::new("tests/save/corpus/plans.npc"));
+    let save = fs::read_to_string("tests/save/corpus/plans-2.json").unwrap();
     // A queue that makes no sense is refused in the same scripts, and given up in edited ones.
     let mut file: serde_json::Value = serde_json::from_str(&save).unwrap();
     file.as_object_mut().unwrap().remove("checksum");

@@ -24,6 +24,11 @@ fn rooms() {
 }
 
 #[test]
+fn knowledge() {
+    passes("knowledge");
+}
+
+#[test]
 fn paths() {
     passes("paths");
 }
@@ -49,8 +54,13 @@ fn rooms_can_be_played() {
 }
 
 #[test]
+fn ten_lines_give_a_witness_to_question() {
+    transcript::matches(Path::new("tests/stdlib/witness.npc"), Path::new("tests/stdlib/witness"));
+}
+
+#[test]
 fn the_parts_load_together() {
-    let parts = ["rooms", "paths", "grid", "states", "drives"];
+    let parts = ["rooms", "knowledge", "paths", "grid", "states", "drives"];
     let script = parts.map(|part| format!(":- use_module(library({part})).\n")).concat();
     assert_eq!(common::check(&script), "");
 }

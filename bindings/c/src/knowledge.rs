@@ -1,4 +1,4 @@
-//! What a world knows: facts, queries and plans.
+//! What a world knows: facts, beliefs, queries and plans.
 
 use std::mem::MaybeUninit;
 
@@ -66,6 +66,42 @@ pub extern "C" fn npc_world_amount(
     expression: Option<&NpcTerm>,
 ) -> Option<Box<NpcTerm>> {
     boxed(|| Ok(world.enter()?.world.amount(given(expression, "expression")?)?))
+}
+
+/// What a character believes, oldest first, as a list of `believes(Who, Fact, Source, Date)`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_beliefs(
+    world: NpcWorldRef,
+    who: Option<&NpcTerm>,
+) -> Option<Box<NpcTerm>> {
+    boxed(|| Ok(Term::list(world.enter()?.world.beliefs(given(who, "who")?))))
+}
+
+/// Does what `tell(Speaker, Hearer, Fact)` does in a script. The answer is no if the hearer does not
+/// take the news. With one name for both, it plants a belief. `game` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_tell(
+    world: NpcWorldRef,
+    game: Option<&NpcGame>,
+    speaker: Option<&NpcTerm>,
+    hearer: Option<&NpcTerm>,
+    fact: Option<&NpcTerm>,
+) -> NpcStatus {
+    verdict(|| {
+        let (mut state, mut callbacks) = (world.enter()?, Callbacks::new(&world, game)?);
+        let (speaker, hearer) = (given(speaker, "speaker")?, given(hearer, "hearer")?);
+        Ok(state.world.tell(&mut callbacks, speaker, hearer, given(fact, "fact")?)?)
+    })
+}
+
+/// Drops the beliefs that match `pattern`, of each character that matches `who`.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_world_forget(
+    world: NpcWorldRef,
+    who: Option<&NpcTerm>,
+    pattern: Option<&NpcTerm>,
+) -> NpcStatus {
+    status(|| Ok(world.enter()?.world.forget(given(who, "who")?, given(pattern, "pattern")?)?))
 }
 
 /// All that the scripts expect of the game, as a sorted list such as

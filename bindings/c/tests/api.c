@@ -201,6 +201,21 @@ static void saving(void) {
     FAILS(npc_world_reload(NULL, build("")), "NULL");
 }
 
+static void beliefs(void) {
+    begin(describe("at(wolf, den).  remember at(Thing, _) about Thing.  npc ann."));
+    const NpcTerm *ann = term("ann"), *news = term("at(wolf, wood)");
+    OK(npc_world_tell(world, NULL, term("bob"), ann, news));
+    NO(npc_world_tell(world, NULL, term("cy"), ann, term("at(wolf, hill)")));
+    EXPECT(is(npc_world_beliefs(world, ann), "[believes(ann, at(wolf, wood), told(bob), 0)]"));
+    EXPECT(is(npc_world_query(world, NULL, term("at(_, _)"), ann, 9), "[at(wolf, wood)]"));
+    FAILS(npc_world_tell(world, NULL, ann, ann, term("hungry(wolf)")), "no remember covers");
+    OK(npc_world_forget(world, ann, term("at(wolf, _)")));
+    EXPECT(is(npc_world_beliefs(world, ann), "[]"));
+    FAILS(npc_world_tell(world, NULL, ann, NULL, news), "NULL");
+    FAILS(npc_world_forget(world, NULL, news), "NULL");
+    NOTHING(npc_world_beliefs(world, NULL), "NULL");
+}
+
 static void changes(void) {
     begin(describe("quantity coins(_Who) starts 5.  at(ann, well).  at(bob, well)."));
     OK(npc_world_change(world, term("[at(_, well)]"), term("[at(ann, inn), coins(ann, 8)]")));
@@ -529,6 +544,7 @@ int main(void) {
     characters();
     saving();
     changes();
+    beliefs();
     strictness();
     quick_plans();
     notes();

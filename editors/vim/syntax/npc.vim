@@ -14,7 +14,7 @@ syntax cluster npcTerm contains=npcAtom,npcVariable,npcOperator,npcStep,npcNumbe
 syntax region npcClause matchgroup=npcHead start=/\<\%(\u\|_\)\@!\k\+/ matchgroup=NONE
       \ start=/\k\@!\ze\S/ start=/\<\ze[A-Z_]/ matchgroup=npcStop end=/\.\%(\_s\|%\)\@=/ contains=@npcTerm
 syntax region npcDeclaration matchgroup=npcKeyword
-      \ start=/\v<(action|npc|script|goal|reaction|recipe|inquiry|veto|hide|quantity|test)\ze\_s+%(%(is|as|mod|rem|div|xor)>)@!%(\k|['"]|\\\+)/
+      \ start=/\v<(action|npc|script|goal|reaction|recipe|inquiry|veto|hide|remember|quantity|test)\ze\_s+%(%(is|as|mod|rem|div|xor)>)@!%(\k|['"]|\\\+)/
       \ matchgroup=npcStop end=/\.\%(\_s\|%\)\@=/ contains=@npcTerm,npcSection
 
 syntax match npcAtom contained /\<\k\+/
@@ -22,7 +22,7 @@ syntax match npcVariable contained /\<[[:upper:]_]\k*/
 syntax match npcOperator contained /\%(\.\%(\_s\|%\)\)\@![-+*/\\^<>=~:.?@#&$]\+\|[!;|]/
 syntax match npcOperator contained /\v<%(is|mod|rem|div|xor|not|dynamic|discontiguous|initialization)>/
 syntax match npcStep contained /\v<(do|try|achieve|if|while|wait|sleep|each|either|until|within|finally|claim|seek|find_out)\ze\(/
-syntax match npcSection contained /\v%([-+*/=<>,;] ?)@2<!<(needs|causes|costs|takes|keeps|claims|says|when|steps|for|priority|retry|wants|protects|on|from|starts|min|max|floor|ceiling)>\(@!/
+syntax match npcSection contained /\v%([-+*/=<>,;] ?)@2<!<(needs|causes|costs|takes|keeps|claims|says|when|steps|for|priority|retry|wants|protects|on|from|starts|min|max|floor|ceiling|only|about|lasts|score|cooldown)>\(@!/
 syntax match npcNumber contained /\v<%(0'%(\\x\x+\\?|\\\o+\\?|\\.|''|.)|0x\x+|0o\o+|0b[01]+|\d+'\w+|\d+%(_\d+)*%(\.\d+)?%([eE][+-]?\d+|Inf|NaN)?)/
 
 " A full stop ends brackets too, so that one left open does not spoil the rest of the file.

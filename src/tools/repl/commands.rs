@@ -91,7 +91,7 @@ pub const ALL: &[Command] = &[
     },
     Command {
         name: "beliefs",
-        usage: "Npc [Pattern]",
+        usage: "Npc [Fact]",
         summary: "list what a character believes, beside the truth",
         example: "jim at(key, _)",
         argument: Argument::Npc,
