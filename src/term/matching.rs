@@ -10,15 +10,25 @@ pub(crate) type Matched<'a> = SmallVec<[Option<&'a Term>; 8]>;
 impl Term {
     /// Whether `term` is this pattern with values for its variables. They are added to `values`, and
     /// must agree with those that are there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn match_into<'a>(&self, term: &'a Term, values: &mut Matched<'a>) -> bool {
+        if let Term::Var(own) = self
+            && let Some(value @ None) = values.get_mut(*own as usize)
+        {
+            *value = Some(term);
+            return true;
+        }
+        self.match_parts(term, values)
+    }
+
+    fn match_parts<'a>(&self, term: &'a Term, values: &mut Matched<'a>) -> bool {
         if values.len() < self.variable_bound() as usize {
             values.resize(self.variable_bound() as usize, None);
         }
         let mut pending: SmallVec<[(&Term, &Term); 4]> = smallvec![(self, term)];
         while let Some((pattern, part)) = pending.pop() {
             match pattern {
-                Term::Var(own) if *values[*own as usize].get_or_insert(part) == part => {}
+                Term::Var(own) if values[*own as usize].replace(part).is_none_or(|old| old == part) => {}
                 _ if pattern.is_ground() && pattern == part => {}
                 Term::Compound(_)
                     if !pattern.is_ground() && pattern.functor() == part.functor() =>

@@ -75,7 +75,7 @@ pub(in crate::program) fn part_defining(library: &Library, wanted: &Key) -> Opti
         std::iter::from_fn(|| reader.next(&ReadOptions::default())).flatten().any(|item| {
             let head = match item.form {
                 Form::Clause(clause) => clause.term.is(":-", 2).then(|| clause.arg(0)),
-                Form::Declaration(declaration) => Some(declaration.head),
+                Form::Declaration(own) => (own.kind != Keyword::Remember).then_some(own.head),
             };
             head.is_some_and(|head| head.term.is(&wanted.0, wanted.1))
         })

@@ -74,11 +74,7 @@ impl Machine {
         let last_look =
             std::mem::replace(&mut self.beliefs.believers[number as usize].last_look, self.now);
         if is_thorough {
-            self.believer_mut(number)
-                .views
-                .iter_mut()
-                .flatten()
-                .for_each(|view| (view.watch, view.whole) = (None, None));
+            self.believer_mut(number).views.iter_mut().flatten().for_each(View::distrust);
         }
         if lessons.is_empty() && self.next_look_of(number).is_none_or(|tick| tick > self.now) {
             return Ok(false);

@@ -241,8 +241,12 @@ impl Machine {
             if same.is_none_or(|same| m.believer(number).note(same).sightings == 0)
                 || note.told.is_some()
             {
-                m.believer_mut(number).unsettle();
-                outdated.into_iter().for_each(|(_, place)| _ = m.unshelve(number, place));
+                m.look_again_for(number, topic.predicate, topic.fact);
+                for (_, place) in outdated {
+                    if m.unshelve(number, place).sightings > 0 {
+                        m.believer_mut(number).unsettle();
+                    }
+                }
                 m.shelve(number, (topic.predicate, topic.is_denial), keys, note);
                 m.announce_beliefs(number);
             }

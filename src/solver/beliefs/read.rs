@@ -10,6 +10,7 @@ use crate::term::{Matched, Term};
 
 /// The arguments of a fact, which may hold variables.
 pub(super) type Pattern = SmallVec<[Slot; 3]>;
+pub(super) type Rows = SmallVec<[u32; 16]>;
 type Arguments = SmallVec<[Term; 4]>;
 
 /// How a viewer knows a predicate of which some facts are covered for it.
@@ -118,7 +119,7 @@ impl Machine {
         table: TableId,
         pattern: &mut Pattern,
         accept: impl Fn(&Row) -> bool,
-        rows: &mut Vec<u32>,
+        rows: &mut Rows,
     ) -> Result<(), Fault> {
         self.find_rows(table, pattern, true, accept, rows)
     }
@@ -128,7 +129,7 @@ impl Machine {
         table: TableId,
         pattern: &mut Pattern,
         accept: impl Fn(&Row) -> bool,
-        rows: &mut Vec<u32>,
+        rows: &mut Rows,
     ) -> Result<(), Fault> {
         self.find_rows(table, pattern, false, accept, rows)
     }
@@ -160,7 +161,7 @@ impl Machine {
         pattern: &mut Pattern,
         is_noted: bool,
         accept: impl Fn(&Row) -> bool,
-        rows: &mut Vec<u32>,
+        rows: &mut Rows,
     ) -> Result<(), Fault> {
         let (key, known, key_decides) = self.key_for(pattern);
         if is_noted {
@@ -195,7 +196,7 @@ impl Machine {
             self.beliefs.consulted.iter_mut().for_each(|all| all.push(fact.renumbered()));
         }
         if let Some(table) = believed.as_ref().and_then(|own| own.table) {
-            let mut rows = Vec::new();
+            let mut rows = Rows::new();
             self.rows_like(table, &mut pattern_of(fact), |row| row.is_seen(sight), &mut rows)?;
             self.charge(2 * rows.len() as u64)?;
             out.extend(rows.into_iter().map(|row| self.fact_in(id, table, row)));
@@ -257,7 +258,7 @@ impl Machine {
                 changes.doubts.push(Doubt { predicate, table, row: place.row });
             }
         } else if let Some(table) = self.viewers_table(predicate) {
-            let mut rows = Vec::new();
+            let mut rows = Rows::new();
             self.rows_like(table, &mut pattern_of(fact), |row| row.is_seen(sight), &mut rows)?;
             changes.doubts.extend(rows.into_iter().map(|row| Doubt { predicate, table, row }));
         }
@@ -288,7 +289,7 @@ impl Machine {
             believers.sort_unstable_by_key(|number| &self.believer(*number).name);
         }
         let (fact, is_denial) = unsigned(said);
-        let (wanted, mut found, mut rows) = (self.remembered(fact), Vec::new(), Vec::new());
+        let (wanted, mut found, mut rows) = (self.remembered(fact), Vec::new(), Rows::new());
         for number in believers {
             let first = found.len();
             for shelf in 0..self.believer(number).shelves.len() as u32 {

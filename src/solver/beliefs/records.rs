@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::read::pattern_of;
+use super::read::{Rows, pattern_of};
 use super::store::{Note, Place, Sighting, Told, source, unsigned};
 use crate::facts::{Row, Sight};
 use crate::solver::{Access, Context, Fault, Looks, Machine, Viewpoint};
@@ -171,7 +171,7 @@ impl Machine {
 
     /// The real facts of a remembered predicate that match.
     pub fn real_facts(&mut self, pattern: &Term) -> Result<Vec<Term>, Fault> {
-        let (Some(id), mut rows) = (self.remembered(pattern), Vec::new()) else {
+        let (Some(id), mut rows) = (self.remembered(pattern), Rows::new()) else {
             return Ok(Vec::new());
         };
         let table = self.predicates[id].table;

@@ -7,9 +7,9 @@
 use smallvec::SmallVec;
 
 use super::look::Look;
-use super::read::Pattern;
+use super::read::{Pattern, Rows, is_like};
 use super::store::{Keys, Place, Sighting, View};
-use super::{Covering, Rule};
+use super::{Beliefs, Covering, Rule};
 use crate::facts::{Row, TableId};
 use crate::solver::{Access, Context, Fault, Machine, PredId, Slot};
 use crate::term::Term;
@@ -22,15 +22,14 @@ const FEW: usize = 32;
 /// A part of the world that has been looked at, and in which false beliefs have yet to be found.
 pub(super) struct Field {
     predicate: PredId,
-    /// Its place among the views, unless it is a glimpse.
-    view: Option<usize>,
     suspects: Suspects,
 }
 
 /// The beliefs that may be false.
 enum Suspects {
-    Matching(SmallVec<[Pattern; 1]>),
-    Listed(Vec<u32>),
+    /// Those in these rows, or with no list all that match, of the view at this place among the views.
+    InView(usize, Option<Rows>),
+    Glimpsed(Box<Pattern>),
 }
 
 impl Machine {
@@ -46,9 +45,7 @@ impl Machine {
                 rule.written.when.is_some() && rule.values(look.who, &[]).is_some()
             };
             let rules = (0..).zip(&self.beliefs.rules).filter(has_view);
-            rules
-                .map(|(rule, _)| View { rule, watch: None, seen: Vec::new(), whole: None })
-                .collect()
+            rules.map(|(rule, _)| View { rule, ..View::default() }).collect()
         });
         let surveyed = views.iter_mut().enumerate().try_for_each(|(index, view)| {
             if view.watch.as_ref().is_some_and(|watch| !self.changed(watch)) {
@@ -58,41 +55,39 @@ impl Machine {
                 (self.beliefs.rules[view.rule as usize].clone(), self.begin_reads());
             let suspects = self.survey(cx, look, &rule, view);
             view.watch = Some(self.end_reads(reads));
-            fields.push(Field {
-                predicate: rule.predicate,
-                view: Some(index),
-                suspects: suspects?,
-            });
+            fields.push(Field { predicate: rule.predicate, suspects: Suspects::InView(index, suspects?) });
             Ok(())
         });
         self.believer_mut(look.number).views = Some(views);
         surveyed
     }
 
-    /// Makes the view's list afresh, and gives the beliefs that it may show to be false. What it no
-    /// longer has becomes loose.
+    /// Makes the view's list afresh, and what it no longer has becomes loose. If only a few beliefs can
+    /// have become false, it gives their rows.
     fn survey(
         &mut self,
         cx: &mut dyn Context,
         look: &mut Look,
         rule: &Rule,
         view: &mut View,
-    ) -> Result<Suspects, Fault> {
+    ) -> Result<Option<Rows>, Fault> {
         let (id, covering) = (rule.predicate, self.covering(cx, look.who, rule.predicate)?);
-        let mut patterns = match covering.contains(&view.rule) {
+        let earlier = view.whole.take();
+        let patterns = match covering.contains(&view.rule) {
             true => self.patterns_in_sight(cx, rule, look.who)?,
             false => SmallVec::new(),
         };
-        let (has_tests, earlier) = (self.has_tests(rule, look.who), view.whole.take());
-        if let (Some(mut whole), [pattern], false) = (earlier, &mut patterns[..], has_tests)
-            && pattern.iter().map(Slot::term).eq(whole.0.iter().map(Slot::term))
-            && let Some(gone) = self.follow_changes(cx, look, (id, &covering), view, &mut whole)?
+        let has_tests = self.has_tests(rule, look.who);
+        if let (Some(since), [new], [old], false) = (earlier, &patterns[..], &view.patterns[..], has_tests)
+            && new.iter().map(Slot::term).eq(old.iter().map(Slot::term))
+            && let Some(gone) = self.follow_changes(cx, look, (id, &covering), view, since)?
         {
-            view.whole = Some(whole);
-            return Ok(Suspects::Listed(gone));
+            view.whole = Some(self.generation());
+            return Ok(Some(gone));
         }
-        let (table, mut rows) = (self.predicates[id].table, Vec::new());
-        for pattern in &mut patterns {
+        view.patterns = patterns;
+        let (table, mut rows) = (self.predicates[id].table, Rows::new());
+        for pattern in &mut view.patterns {
             self.rows_like(table, pattern, Row::is_live, &mut rows)?;
         }
         let (old, mut next) =
@@ -113,14 +108,12 @@ impl Machine {
             Ok(())
         });
         self.believer_mut(look.number).loose.extend(&old[next..]);
-        if let ([pattern], true) = (&mut patterns[..], view.seen.len() > FEW && surveyed.is_ok()) {
+        if let ([pattern], true) = (&mut view.patterns[..], view.seen.len() > FEW && surveyed.is_ok()) {
             let ((key, known, _), now) = (self.key_for(pattern), self.generation());
             let chain = self.facts.table_mut(table).added_since(&key, known, now);
-            view.whole = chain
-                .filter(|(_, length)| *length == view.seen.len())
-                .map(|_| Box::new((pattern.clone(), now)));
+            view.whole = chain.filter(|(_, length)| *length == view.seen.len()).map(|_| now);
         }
-        surveyed.map(|()| Suspects::Matching(patterns))
+        surveyed.map(|()| None)
     }
 
     /// Brings a crowded view up to date from the changes to its rows, unless the table cannot tell them. It
@@ -131,12 +124,12 @@ impl Machine {
         look: &mut Look,
         rules: (PredId, &Covering),
         view: &mut View,
-        (pattern, since): &mut (Pattern, u64),
-    ) -> Result<Option<Vec<u32>>, Fault> {
+        since: u64,
+    ) -> Result<Option<Rows>, Fault> {
         let (table, (key, known, key_decides)) =
-            (self.predicates[rules.0].table, self.key_for(pattern));
+            (self.predicates[rules.0].table, self.key_for(&mut view.patterns[0]));
         let Some((added, count)) =
-            self.facts.table_mut(table).added_since(&key, known, *since).filter(|_| key_decides)
+            self.facts.table_mut(table).added_since(&key, known, since).filter(|_| key_decides)
         else {
             return Ok(None);
         };
@@ -159,7 +152,6 @@ impl Machine {
         for row in added.into_iter().rev() {
             view.seen.extend(self.see(cx, look, rules, row)?);
         }
-        *since = self.generation();
         let (believer, mut gone) = (self.believer(look.number), gone);
         gone.sort_unstable_by_key(|own| believer.note(own.place).serial);
         Ok(Some(gone.iter().map(|own| own.place.row).collect()))
@@ -251,16 +243,12 @@ impl Machine {
     ) -> Result<Option<Field>, Fault> {
         let Some(id) = self.remembered(fact) else { return Ok(None) };
         let (covering, mut pattern, mut rows) =
-            (self.covering(cx, look.who, id)?, super::read::pattern_of(fact), Vec::new());
+            (self.covering(cx, look.who, id)?, super::read::pattern_of(fact), Rows::new());
         self.rows_like(self.predicates[id].table, &mut pattern, Row::is_live, &mut rows)?;
         for row in rows {
             seen.extend(self.see(cx, look, (id, &covering), row)?);
         }
-        Ok(Some(Field {
-            predicate: id,
-            view: None,
-            suspects: Suspects::Matching(smallvec::smallvec![pattern]),
-        }))
+        Ok(Some(Field { predicate: id, suspects: Suspects::Glimpsed(Box::new(pattern)) }))
     }
 
     /// Ends each belief that is in the field and was not seen.
@@ -274,12 +262,18 @@ impl Machine {
             return Ok(());
         };
         let (table, mut rows) =
-            (self.believer(look.number).shelves[shelf as usize].table, Vec::new());
+            (self.believer(look.number).shelves[shelf as usize].table, Rows::new());
         match &mut field.suspects {
-            Suspects::Listed(listed) => rows.append(listed),
-            Suspects::Matching(patterns) => patterns
-                .iter_mut()
-                .try_for_each(|own| self.rows_unnoted(table, own, Row::is_live, &mut rows))?,
+            Suspects::InView(_, Some(listed)) => rows.append(listed),
+            Suspects::InView(index, None) => {
+                let mut patterns = std::mem::take(&mut self.view_mut(look, *index).patterns);
+                let found = patterns
+                    .iter_mut()
+                    .try_for_each(|own| self.rows_unnoted(table, own, Row::is_live, &mut rows));
+                self.view_mut(look, *index).patterns = patterns;
+                found?
+            }
+            Suspects::Glimpsed(pattern) => self.rows_unnoted(table, pattern, Row::is_live, &mut rows)?,
         }
         for place in rows.into_iter().map(|row| Place { shelf, row }) {
             let note = self.believer(look.number).note(place);
@@ -310,23 +304,31 @@ impl Machine {
         table: TableId,
         row: u32,
     ) -> Result<bool, Fault> {
-        fn view(m: &mut Machine, number: u32, index: Option<usize>) -> Option<&mut View> {
-            m.believer_mut(number).views.as_mut()?.get_mut(index?)
-        }
-        let Some(rule) = view(self, look.number, field.view).map(|view| view.rule) else {
-            return Ok(true);
-        };
+        let Suspects::InView(index, _) = field.suspects else { return Ok(true) };
+        let rule = self.view_mut(look, index).rule;
         if !self.has_tests(&self.beliefs.rules[rule as usize], look.who) {
             return Ok(true);
         }
         let reads = self.begin_reads();
         let shows = self.shows(cx, (look.who, rule), table, row);
         let more = self.end_reads(reads);
-        if let Some(watch) =
-            view(self, look.number, field.view).and_then(|view| view.watch.as_mut())
-        {
+        if let Some(watch) = &mut self.view_mut(look, index).watch {
             watch.include(more);
         }
         shows
+    }
+
+    fn view_mut(&mut self, look: &Look, index: usize) -> &mut View {
+        &mut self.believer_mut(look.number).views.get_or_insert_default()[index]
+    }
+
+    /// Has the next look weigh a belief that a character has been given, if that may be in its sight.
+    pub(super) fn look_again_for(&mut self, number: u32, id: PredId, fact: &Term) {
+        let Beliefs { rules, believers, .. } = &mut self.beliefs;
+        let shows = |view: &&mut View| {
+            rules[view.rule as usize].predicate == id
+                && view.patterns.iter().any(|own| is_like(own, fact.args()))
+        };
+        believers[number as usize].views.iter_mut().flatten().filter(shows).for_each(View::distrust);
     }
 }

@@ -73,14 +73,16 @@ pub(crate) struct Told {
 }
 
 /// What one rule put in a believer's sight.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct View {
     pub rule: u32,
     /// While it is unchanged, another look would find the same.
     pub watch: Option<Watch>,
+    /// The head of the rule, once for each solution of its `when`.
+    pub patterns: SmallVec<[Pattern; 1]>,
     pub seen: Vec<Sighting>,
-    /// If `seen` is long, and is all the rows that match one pattern: that, and the generation that it is of.
-    pub whole: Option<Box<(Pattern, u64)>>,
+    /// If `seen` is long, and is all the rows that match the one pattern: the generation that it is of.
+    pub whole: Option<u64>,
 }
 
 /// A real fact in sight, and the belief in it.
@@ -153,9 +155,16 @@ impl Believer {
     /// Has the next look start afresh, as its beliefs have changed behind the backs of its views.
     pub fn unsettle(&mut self) {
         for view in self.views.iter_mut().flatten() {
-            (view.watch, view.whole) = (None, None);
+            view.distrust();
             self.loose.append(&mut view.seen);
         }
+    }
+}
+
+impl View {
+    /// Has the next look read all that it shows.
+    pub fn distrust(&mut self) {
+        (self.watch, self.whole) = (None, None);
     }
 }
 
