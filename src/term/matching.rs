@@ -28,7 +28,8 @@ impl Term {
         let mut pending: SmallVec<[(&Term, &Term); 4]> = smallvec![(self, term)];
         while let Some((pattern, part)) = pending.pop() {
             match pattern {
-                Term::Var(own) if values[*own as usize].replace(part).is_none_or(|old| old == part) => {}
+                Term::Var(own)
+                    if values[*own as usize].replace(part).is_none_or(|old| old == part) => {}
                 _ if pattern.is_ground() && pattern == part => {}
                 Term::Compound(_)
                     if !pattern.is_ground() && pattern.functor() == part.functor() =>

@@ -13,8 +13,13 @@ const INN: &str = "
 ";
 
 fn beliefs(world: &World, who: &str) -> Vec<String> {
-    let shown = |own: &Term| own.args()[1..].iter().map(Term::to_string).collect::<Vec<_>>().join(" ");
+    let shown =
+        |own: &Term| own.args()[1..].iter().map(Term::to_string).collect::<Vec<_>>().join(" ");
     world.beliefs(&term(who)).iter().map(shown).collect()
+}
+
+fn pass(world: &mut World, ticks: u32) {
+    (0..ticks).for_each(|_| drop(world.tick(&mut (), None)));
 }
 
 fn tell(world: &mut World, speaker: &str, hearer: &str, fact: &str) -> bool {
@@ -23,20 +28,23 @@ fn tell(world: &mut World, speaker: &str, hearer: &str, fact: &str) -> bool {
 
 #[test]
 fn planted_news_wakes_a_character_and_a_dropped_belief_stops_it() {
-    let mut world = load(&format!("{INN} goal fetch for bob when at(key, Place) wants at(bob, Place)."));
+    let mut world =
+        load(&format!("{INN} goal fetch for bob when at(key, Place) wants at(bob, Place)."));
     assert!(common::actions(&run_ticks(&mut world, 5)).is_empty());
     assert!(tell(&mut world, "bob", "bob", "at(key, well)"));
     world.forget(&term("_"), &term("at(key, well)")).unwrap();
     assert!(common::actions(&run_ticks(&mut world, 5)).is_empty());
     assert!(tell(&mut world, "ann", "bob", "at(key, inn)"));
-    run_ticks(&mut world, 2);
+    pass(&mut world, 2);
     assert!(world.holds(&term("at(bob, inn)")).unwrap());
 }
 
 #[test]
 fn bad_news_from_the_host_is_an_error_that_changes_nothing() {
     let mut world = load(INN);
-    for (fact, code) in [("rich(ann)", "not-remembered"), ("at(key, _)", "unbound-news"), ("3", "not-remembered")] {
+    for (fact, code) in
+        [("rich(ann)", "not-remembered"), ("at(key, _)", "unbound-news"), ("3", "not-remembered")]
+    {
         let error = world.tell(&mut (), &term("ann"), &term("bob"), &term(fact)).unwrap_err();
         assert_eq!(error.code(), code);
     }
@@ -47,13 +55,14 @@ fn bad_news_from_the_host_is_an_error_that_changes_nothing() {
 
 #[test]
 fn why_follows_a_belief_through_two_mouths() {
-    let mut world = load(&format!("{INN} npc cy.  goal fetch for cy when at(key, Place) wants at(cy, Place)."));
+    let mut world =
+        load(&format!("{INN} npc cy.  goal fetch for cy when at(key, Place) wants at(cy, Place)."));
     world.order(&term("ann"), &term("do(go(ann, yard))")).unwrap();
-    run_ticks(&mut world, 4);
+    pass(&mut world, 4);
     tell(&mut world, "ann", "bob", "at(key, inn)");
-    run_ticks(&mut world, 1);
+    pass(&mut world, 1);
     tell(&mut world, "bob", "cy", "at(key, inn)");
-    run_ticks(&mut world, 1);
+    pass(&mut world, 1);
     let why = world.why(&term("cy")).unwrap().to_string();
     let line = "because cy believes at(key,inn), told by bob on tick 5, and first by ann, who saw it on tick 2";
     assert!(why.contains(line), "{why}");
@@ -66,7 +75,10 @@ fn why_not_says_where_a_belief_and_the_world_differ() {
         world.why_not(&mut (), &term("bob"), &term("at(key, inn)")).unwrap().to_string()
     };
     let unknown = why_not(&mut world);
-    assert!(unknown.contains("at(key,inn) is so, but bob has not seen it or been told"), "{unknown}");
+    assert!(
+        unknown.contains("at(key,inn) is so, but bob has not seen it or been told"),
+        "{unknown}"
+    );
     tell(&mut world, "ann", "bob", "at(key, well)");
     let deceived = why_not(&mut world);
     assert!(deceived.contains("who made it up on tick 0; really at(key,inn)"), "{deceived}");
@@ -98,9 +110,11 @@ fn the_game_can_say_what_is_in_sight() {
 fn an_edit_keeps_the_beliefs_that_are_still_covered() {
     let mut world = load(INN);
     tell(&mut world, "ann", "bob", "at(key, inn)");
-    assert!(world.reload(load(&INN.replace("about Thing", "about Thing lasts 3"))).unwrap().is_empty());
+    assert!(
+        world.reload(load(&INN.replace("about Thing", "about Thing lasts 3"))).unwrap().is_empty()
+    );
     assert!(beliefs(&world, "bob").contains(&"at(key,inn) told(ann) 0".into()));
-    run_ticks(&mut world, 3);
+    pass(&mut world, 3);
     assert_eq!(beliefs(&world, "bob"), ["at(bob,lane) seen 3"]);
 
     let notes = world.reload(load(&INN.replace("remember", "%"))).unwrap();
@@ -112,8 +126,8 @@ fn an_edit_keeps_the_beliefs_that_are_still_covered() {
 fn an_npc_that_moves_takes_its_beliefs_at_the_same_age() {
     let (mut town, mut cave) = (load(INN), load(&INN.replace("npc ann.  npc bob.", "")));
     tell(&mut town, "ann", "bob", "at(key, inn)");
-    run_ticks(&mut town, 2);
-    run_ticks(&mut cave, 10);
+    pass(&mut town, 2);
+    pass(&mut cave, 10);
     assert!(town.move_npc(&term("bob"), &mut cave).unwrap().is_empty());
     assert!(beliefs(&town, "bob").is_empty());
     assert!(beliefs(&cave, "bob").contains(&"at(key,inn) told(ann) 8".into()));
@@ -126,7 +140,9 @@ fn the_trace_shows_a_change_of_belief() {
     world.take_events();
     world.order(&term("bob"), &term("do(go(bob, inn))")).unwrap();
     let is_learned = |event: &npc::Event| match &event.kind {
-        EventKind::FactsChanged { added, .. } => added.contains(&term("believes(bob, at(key, inn))")),
+        EventKind::FactsChanged { added, .. } => {
+            added.contains(&term("believes(bob, at(key, inn))"))
+        }
         _ => false,
     };
     assert_eq!(run_ticks(&mut world, 4).iter().filter(|event| is_learned(event)).count(), 1);

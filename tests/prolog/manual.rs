@@ -11,7 +11,11 @@ fn every_predicate_in_the_manual_exists() {
         let head = Term::compound(entry.name, (0..entry.arity as u32).map(Term::Var));
         let goal = Term::compound("predicate_property", [head, "built_in".into()]);
         // A search can imagine this one changed, so it is not built in as the others are.
-        let goal = if (entry.name, entry.arity) == ("believes", 2) { term("not(believes(_, _))") } else { goal };
+        let goal = if (entry.name, entry.arity) == ("believes", 2) {
+            term("not(believes(_, _))")
+        } else {
+            goal
+        };
         assert!(world.holds(&goal).unwrap(), "{}/{}", entry.name, entry.arity);
         assert!(entry.summary.ends_with('.'), "{}", entry.usage);
     }

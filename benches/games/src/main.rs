@@ -1,5 +1,6 @@
 //! Runs game-sized workloads beside their peers, and prints a table of CPU times.
 
+mod beliefs;
 mod colony;
 mod competition;
 mod designs;
@@ -88,6 +89,8 @@ enum Benchmark {
     IdleDrives,
     /// 10,000 NPCs in line for one claim
     Well,
+    /// Walkers who remember whom they have seen where, beside the same with no memory
+    Beliefs,
     /// One plan among a million unrelated facts and a thousand unrelated actions
     Unrelated,
     /// 100 active NPCs among 100,000 that sleep or wait
@@ -168,6 +171,7 @@ fn run(benchmark: Benchmark, options: &Options) -> Result<Vec<Row>> {
         Benchmark::Crowds => variants::ten_times_as_many(options),
         Benchmark::IdleDrives => races::waiting("idle_drives", options),
         Benchmark::Well => races::waiting("well", options),
+        Benchmark::Beliefs => beliefs::run_all(options),
         Benchmark::Unrelated => plans::among_unrelated(),
         Benchmark::Asleep => ticks::among_sleepers(),
         Benchmark::Memory => ticks::memory(),

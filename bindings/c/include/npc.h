@@ -272,6 +272,20 @@ NpcStatus npc_world_invalidate(NpcWorldRef world, const NpcTerm *pattern);
 // The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
 NpcTerm *npc_world_amount(NpcWorldRef world, const NpcTerm *expression);
 
+// What a character believes, oldest first, as a list of `believes(Who, Fact, Source, Date)`.
+NpcTerm *npc_world_beliefs(NpcWorldRef world, const NpcTerm *who);
+
+// Does what `tell(Speaker, Hearer, Fact)` does in a script. The answer is no if the hearer does not
+// take the news. With one name for both, it plants a belief. `game` may be NULL.
+NpcStatus npc_world_tell(NpcWorldRef world,
+                         const NpcGame *game,
+                         const NpcTerm *speaker,
+                         const NpcTerm *hearer,
+                         const NpcTerm *fact);
+
+// Drops the beliefs that match `pattern`, of each character that matches `who`.
+NpcStatus npc_world_forget(NpcWorldRef world, const NpcTerm *who, const NpcTerm *pattern);
+
 // All that the scripts expect of the game, as a sorted list such as
 // `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
 // are those that no script sends, and the facts those that scripts read but never state or add.

@@ -74,12 +74,12 @@ impl Line {
 }
 
 /// Applies effects that are no action's, as those of an action of `npc` would be. It says whether the
-/// bounds of quantities have allowed them.
+/// bounds of quantities have allowed them. If they `are_late`, they answer an event of the last tick.
 pub(in crate::agent) fn land(
     cx: &mut Session,
     m: &mut Machine,
     npc: &Term,
-    effects: &[Effect],
+    (effects, are_late): (&[Effect], bool),
     bindings: &mut Bindings,
 ) -> Result<bool, Fault> {
     let mut proof = m.begin_proof();
@@ -90,9 +90,11 @@ pub(in crate::agent) fn land(
         }
         let (_, lessons) = commit_and_send(cx, m, None, &mut proof)?;
         cx.emit_changes(m);
-        lessons
-            .map_or(Ok(()), |own| cx.follow_effects(m, npc, *own, proof.gathered().1))
-            .map(|()| true)
+        if let Some(mut lessons) = lessons {
+            lessons.is_late = are_late;
+            cx.follow_effects(m, npc, *lessons, proof.gathered().1)?;
+        }
+        Ok(true)
     });
     m.end_proof(proof);
     landed

@@ -203,6 +203,9 @@ impl Session<'_> {
                 seat.events.push(event.clone());
                 self.s.totals.events += 1;
                 self.s.roster.wake(id);
+                if self.repertoire().has_effects {
+                    *self.s.roster.fresh.entry(id).or_default() += 1;
+                }
             }
         }
     }

@@ -28,6 +28,8 @@ pub(in crate::agent) struct Roster {
     /// Dormant NPCs that poll. For the sake of a trace they take their turns all the same, in ticks
     /// that have no budget.
     pub traced: Vec<u32>,
+    /// Where reactions have `causes`, how many of each seat's events have come in this tick.
+    pub fresh: FxHashMap<u32, usize>,
     woken: Vec<u32>,
 }
 
@@ -70,6 +72,10 @@ impl Seat {
 }
 
 impl Roster {
+    pub fn take_fresh(&mut self, npc: &Term) -> usize {
+        self.find(npc).and_then(|id| self.fresh.remove(&id)).unwrap_or(0)
+    }
+
     pub fn count(&self) -> usize {
         self.by_name.len()
     }

@@ -14,17 +14,18 @@ use crate::term::{PatternIndex, Term};
 const PRIORITY: f64 = 10.0;
 
 impl Thinker<'_, '_> {
+    /// The first `late` of the events were sent before this tick.
     #[inline(never)]
-    pub fn sense(&mut self, events: Vec<Term>) {
+    pub fn sense(&mut self, events: Vec<Term>, late: usize) {
         let (since, npc) = (self.m.work(), self.turn.npc());
         self.turn.progress();
-        for event in events {
+        for (index, event) in events.into_iter().enumerate() {
             if self.turn.is_cut_short(self.cx) {
                 let own: Vec<u32> = self.cx.s.roster.find(npc).into_iter().collect();
                 self.cx.deliver(&own, &event);
                 continue;
             }
-            match self.react(&event) {
+            match self.react(&event, index < late) {
                 Ok(true) => {}
                 Ok(false) => self.cx.emit(self.m, Detail::Trace, || EventKind::Ignored { event }),
                 Err(fault) => drop(self.turn.raise(self.cx, self.m, &fault)),
@@ -51,14 +52,14 @@ impl Thinker<'_, '_> {
 
     /// Gives the event to every reaction with `causes` that matches it, and then to the first of the
     /// others that does. It says whether any effects landed or a queue started.
-    fn react(&mut self, event: &Term) -> Result<bool, Fault> {
+    fn react(&mut self, event: &Term, is_late: bool) -> Result<bool, Fault> {
         let (repertoire, candidates) = (self.cx.repertoire(), self.reactions().candidates(event));
         let (mut bindings, mut has_landed) = (self.cx.s.spares.bindings(), false);
         if repertoire.has_effects {
             for reaction in
                 repertoire.each(candidates.iter().copied()).filter(|own| own.effects.is_some())
             {
-                match self.land_effects(reaction, event, &mut bindings) {
+                match self.land_effects(reaction, (event, is_late), &mut bindings) {
                     Ok(landed) => has_landed |= landed,
                     Err(fault) => drop(self.turn.raise(self.cx, self.m, &fault.at(reaction.span))),
                 }
@@ -100,7 +101,7 @@ impl Thinker<'_, '_> {
     fn land_effects(
         &mut self,
         reaction: &Routine,
-        event: &Term,
+        (event, is_late): (&Term, bool),
         bindings: &mut Bindings,
     ) -> Result<bool, Fault> {
         if !self.is_set_off(reaction, event, bindings)? {
@@ -112,7 +113,7 @@ impl Thinker<'_, '_> {
             reaction.effects.as_deref().unwrap_or_default(),
         );
         let name = (rest > 0).then(|| bindings.resolve(m, &reaction.head.term)).transpose()?;
-        let has_landed = land(cx, m, turn.npc(), effects, bindings)?;
+        let has_landed = land(cx, m, turn.npc(), (effects, is_late), bindings)?;
         if let Some(name) = name.filter(|_| has_landed) {
             mind.rest(&name.renumbered(), m.now.saturating_add(rest));
         }

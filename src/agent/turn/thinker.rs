@@ -56,9 +56,7 @@ pub(super) fn take_turn(
 impl Thinker<'_, '_> {
     #[inline(always)]
     fn think_and_act(&mut self, Occasion { mut events, is_player, .. }: Occasion) -> Wake {
-        if self.m.has_beliefs() {
-            self.look_round((!is_player).then_some(&mut events));
-        }
+        let late = if self.m.has_beliefs() { self.look_round(&mut events, is_player) } else { 0 };
         // What the game has finished is not for a guard or a reaction to cancel.
         let top = self.mind.queues.last();
         if top.is_some_and(|queue| self.cx.s.tickets.is_reported(&queue.strand)) {
@@ -77,7 +75,7 @@ impl Thinker<'_, '_> {
                 self.check_guards(is_player);
             }
             if has_events {
-                self.sense(events);
+                self.sense(events, late);
             }
             if has_goals {
                 self.choose_goal();
@@ -96,19 +94,26 @@ impl Thinker<'_, '_> {
         Wake::NextTurn
     }
 
-    /// The look that begins a turn. Its events join `events`, unless the character reads none.
+    /// The look that begins a turn. Its events join `events`, unless it is the player's. It gives how
+    /// many of those were sent before this tick.
     #[inline(never)]
-    fn look_round(&mut self, events: Option<&mut Vec<Term>>) {
+    fn look_round(&mut self, events: &mut Vec<Term>, is_player: bool) -> usize {
         let (Thinker { cx, m, turn, .. }, lessons) = (self, Lessons::default());
         let (npc, since) = (turn.npc(), m.work());
-        let looked = match events {
-            Some(events) => cx.look_into(m, npc, lessons, events),
-            None => cx.look(m, npc, lessons),
+        let late = if events.is_empty() {
+            0
+        } else {
+            events.len().saturating_sub(cx.s.roster.take_fresh(npc))
+        };
+        let looked = match is_player {
+            false => cx.look_into(m, npc, lessons, events),
+            true => cx.look(m, npc, lessons),
         };
         if let Err(fault) = looked {
             turn.raise(cx, m, &fault);
         }
         cx.s.log.count(m, npc, || Term::atom("looking"), since);
+        late
     }
 
     #[inline(never)]

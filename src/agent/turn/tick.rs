@@ -34,6 +34,7 @@ impl Session<'_> {
         m.now = m.now.saturating_add(1);
         (m.output_total, self.s.is_budgeted) = (0, budget.is_some());
         self.s.claims.lapsed.clear();
+        self.s.roster.fresh.clear();
         self.s.roster.wake_for_tick(m, budget.is_some());
         if self.s.is_thorough {
             self.s.roster.wake_all();

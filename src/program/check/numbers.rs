@@ -45,7 +45,13 @@ pub(super) fn check(survey: &mut Survey) {
                 Section::Retry => {
                     expect(word, node, is_count, "give it a whole number of ticks, such as 5")
                 }
-                Section::Priority => expect(
+                Section::Cooldown if !node.term.is("inf", 0) => expect(
+                    word,
+                    node,
+                    is_count,
+                    "give it a whole number of ticks, or inf for once only",
+                ),
+                Section::Priority | Section::Score => expect(
                     word,
                     node,
                     |value| value.as_float().is_some(),

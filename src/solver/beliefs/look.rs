@@ -21,6 +21,8 @@ pub(crate) struct Lessons {
     removed: SmallVec<[Doubt; 2]>,
     /// Patterns that are in sight for this look alone.
     glimpses: Vec<Term>,
+    /// The effects answer an event of the last tick, and what they add is dated then.
+    pub is_late: bool,
 }
 
 impl Lessons {
@@ -193,6 +195,7 @@ impl Machine {
             let Some(cover) = self.cover(cx, (look.who, &covering), fact.args())? else { continue };
             let (place, is_new) =
                 self.with_keys(fact, |m, keys| m.witness(look, *id, keys, cover))?;
+            self.believer_mut(look.number).note_mut(place).date -= i64::from(lessons.is_late);
             self.let_fade(look.number, place);
             look.own.push(self.believer(look.number).note(place).serial);
             self.displace(look, place, is_new, false);
@@ -205,20 +208,39 @@ impl Machine {
                 let believer = self.believer(look.number);
                 let is_own = |other: &Place| look.own.contains(&believer.note(*other).serial);
                 let is_replaced = believer.keyed(believer.note(place).key).iter().any(is_own);
-                self.refute(look, place, is_replaced);
+                self.refute(look, place, is_replaced)?;
             }
         }
         Ok(())
     }
 
-    /// Ends a belief that is known to be false. It leaves a denial, unless it `is_replaced` by another with its key.
-    pub(super) fn refute(&mut self, look: &mut Look, place: Place, is_replaced: bool) {
+    /// Ends a belief that is known to be false. Unless it `is_replaced` by another with its key, it leaves
+    /// a denial, or for a quantity the belief that it is at its start, which is given back.
+    pub(super) fn refute(
+        &mut self,
+        look: &mut Look,
+        place: Place,
+        is_replaced: bool,
+    ) -> Result<Option<Term>, Fault> {
+        let believer = self.believer(look.number);
+        let (id, Note { rule, key, .. }) =
+            (believer.shelves[place.shelf as usize].predicate, believer.note(place));
+        let cover = (*rule, *key);
         if is_replaced {
-            return self.lose(look, place);
+            self.lose(look, place);
+        } else if self.is_quantity(id)
+            && let Some(start) = self.at_start(id, &self.said_at(look.number, place))
+        {
+            self.lose(look, place);
+            let (place, _) = self.with_keys(&start, |m, keys| m.witness(look, id, keys, cover))?;
+            self.let_fade(look.number, place);
+            return Ok(Some(start));
+        } else {
+            self.count_work(2 * WORK_FOR_A_CHANGE);
+            self.deny(look.number, place);
+            look.has_learned = true;
         }
-        self.count_work(2 * WORK_FOR_A_CHANGE);
-        self.deny(look.number, place, self.now, None);
-        look.has_learned = true;
+        Ok(None)
     }
 
     /// Gives the character a first-hand belief of today's, and says whether it is a new one.

@@ -100,6 +100,13 @@ impl Machine {
             let (fact, is_denial) = unsigned(said);
             return Ok((self.now, Told { is_lie: self.is_real(fact)? == is_denial, ..told }));
         };
+        // What is at its start is in no view, as it is no fact.
+        if self.is_at_start(topic.predicate, said)
+            && self.is_real(said)?
+            && self.is_in_sight(cx, speaker, &topic)?
+        {
+            return Ok((self.now, told));
+        }
         let Some((number, place)) = self.place_of(speaker, &topic, topic.is_denial)? else {
             return Ok((self.now, Told { is_lie: true, ..told }));
         };

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::store::{Doubt, Place, signal, unsigned};
+use super::store::{Doubt, Kind, Place, signal, unsigned};
 use super::{DISPLACES, IMAGINING, TAKES};
 use crate::facts::{Cell, Columns, Row, Sight, TableId, work_to_skip};
 use crate::solver::{Changes, Context, Fault, Machine, PredId, Slot};
@@ -59,7 +59,7 @@ impl Machine {
         let viewer = self.viewer()?;
         let believer = self.find_believer(viewer).map(|number| self.believer(number));
         let table =
-            believer.and_then(|own| Some(own.shelves[own.shelf(id, false)? as usize].table));
+            believer.and_then(|own| Some(own.shelves[own.shelf(id, Kind::Facts)? as usize].table));
         if table.is_none() {
             self.note_signal(signal(viewer));
         }
@@ -296,7 +296,7 @@ impl Machine {
                 let own = &self.believer(number).shelves[shelf as usize];
                 let (table, arity) = (own.table, self.predicates[own.predicate].arity as u32);
                 let mut pattern = match fact {
-                    _ if own.is_denial != is_denial => continue,
+                    _ if (own.kind == Kind::Denials) != is_denial => continue,
                     Term::Var(_) => (0..arity).map(|own| Term::Var(own).into()).collect(),
                     _ if wanted == Some(own.predicate) => pattern_of(fact),
                     _ => continue,
@@ -304,7 +304,7 @@ impl Machine {
                 self.rows_unnoted(table, &mut pattern, |row| row.is_seen(sight), &mut rows)?;
                 found.extend(rows.drain(..).map(|row| (number, Place { shelf, row })));
             }
-            if wanted.is_none() {
+            if wanted.is_none_or(|id| self.is_quantity(id)) {
                 found[first..].sort_by_key(|(_, place)| self.believer(number).note(*place).serial);
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::read::{Rows, pattern_of};
 use super::store::{Note, Place, Sighting, Told, source, unsigned};
 use crate::facts::{Row, Sight};
-use crate::solver::{Access, Context, Fault, Looks, Machine, Viewpoint};
+use crate::solver::{Access, Context, Fault, Looks, Machine, Viewpoint, with_value, without_value};
 use crate::term::{Matched, Term, hash_text, mix};
 
 /// All that one character believes, oldest first.
@@ -166,7 +166,9 @@ impl Machine {
                 told.is_lie.into(),
             ]
         });
-        args.chain(told).chain([note.date(i64::MIN) as u64, shelf.is_denial.into()]).fold(name, mix)
+        args.chain(told)
+            .chain([note.date(i64::MIN) as u64, believer.is_denial(place).into()])
+            .fold(name, mix)
     }
 
     /// The real facts of a remembered predicate that match.
@@ -182,7 +184,12 @@ impl Machine {
     /// Whether a fact of a remembered predicate, or `not(Fact)`, holds in the real world.
     pub(super) fn is_real(&mut self, said: &Term) -> Result<bool, Fault> {
         let (fact, is_denial) = unsigned(said);
-        Ok(self.real_facts(fact)?.is_empty() == is_denial)
+        let is_start = self.remembered(fact).is_some_and(|id| self.is_at_start(id, fact));
+        let holds = match without_value(fact).filter(|_| is_start) {
+            Some((name, _)) => self.real_facts(&with_value(&name, Term::Var(0)))?.is_empty(),
+            None => !self.real_facts(fact)?.is_empty(),
+        };
+        Ok(holds != is_denial)
     }
 
     /// The character's beliefs that match, or for `not(Pattern)` its denials.
@@ -225,7 +232,10 @@ impl Machine {
         if self.is_real(said)? {
             return Ok(None);
         }
-        let truths = self.truths_beside(who, unsigned(said).0)?;
+        let (fact, mut truths) = (unsigned(said).0, self.truths_beside(who, unsigned(said).0)?);
+        if truths.is_empty() {
+            truths.extend(self.remembered(fact).and_then(|id| self.at_start(id, fact)));
+        }
         let named: Vec<String> = truths.iter().take(MOST_NAMED).map(Term::brief).collect();
         Ok(Some(if named.is_empty() {
             "it is not so".into()

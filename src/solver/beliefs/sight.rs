@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::look::Look;
 use super::read::{Pattern, Rows, is_like};
-use super::store::{Keys, Place, Sighting, View};
+use super::store::{Keys, Kind, Place, Sighting, View};
 use super::{Beliefs, Covering, Rule};
 use crate::facts::{Row, TableId};
 use crate::solver::{Access, Context, Fault, Machine, PredId, Slot};
@@ -55,7 +55,10 @@ impl Machine {
                 (self.beliefs.rules[view.rule as usize].clone(), self.begin_reads());
             let suspects = self.survey(cx, look, &rule, view);
             view.watch = Some(self.end_reads(reads));
-            fields.push(Field { predicate: rule.predicate, suspects: Suspects::InView(index, suspects?) });
+            fields.push(Field {
+                predicate: rule.predicate,
+                suspects: Suspects::InView(index, suspects?),
+            });
             Ok(())
         });
         self.believer_mut(look.number).views = Some(views);
@@ -78,7 +81,8 @@ impl Machine {
             false => SmallVec::new(),
         };
         let has_tests = self.has_tests(rule, look.who);
-        if let (Some(since), [new], [old], false) = (earlier, &patterns[..], &view.patterns[..], has_tests)
+        if let (Some(since), [new], [old], false) =
+            (earlier, &patterns[..], &view.patterns[..], has_tests)
             && new.iter().map(Slot::term).eq(old.iter().map(Slot::term))
             && let Some(gone) = self.follow_changes(cx, look, (id, &covering), view, since)?
         {
@@ -108,7 +112,9 @@ impl Machine {
             Ok(())
         });
         self.believer_mut(look.number).loose.extend(&old[next..]);
-        if let ([pattern], true) = (&mut view.patterns[..], view.seen.len() > FEW && surveyed.is_ok()) {
+        if let ([pattern], true) =
+            (&mut view.patterns[..], view.seen.len() > FEW && surveyed.is_ok())
+        {
             let ((key, known, _), now) = (self.key_for(pattern), self.generation());
             let chain = self.facts.table_mut(table).added_since(&key, known, now);
             view.whole = chain.filter(|(_, length)| *length == view.seen.len()).map(|_| now);
@@ -258,7 +264,7 @@ impl Machine {
         look: &mut Look,
         field: &mut Field,
     ) -> Result<(), Fault> {
-        let Some(shelf) = self.believer(look.number).shelf(field.predicate, false) else {
+        let Some(shelf) = self.believer(look.number).shelf(field.predicate, Kind::Facts) else {
             return Ok(());
         };
         let (table, mut rows) =
@@ -273,7 +279,9 @@ impl Machine {
                 self.view_mut(look, *index).patterns = patterns;
                 found?
             }
-            Suspects::Glimpsed(pattern) => self.rows_unnoted(table, pattern, Row::is_live, &mut rows)?,
+            Suspects::Glimpsed(pattern) => {
+                self.rows_unnoted(table, pattern, Row::is_live, &mut rows)?
+            }
         }
         for place in rows.into_iter().map(|row| Place { shelf, row }) {
             let note = self.believer(look.number).note(place);
@@ -290,7 +298,11 @@ impl Machine {
             if !is_replaced || note.told.is_some() {
                 self.miss(look, place);
             }
-            self.refute(look, place, is_replaced);
+            if let Some(start) = self.refute(look, place, is_replaced)?
+                && self.is_awaited(field.predicate)[0]
+            {
+                look.events.push(Term::compound("noticed", [start]));
+            }
         }
         Ok(())
     }
@@ -329,6 +341,11 @@ impl Machine {
             rules[view.rule as usize].predicate == id
                 && view.patterns.iter().any(|own| is_like(own, fact.args()))
         };
-        believers[number as usize].views.iter_mut().flatten().filter(shows).for_each(View::distrust);
+        believers[number as usize]
+            .views
+            .iter_mut()
+            .flatten()
+            .filter(shows)
+            .for_each(View::distrust);
     }
 }

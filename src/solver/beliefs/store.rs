@@ -36,10 +36,18 @@ pub(super) struct Believer {
 #[derive(Clone)]
 pub(super) struct Shelf {
     pub predicate: PredId,
-    pub is_denial: bool,
+    pub kind: Kind,
     pub table: TableId,
     /// One for each row.
     pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Facts,
+    Denials,
+    /// Beliefs that a quantity is at its start. That is no fact in the real world, so look-ups pass them by.
+    Starts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,8 +127,8 @@ impl Believer {
     }
 
     #[inline]
-    pub fn shelf(&self, id: PredId, is_denial: bool) -> Option<u32> {
-        let is_it = |shelf: &Shelf| (shelf.predicate, shelf.is_denial) == (id, is_denial);
+    pub fn shelf(&self, id: PredId, kind: Kind) -> Option<u32> {
+        let is_it = |shelf: &Shelf| (shelf.predicate, shelf.kind) == (id, kind);
         self.shelves.iter().position(is_it).map(|shelf| shelf as u32)
     }
 
@@ -136,7 +144,7 @@ impl Believer {
 
     #[inline]
     pub fn is_denial(&self, place: Place) -> bool {
-        self.shelves[place.shelf as usize].is_denial
+        self.shelves[place.shelf as usize].kind == Kind::Denials
     }
 
     /// Its beliefs and denials that have this key.
@@ -259,7 +267,7 @@ impl Machine {
     /// The belief at `place`, or the denial as `not(Fact)`.
     pub(super) fn said_at(&self, number: u32, place: Place) -> Term {
         let shelf = &self.believer(number).shelves[place.shelf as usize];
-        signed(self.fact_in(shelf.predicate, shelf.table, place.row), shelf.is_denial)
+        signed(self.fact_in(shelf.predicate, shelf.table, place.row), shelf.kind == Kind::Denials)
     }
 
     /// The believer's row for this fact, which has this key.
@@ -272,9 +280,27 @@ impl Machine {
         key: u64,
     ) -> Option<Place> {
         let believer = self.believer(number);
-        let shelf = believer.shelf(kind.0, kind.1)?;
+        let shelf = believer.shelf(kind.0, self.kind_of(kind, keys))?;
         let is_it = |place: &Place| place.shelf == shelf && self.keys_at(number, *place) == keys;
         believer.by_key.get(&key)?.iter().copied().find(is_it)
+    }
+
+    #[inline]
+    fn kind_of(&self, (id, is_denial): (PredId, bool), keys: &[Cell]) -> Kind {
+        let args = || keys.iter().map(|key| self.term_of(*key));
+        match is_denial {
+            true => Kind::Denials,
+            false
+                if self.is_quantity(id)
+                    && self.is_at_start(
+                        id,
+                        &Term::compound(self.text(self.predicates[id].name), args()),
+                    ) =>
+            {
+                Kind::Starts
+            }
+            false => Kind::Facts,
+        }
     }
 
     /// Runs `work` on the keys of a ground fact.
@@ -299,8 +325,9 @@ impl Machine {
         keys: &[Cell],
         note: Note,
     ) -> Place {
-        let shelf = self.believer(number).shelf(id, is_denial);
-        let shelf = shelf.unwrap_or_else(|| self.add_shelf(number, id, is_denial));
+        let kind = self.kind_of((id, is_denial), keys);
+        let shelf = self.believer(number).shelf(id, kind);
+        let shelf = shelf.unwrap_or_else(|| self.add_shelf(number, id, kind));
         self.facts.values.hold_all(keys);
         self.beliefs.serial += 1;
         let note = Note { serial: self.beliefs.serial, ..note };
@@ -318,12 +345,12 @@ impl Machine {
     }
 
     #[cold]
-    fn add_shelf(&mut self, number: u32, predicate: PredId, is_denial: bool) -> u32 {
+    fn add_shelf(&mut self, number: u32, predicate: PredId, kind: Kind) -> u32 {
         let arity = self.predicates[predicate].arity;
         let spare = self.beliefs.spare_tables.get_mut(&arity).and_then(Vec::pop);
         let table = spare.unwrap_or_else(|| self.facts.add_table(arity));
         let shelves = &mut self.believer_mut(number).shelves;
-        shelves.push(Shelf { predicate, is_denial, table, notes: Vec::new() });
+        shelves.push(Shelf { predicate, kind, table, notes: Vec::new() });
         shelves.len() as u32 - 1
     }
 
@@ -344,12 +371,12 @@ impl Machine {
         note
     }
 
-    /// Puts a denial with this date and source in the place of a belief.
-    pub(super) fn deny(&mut self, number: u32, place: Place, date: i64, told: Option<Arc<Told>>) {
+    /// Puts a denial of today's in the place of a belief.
+    pub(super) fn deny(&mut self, number: u32, place: Place) {
         let believer = self.believer(number);
         let (id, Note { key, rule, .. }) =
             (believer.shelves[place.shelf as usize].predicate, believer.note(place));
-        let note = Note { key: *key, rule: *rule, date, told, ..Note::default() };
+        let note = Note { key: *key, rule: *rule, date: self.now, ..Note::default() };
         let keys = Keys::from_slice(self.keys_at(number, place));
         self.facts.values.hold_all(&keys);
         self.unshelve(number, place);

@@ -118,6 +118,16 @@ impl Machine {
         self.declaration_of(id, name).map_or(Number::Int(0), |own| own.starts)
     }
 
+    /// The ground `fact` with its starting value in place of its own, if `id` is a quantity's predicate.
+    pub(super) fn at_start(&self, id: PredId, fact: &Term) -> Option<Term> {
+        let (name, _) = self.is_quantity(id).then(|| without_value(fact))??;
+        Some(with_value(&name, self.starts(id, &name).into()))
+    }
+
+    pub(super) fn is_at_start(&self, id: PredId, fact: &Term) -> bool {
+        self.at_start(id, fact).is_some_and(|start| start == *fact)
+    }
+
     /// The expressions that bound the ground `name`.
     pub fn bounds_of(&self, id: PredId, name: &Term) -> Bounds<Node> {
         self.declaration_of(id, name).map(|own| own.bounds_for(name)).unwrap_or_default()
