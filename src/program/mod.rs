@@ -29,10 +29,11 @@ pub(crate) use cooldown::{COOLDOWN, FOR_EVER, cooldown_fact};
 pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
 pub use outline::{Outline, Symbol};
 pub(crate) use routine::{
-    ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,
+    ActionCall, Body, Detour, END, Heading, Join, Landing, Repertoire, Routine, Step, StepKind,
+    Track,
 };
 pub(crate) use uses::classic_steps;
-pub(crate) use vocabulary::{Argument, KEEPS, is_step, meta_arguments};
+pub(crate) use vocabulary::{Argument, KEEPS, SERVE, WITH, is_step, meta_arguments};
 
 use crate::diagnostic::{Sources, Span};
 pub(crate) use crate::solver::Effect;

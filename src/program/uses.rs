@@ -177,6 +177,12 @@ impl<'a> Uses<'a> {
                 self.plans.push(at.node.clone());
                 at.node.sequence().into_iter().for_each(|step| self.push(&at, step, Shape::Step));
             }
+            Shape::Argument(Argument::Branches) => {
+                let plans = at.node.list_items().unwrap_or_default();
+                plans
+                    .into_iter()
+                    .for_each(|plan| self.push(&at, plan, Shape::Argument(Argument::Plan)));
+            }
             Shape::Argument(Argument::Action) => self.note(&at, 0, Role::Action),
             Shape::Argument(Argument::Asserted) => self.stored(&at, Role::Asserted),
             Shape::Argument(Argument::Inspected) => self.stored(&at, Role::Inspected),
@@ -276,6 +282,9 @@ impl<'a> Uses<'a> {
                     self.push(&at, at.node.arg(0), Shape::Sum);
                 }
                 self.push_arguments(&at, arguments);
+            }
+            _ if at.node.term.is(":", 2) => {
+                self.push_arguments(&at, &[Argument::Data, Argument::Plan])
             }
             _ if is_script => self.note(&at, 0, Role::Script),
             _ => self.goal(&at, 0),

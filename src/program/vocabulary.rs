@@ -14,6 +14,8 @@ pub(crate) enum Argument {
     /// A condition for the planner to bring about.
     Wanted,
     Plan,
+    /// A list of plans.
+    Branches,
     Action,
     /// A clause that is asserted.
     Asserted,
@@ -27,6 +29,12 @@ use Argument::*;
 
 /// The `until` that `keeps` stands for, which an author's own `until/2` does not replace.
 pub(crate) const KEEPS: &str = "$until";
+/// The same for the section `with`.
+pub(crate) const WITH: &str = "$with";
+/// The step that holds the plan of one branch.
+pub(super) const BRANCH: &str = "$branch";
+/// The one step of an enlisted NPC's queue.
+pub(crate) const SERVE: &str = "$serve";
 
 /// The steps of the language.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +54,12 @@ pub(super) enum Word {
     Claim,
     Seek,
     FindOut,
+    Together,
+    Race,
+    With,
+    Ask,
+    Branch,
+    Serve,
 }
 
 /// One way to write a step.
@@ -85,7 +99,22 @@ pub(super) const STEPS: &[Entry] = &[
     yielding("claim", Word::Claim, &[Data, Plan]),
     yielding("seek", Word::Seek, &[Condition]),
     yielding("find_out", Word::FindOut, &[Condition]),
+    yielding("together", Word::Together, &[Branches]),
+    yielding("race", Word::Race, &[Branches]),
+    yielding("with", Word::With, &[Data, Plan]),
 ];
+
+/// The steps that are known by their form, and have no name for an author to take.
+pub(super) fn inner_step(name: &str, arity: usize) -> Option<Word> {
+    Some(match (name, arity) {
+        (KEEPS, 2) => Word::Until,
+        (WITH, 2) => Word::With,
+        (":", 2) => Word::Ask,
+        (BRANCH, 1) => Word::Branch,
+        (SERVE, 0) => Word::Serve,
+        _ => return None,
+    })
+}
 
 pub(super) fn step(name: &str, arity: usize) -> Option<&'static Entry> {
     STEPS.iter().find(|entry| entry.name == name && entry.arguments.len() == arity)

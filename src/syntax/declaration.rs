@@ -48,6 +48,7 @@ words! {
         Wants "wants" Protects "protects" On "on" From "from"
         Starts "starts" Min "min" Max "max" Floor "floor" Ceiling "ceiling"
         Only "only" About "about" Lasts "lasts" Score "score" Cooldown "cooldown"
+        Track "track" With "with"
     }
 }
 
@@ -76,12 +77,14 @@ impl Keyword {
         match self {
             Self::Action => &[Needs, Causes, Costs, Takes, Keeps, Claims, Says, Cooldown],
             Self::Npc | Self::Script => &[When, Steps],
-            Self::Goal => {
-                &[For, When, Priority, Score, Keeps, Retry, Cooldown, Wants, Protects, Steps]
-            }
-            Self::Reaction => {
-                &[On, For, When, Priority, Keeps, Cooldown, Wants, Protects, Steps, Causes]
-            }
+            Self::Goal => &[
+                For, When, Priority, Score, Keeps, Retry, Cooldown, Track, With, Wants, Protects,
+                Steps,
+            ],
+            Self::Reaction => &[
+                On, For, When, Priority, Keeps, Cooldown, Track, With, Wants, Protects, Steps,
+                Causes,
+            ],
             Self::Recipe => &[For, Steps],
             Self::Inquiry => &[For, When, Steps],
             Self::Veto => &[For, When],
@@ -123,7 +126,8 @@ impl Section {
     pub(super) fn yields(self, keyword: Keyword) -> bool {
         matches!(
             (self, keyword),
-            (Section::Score | Section::Cooldown, _) | (Section::Causes, Keyword::Reaction)
+            (Section::Score | Section::Cooldown | Section::Track | Section::With, _)
+                | (Section::Causes, Keyword::Reaction)
         )
     }
 }
@@ -187,7 +191,7 @@ impl Declaration {
             ),
             Keyword::Reaction => (
                 Causes,
-                &[Steps, Wants, Protects, Keeps, Priority],
+                &[Steps, Wants, Protects, Keeps, Priority, Track, With],
                 "causes land at once and start no queue; write a second reaction for the rest",
             ),
             _ => return None,

@@ -85,4 +85,14 @@ impl Node {
         }
         members
     }
+
+    /// Its items, if it is a whole list.
+    pub fn list_items(&self) -> Option<Vec<Node>> {
+        let (mut items, mut rest) = (Vec::new(), self.clone());
+        while rest.term.is(CONS, 2) {
+            items.push(rest.arg(0));
+            rest = rest.arg(1);
+        }
+        rest.term.is(NIL, 0).then_some(items)
+    }
 }

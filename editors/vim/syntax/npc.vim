@@ -21,8 +21,8 @@ syntax match npcAtom contained /\<\k\+/
 syntax match npcVariable contained /\<[[:upper:]_]\k*/
 syntax match npcOperator contained /\%(\.\%(\_s\|%\)\)\@![-+*/\\^<>=~:.?@#&$]\+\|[!;|]/
 syntax match npcOperator contained /\v<%(is|mod|rem|div|xor|not|dynamic|discontiguous|initialization)>/
-syntax match npcStep contained /\v<(do|try|achieve|if|while|wait|sleep|each|either|until|within|finally|claim|seek|find_out)\ze\(/
-syntax match npcSection contained /\v%([-+*/=<>,;] ?)@2<!<(needs|causes|costs|takes|keeps|claims|says|when|steps|for|priority|retry|wants|protects|on|from|starts|min|max|floor|ceiling|only|about|lasts|score|cooldown)>\(@!/
+syntax match npcStep contained /\v<(do|try|achieve|if|while|wait|sleep|each|either|until|within|finally|claim|seek|together|race|with|find_out)\ze\(/
+syntax match npcSection contained /\v%([-+*/=<>,;] ?)@2<!<(needs|causes|costs|takes|keeps|claims|says|when|steps|for|priority|retry|wants|protects|on|from|starts|min|max|floor|ceiling|only|about|lasts|score|cooldown|track|with)>\(@!/
 syntax match npcNumber contained /\v<%(0'%(\\x\x+\\?|\\\o+\\?|\\.|''|.)|0x\x+|0o\o+|0b[01]+|\d+'\w+|\d+%(_\d+)*%(\.\d+)?%([eE][+-]?\d+|Inf|NaN)?)/
 
 " A full stop ends brackets too, so that one left open does not spoil the rest of the file.

@@ -1,7 +1,7 @@
 //! The beliefs that an NPC's present queue rests on.
 
 use super::why::Explainer;
-use crate::agent::state::{Doing, Origin, Queue};
+use crate::agent::state::{Doing, Origin, Queue, Strand};
 use crate::planner::{self, Explanation};
 use crate::program::StepKind;
 use crate::solver::{Bindings, Machine};
@@ -12,7 +12,7 @@ const MOST_CONDITIONS: usize = 256;
 
 impl Explainer<'_, '_> {
     pub(super) fn beliefs_behind(&mut self, m: &mut Machine, npc: &Term) -> Vec<Explanation> {
-        let top = self.cx.s.roster.mind(npc).and_then(|mind| mind.queues.last());
+        let top = self.cx.s.roster.mind(npc).and_then(|mind| mind.foremost());
         let Some(conditions) = top.filter(|_| m.has_beliefs()).map(|top| self.conditions(top))
         else {
             return Vec::new();
@@ -33,7 +33,14 @@ impl Explainer<'_, '_> {
             }
             _ => {}
         }
-        let strand = &queue.strand;
+        for strand in queue.strand.tree().take(MOST_CONDITIONS) {
+            self.add_conditions(strand, &mut conditions);
+        }
+        conditions.truncate(MOST_CONDITIONS);
+        conditions
+    }
+
+    fn add_conditions(&self, strand: &Strand, conditions: &mut Vec<Term>) {
         for scope in strand.callers.iter().chain([&strand.scope]).take(MOST_CONDITIONS) {
             for step in &scope.body.steps {
                 if let StepKind::If(test, ..)
@@ -59,7 +66,5 @@ impl Explainer<'_, '_> {
             bindings.reset_to(&step.bindings, action.variables.len());
             conditions.push(bindings.filled(&action.tests.term));
         }
-        conditions.truncate(MOST_CONDITIONS);
-        conditions
     }
 }

@@ -1,5 +1,6 @@
 //! What an NPC is doing, why, and why not something else.
 
+mod company;
 mod grounds;
 mod view;
 mod why;

@@ -1,7 +1,7 @@
 //! Why an NPC is doing what it is: the chain from its action up to what started its queue.
 
 use crate::agent::session::{Session, number};
-use crate::agent::state::{Doing, Exit, Frame, Inside, Origin, Queue, Scope, own_steps};
+use crate::agent::state::{Doing, Exit, Frame, Inside, Origin, Queue, Scope, Strand, own_steps};
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Plan, Progress, Request};
 use crate::program::{FOR_EVER, KEEPS, StepKind};
@@ -9,7 +9,9 @@ use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
 /// A chain shows at most this many of the constructs that a step is inside, and this many queues.
-const SHOWN: usize = 24;
+pub(super) const SHOWN: usize = 24;
+/// How many NPCs deep it follows a plan that one has given to another.
+const ASKED: u32 = 2;
 
 /// Answers questions about the NPCs of a session.
 pub(crate) struct Explainer<'e, 's> {
@@ -17,37 +19,21 @@ pub(crate) struct Explainer<'e, 's> {
 }
 
 impl Explainer<'_, '_> {
-    /// What the NPC is doing. The children lead from there outwards, and then to the queues that
-    /// wait for the turn.
+    /// What the NPC is doing. The children lead from there outwards, and then to its other tracks and
+    /// the queues that wait for a turn.
     pub fn why(&mut self, m: &mut Machine, npc: &Term) -> Option<Explanation> {
         let mind = self.cx.s.roster.mind(npc)?;
-        let Some((top, others)) = mind.queues.split_last() else {
+        let Some(top) = mind.foremost() else {
             return Some(self.why_idle(m, npc));
         };
-        let mut why = self.present(npc, top);
-        let frames: Vec<_> = top.strand.scoped_frames().collect();
-        let mut scope = &top.strand.scope;
-        let mut guards = top.strand.guards.iter().rev();
-        for (frame, outer) in frames.iter().rev().take(SHOWN) {
-            let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
-            why.children.extend(match frame.inside {
-                Inside::Call => self.in_script(std::mem::replace(&mut scope, outer)),
-                _ => self.in_construct(frame, outer, guard.and_then(|guard| guard.deadline)),
-            });
-        }
-        if frames.len() > SHOWN {
-            why.children
-                .push(Explanation::new(format!("in {} more constructs", frames.len() - SHOWN)));
-        }
-        why.children.extend(self.in_script(top.strand.scope_at(0)));
+        let mut why = self.chain(npc, top, &top.strand, ASKED);
         why.children.push(self.origin(top));
         let after_origin = why.children.len();
-        for queue in others.iter().rev().take(SHOWN) {
-            let (name, priority) = (queue.name.brief(), number(queue.priority));
-            why.children.push(
-                self.cx.line(place(queue), format!("meanwhile {name}, priority {priority}, waits")),
-            );
-        }
+        let others =
+            mind.queues.iter().enumerate().rev().filter(|(_, own)| !std::ptr::eq(*own, top));
+        why.children.extend(
+            others.take(SHOWN).map(|(index, own)| self.meanwhile(npc, own, mind.has_turn(index))),
+        );
         let awaited = match (
             &top.strand.doing,
             top.strand.scope.step(top.strand.at).map(|step| &step.kind),
@@ -62,6 +48,48 @@ impl Explainer<'_, '_> {
         why.children.splice(after_origin..after_origin, self.beliefs_behind(m, npc));
         why.children.splice(0..0, self.pace(npc).into_iter().chain(obstacle));
         Some(why)
+    }
+
+    /// What one strand is doing, and the constructs and scripts that it is inside. It follows plans
+    /// that have been given to others as far as `reach` NPCs.
+    pub(super) fn chain(
+        &self,
+        npc: &Term,
+        queue: &Queue,
+        strand: &Strand,
+        reach: u32,
+    ) -> Explanation {
+        let mut why = self
+            .in_company(npc, queue, strand, reach)
+            .unwrap_or_else(|| self.present(npc, queue, strand));
+        let frames: Vec<_> = strand.scoped_frames().collect();
+        let (mut scope, mut guards) = (&strand.scope, strand.guards.iter().rev());
+        for (frame, outer) in frames.iter().rev().take(SHOWN) {
+            let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
+            why.children.extend(match frame.inside {
+                Inside::Call => self.in_script(std::mem::replace(&mut scope, outer)),
+                _ => self.in_construct(frame, outer, guard.and_then(|guard| guard.deadline)),
+            });
+        }
+        if frames.len() > SHOWN {
+            why.children
+                .push(Explanation::new(format!("in {} more constructs", frames.len() - SHOWN)));
+        }
+        why.because(self.in_script(strand.scope_at(0)))
+    }
+
+    /// A queue other than the foremost, which waits unless it `has_turn` on its own track.
+    fn meanwhile(&self, npc: &Term, queue: &Queue, has_turn: bool) -> Explanation {
+        let Some(track) = self.cx.repertoire().track_name(queue.track()).filter(|_| has_turn)
+        else {
+            let (name, priority) = (queue.name.brief(), number(queue.priority));
+            return self
+                .cx
+                .line(place(queue), format!("meanwhile {name}, priority {priority}, waits"));
+        };
+        let mut why = self.chain(npc, queue, &queue.strand, ASKED).because([self.origin(queue)]);
+        why.text = format!("meanwhile, on the track {}, {}", track.brief(), why.text);
+        why
     }
 
     fn why_idle(&mut self, m: &mut Machine, npc: &Term) -> Explanation {
@@ -128,20 +156,19 @@ impl Explainer<'_, '_> {
     }
 
     /// The action or the step, and the plan that it belongs to.
-    fn present(&self, npc: &Term, queue: &Queue) -> Explanation {
+    fn present(&self, npc: &Term, queue: &Queue, strand: &Strand) -> Explanation {
         let name = npc.brief();
-        let Some(step) = queue.strand.scope.step(queue.strand.at) else {
+        let Some(step) = strand.scope.step(strand.at) else {
             return self.cx.line(place(queue), format!("{name} has come to the end of a plan"));
         };
-        let (shown, span) = (queue.strand.scope.shown(step).brief(), step.span);
+        let (shown, span) = (strand.scope.shown(step).brief(), step.span);
         let declared = |declaration: u32| self.cx.program.actions[declaration as usize].head.span();
-        let plan =
-            if let Doing::Pursuing(pursuit) = &queue.strand.doing { pursuit.rest() } else { &[] };
+        let plan = if let Doing::Pursuing(pursuit) = &strand.doing { pursuit.rest() } else { &[] };
         let claims = &self.cx.s.claims;
-        let mut awaited = claims.awaited(queue.strand.place).iter();
-        let obstacle =
-            awaited.find_map(|own| Some((own, claims.rival(npc, own, queue.strand.place)?)));
-        let headline = match (&queue.strand.running, &queue.strand.doing, plan.first(), obstacle) {
+        let mut awaited = claims.awaited(strand.place).iter();
+        let obstacle = awaited
+            .find_map(|own| Some((own, claims.rival((npc, &strand.lane), own, strand.place)?)));
+        let headline = match (&strand.running, &strand.doing, plan.first(), obstacle) {
             (Some(running), ..) => {
                 let left = match (running.ticket, running.turns_left) {
                     (Some(_), _) => "until the game reports on it".to_owned(),
@@ -224,13 +251,18 @@ impl Explainer<'_, '_> {
                 let after = match exit {
                     Exit::Success => "its plan has succeeded",
                     Exit::Failure(_) => "its plan has failed",
-                    Exit::Abandon(..) => "a guard has fired",
+                    Exit::Abandon(..) => "its plan was dropped",
                     Exit::Retake(_) => "an edit has changed its plan",
                     Exit::Error(_) => "there was an error",
                 };
                 format!("in the clean-up of finally, as {after}")
             }
             (Inside::Claim(resource), _) => format!("holding the claim on {}", resource.brief()),
+            (Inside::Group, _) => return None,
+            (Inside::With(party), _) => match self.cx.s.parties.breach(party.id) {
+                Some(breach) => format!("in with({subject}, ...), which is broken, as {breach}"),
+                None => format!("in with({subject}, ...)"),
+            },
             (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
         };
         Some(self.cx.line(step.span, text))
@@ -242,6 +274,11 @@ impl Explainer<'_, '_> {
             Origin::Steps if queue.name == own_steps() => "in its own steps".to_owned(),
             Origin::Steps => format!("in its own steps, labelled {name}"),
             Origin::Order => "on an order from the host".to_owned(),
+            Origin::Party(_) => {
+                let leader =
+                    queue.strand.lane.leaders().first().map(Term::brief).unwrap_or_default();
+                format!("as it is enlisted by {leader}, at priority {priority}")
+            }
             Origin::Goal(cause) => {
                 let (tick, when) = (cause.tick, &cause.trigger);
                 let when = if when.is("true", 0) {

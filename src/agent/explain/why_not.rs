@@ -3,10 +3,10 @@
 use super::why::{Explainer, place};
 use crate::agent::session::number;
 use crate::agent::state::Intention;
-use crate::agent::turn::{Candidate, broken, each_candidate, is_satisfied};
+use crate::agent::turn::{Candidate, broken, each_candidate, is_satisfied, unfree};
 use crate::diagnostic::{Span, nearest};
 use crate::planner::{self, Explanation, Request, Target};
-use crate::program::Routine;
+use crate::program::{Routine, Track};
 use crate::solver::{Access, Bindings, Fault, Kind, Looks, Machine, Viewpoint};
 use crate::syntax::Keyword;
 use crate::term::Term;
@@ -188,18 +188,21 @@ impl Explainer<'_, '_> {
         npc: &Term,
         name: &Term,
     ) -> Result<Option<Explanation>, Fault> {
-        let queues = self.cx.s.roster.mind(npc).map_or(&[][..], |mind| &mind.queues);
-        let name = name.renumbered();
-        for (rank, queue) in queues.iter().rev().enumerate() {
+        let (Some(mind), name) = (self.cx.s.roster.mind(npc), name.renumbered()) else {
+            return Ok(None);
+        };
+        for (index, queue) in mind.queues.iter().enumerate().rev() {
             if !Bindings::new(name.variable_bound()).accept(m, &name, &queue.name)? {
                 continue;
             }
             let (own, priority) = (queue.name.brief(), number(queue.priority));
-            let why = match rank {
-                0 => self.cx.line(place(queue), format!("{} is pursuing {own} now", npc.brief())),
-                _ => {
+            let why = match mind.has_turn(index) {
+                true => {
+                    self.cx.line(place(queue), format!("{} is pursuing {own} now", npc.brief()))
+                }
+                false => {
                     let text = format!("{own}, priority {priority}, has started and is suspended");
-                    self.cx.line(place(queue), text).because(self.occupation(npc))
+                    self.cx.line(place(queue), text).because(self.occupation(npc, queue.track()))
                 }
             };
             return Ok(Some(why));
@@ -207,9 +210,9 @@ impl Explainer<'_, '_> {
         Ok(None)
     }
 
-    /// Which queue has the NPC's turn.
-    fn occupation(&self, npc: &Term) -> Option<Explanation> {
-        let top = self.cx.s.roster.mind(npc)?.queues.last()?;
+    /// Which queue keeps the turn from others on this track.
+    fn occupation(&self, npc: &Term, track: Track) -> Option<Explanation> {
+        let top = self.cx.s.roster.mind(npc)?.rival(track)?;
         let (name, priority) = (top.name.brief(), number(top.priority));
         Some(
             self.cx.line(
@@ -240,6 +243,7 @@ impl Explainer<'_, '_> {
                 .because(planner::why_mistaken(m, self.cx, program, npc, &met)));
         }
         let setback = self.setback(m, npc, &candidate.name, true);
+        let unfree = unfree(m, self.cx, npc, (goal, &candidate.bindings), candidate.priority)?;
         let Some(mind) = self.cx.s.roster.mind(npc) else {
             return Ok(Explanation::new(format!(
                 "{} is not an NPC, and so has no goals",
@@ -253,10 +257,14 @@ impl Explainer<'_, '_> {
             setback.unwrap_or_else(|| {
                 Explanation::new(format!("{name} {}", super::why::resting(*end)))
             })
-        } else if mind.queues.last().is_some_and(|top| top.priority >= candidate.priority) {
+        } else if mind.bar(goal.track) >= candidate.priority {
             let span = goal.priority.as_ref().map_or(goal.span, |priority| priority.node.span());
             let text = format!("the goal {name} has priority {priority}, which is not high enough");
-            self.cx.line(span, text).because(self.occupation(npc))
+            self.cx.line(span, text).because(self.occupation(npc, goal.track))
+        } else if let Some(((other, why), with)) = unfree.zip(goal.with.as_ref()) {
+            let text =
+                format!("the goal {name}, priority {priority}, needs {} to be free", other.brief());
+            self.cx.line(with.span(), text).because([Explanation::new(why.words(&other))])
         } else {
             let text =
                 format!("the goal {name}, priority {priority}, is a candidate for the next turn");
@@ -297,7 +305,7 @@ impl Explainer<'_, '_> {
             let text =
                 format!("the script {} applies, and runs when a step calls it", name.brief());
             return Ok(when.unwrap_or_else(|| {
-                self.cx.line(routine.span, text).because(self.occupation(npc))
+                self.cx.line(routine.span, text).because(self.occupation(npc, Track::MAIN))
             }));
         };
         let (event, mut is_pending) = (bindings.resolve(m, on)?, false);
@@ -328,10 +336,15 @@ impl Explainer<'_, '_> {
             return Ok(why.because(veto));
         }
         let (shown, mind) = (action.brief(), self.cx.s.roster.mind(npc));
-        let intention = mind.and_then(|mind| mind.queues.last()).map(Intention::of);
-        let is_intended = intention.is_some_and(|intention| intention.actions().contains(action));
-        let is_in_line =
-            mind.and_then(|mind| mind.queues.last()).is_some_and(|top| top.strand.place.is_some());
+        let strands = || {
+            mind.into_iter().flat_map(|mind| {
+                let tops =
+                    mind.queues.iter().enumerate().filter(|(index, _)| mind.has_turn(*index));
+                tops.flat_map(|(_, queue)| queue.strand.tree())
+            })
+        };
+        let is_intended = strands().any(|own| Intention::of_strand(own).actions().contains(action));
+        let is_in_line = strands().any(|own| own.place.is_some());
         let text = match (is_intended, &veto) {
             (true, _) => format!("{} intends to do {shown}", npc.brief()),
             (_, Some(_)) => {

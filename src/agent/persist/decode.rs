@@ -7,13 +7,13 @@ use super::records::{self as record, Binding, Characters, Position};
 use crate::agent::Ticket;
 use crate::agent::session::Session;
 use crate::agent::state::{
-    Cause, Doing, Exit, Frame, Guard, Inside, Origin, Pursuit, Queue, Running, Scope, Score,
-    Seeking, Strand,
+    Branch, Cause, DEEPEST_FORK, Doing, Exit, Fork, Frame, Guard, Inside, Lane, Origin, Party,
+    Pursuit, Queue, Running, Scope, Score, Seeking, Strand,
 };
 use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::planner::Explanation;
-use crate::program::{Body, END, StepKind};
+use crate::program::{Body, END, StepKind, Track};
 use crate::solver::{Bindings, Machine, Moment};
 use crate::syntax::Keyword;
 use crate::term::{Node, Term};
@@ -78,14 +78,22 @@ impl<'a, 's> Decoder<'a, 's> {
         Some(Decoder { m, session, actions, plans })
     }
 
-    /// The queue, without its running action and its place in line.
+    /// The queue, without its running actions and its places in line.
     pub fn queue(&mut self, npc: &Term, saved: &record::Queue) -> Option<Queue> {
+        let named = |name| self.session.repertoire().track_named(name);
+        let track = saved.track.as_ref().map_or(Some(Track::MAIN), named)?;
+        let (party, leaders) = match &saved.origin {
+            record::Origin::Party { party, leaders } => (*party, all_ground(leaders)?),
+            _ => (0, Vec::new()),
+        };
+        let mut strand = self.strand(npc, &saved.strand, Lane::on(track, leaders))?;
+        strand.fork_mut().into_iter().for_each(|fork| fork.party = party);
         Some(Queue {
             name: saved.name.clone(),
             priority: Some(saved.priority).filter(|priority| !priority.is_nan())?,
             origin: self.origin(&saved.name, &saved.origin),
             is_suspended: saved.is_suspended,
-            strand: self.strand(npc, &saved.strand)?,
+            strand,
         })
     }
 
@@ -99,6 +107,7 @@ impl<'a, 's> Decoder<'a, 's> {
         match origin {
             record::Origin::Steps => Origin::Steps,
             record::Origin::Order => Origin::Order,
+            record::Origin::Party { party, .. } => Origin::Party(*party),
             record::Origin::Goal { trigger, tick, retry, cooldown, score } => {
                 let goal = score.and_then(|own| {
                     self.session.repertoire().named(Keyword::Goal, name).get(own as usize).copied()
@@ -114,19 +123,46 @@ impl<'a, 's> Decoder<'a, 's> {
         }
     }
 
-    fn strand(&mut self, npc: &Term, saved: &record::Strand) -> Option<Strand> {
+    fn strand(&mut self, npc: &Term, saved: &record::Strand, lane: Lane) -> Option<Strand> {
         let (own, callers) = saved.scopes.split_last()?;
         let mut strand = Strand::new(self.scope(own)?);
         strand.callers = self.scopes(callers)?.into();
+        (strand.lane, strand.is_caught) = (lane, saved.is_caught);
         let mut depth = 0;
         for frame in &saved.frames {
             let plan = &self.plans[saved.scopes.get(depth)?.plan as usize];
-            self.add_frame(&mut strand, frame, plan.step(frame.at)?, depth as u32)?;
+            self.add_frame((npc, &mut strand), frame, plan.step(frame.at)?, depth as u32)?;
             depth += usize::from(matches!(frame.inside, record::Inside::Call));
         }
         strand.at = saved.at.map_or(Some(END), |at| self.plans[own.plan as usize].step(at))?;
         strand.doing = self.doing(npc, &strand, &saved.doing)?;
+        self.add_branches(npc, &mut strand, &saved.branches)?;
         (depth == callers.len()).then_some(strand)
+    }
+
+    fn add_branches(
+        &mut self,
+        npc: &Term,
+        strand: &mut Strand,
+        saved: &[record::Branch],
+    ) -> Option<()> {
+        for record::Branch { number, strand: own, exit: end, is_dropped } in saved {
+            let fork = strand.fork().filter(|_| strand.lane.depth() < DEEPEST_FORK)?;
+            let is_whole = match end {
+                Some(_) => own.frames.is_empty() && matches!(own.doing, record::Doing::Nothing),
+                None => matches!(own.frames.first()?.inside, record::Inside::Group),
+            };
+            let branch = Branch {
+                number: *number,
+                strand: self
+                    .strand(npc, own, strand.inner_lane(&fork.id, *number))
+                    .filter(|_| is_whole)?,
+                exit: end.as_ref().map_or(Some(None), |own| exit(own).map(Some))?,
+                is_dropped: *is_dropped,
+            };
+            strand.fork_mut()?.branches.push(branch);
+        }
+        Some(())
     }
 
     fn scopes(&self, saved: &[record::Scope]) -> Option<Vec<Scope>> {
@@ -152,7 +188,7 @@ impl<'a, 's> Decoder<'a, 's> {
     /// Adds a frame, whose scope has `depth` callers, if `step` is of the kind that it says.
     fn add_frame(
         &self,
-        strand: &mut Strand,
+        (npc, strand): (&Term, &mut Strand),
         saved: &record::Frame,
         step: u32,
         depth: u32,
@@ -181,11 +217,22 @@ impl<'a, 's> Decoder<'a, 's> {
             (Saved::FindOut { inquiries }, StepKind::FindOut(_)) => {
                 Inside::Inquiries(self.scopes(inquiries)?)
             }
+            (Saved::With { party, members, .. }, StepKind::With(..)) => {
+                Inside::With(Arc::new(Party {
+                    id: *party,
+                    leader: npc.clone(),
+                    members: all_ground(members)?,
+                }))
+            }
+            (Saved::Group, StepKind::Branch(_) | StepKind::Ask(..) | StepKind::Claim(..)) => {
+                Inside::Group
+            }
             // An edit may have taken the script away, and left its name to be read as a goal.
             (Saved::Call, _) => Inside::Call,
             _ => return None,
         };
         strand.guards.extend(guard);
+        strand.may_lead |= matches!(inside, Inside::With(_));
         let moment = Moment { trail: saved.trail, slots: saved.values };
         strand.frames.push(Frame { step, moment, inside });
         Some(())
@@ -198,6 +245,13 @@ impl<'a, 's> Decoder<'a, 's> {
             (Saved::Nothing, _) => Doing::Nothing,
             (Saved::Acting, Some(StepKind::Do(..))) => Doing::Acting,
             (Saved::Sleeping { until }, Some(StepKind::Sleep(_))) => Doing::SleepingUntil(*until),
+            (Saved::Forking { ending }, Some(StepKind::Fork(..) | StepKind::Serve)) => {
+                let ending = ending.as_ref().map_or(Some(None), |own| exit(own).map(Some))?;
+                Doing::Forking(Box::new(Fork { ending, ..Fork::default() }))
+            }
+            (Saved::Asking { npc, branch }, Some(StepKind::Ask(..))) => {
+                Doing::Asking(Box::new((ground(npc)?, *branch)))
+            }
             (Saved::Waiting, Some(StepKind::Wait(_))) => Doing::Waiting(None),
             (
                 Saved::Seeking { actions, excluded, state, earlier, repeats },

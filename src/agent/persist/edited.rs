@@ -13,8 +13,12 @@ impl Session<'_> {
         let Some(seat) = self.s.roster.seat_mut(id) else { return };
         let (npc, Some(mut mind)) = (seat.name().clone(), seat.mind.take()) else { return };
         for queue in &mut mind.queues {
-            leave_unbegun(&mut queue.strand);
-            self.note_old_text(m, &npc, queue, notes);
+            queue.strand.for_each(&mut leave_unbegun);
+            let before = notes.len();
+            queue
+                .strand
+                .tree()
+                .for_each(|strand| self.note_old_text(m, &npc, (queue, strand), (notes, before)));
         }
         self.s
             .roster
@@ -24,21 +28,21 @@ impl Session<'_> {
             .for_each(|(seat, own)| seat.mind = Some(own));
     }
 
+    /// Adds the notes for one strand, but for those that its queue has had from the index `before` on.
     fn note_old_text(
         &self,
         m: &mut Machine,
         npc: &Term,
-        queue: &Queue,
-        notes: &mut Vec<Diagnostic>,
+        (queue, strand): (&Queue, &Strand),
+        (notes, before): (&mut Vec<Diagnostic>, usize),
     ) {
-        let strand = &queue.strand;
         let calls =
             strand.scoped_frames().filter(|(frame, _)| matches!(frame.inside, Inside::Call));
         let own_frames = &strand.frames[strand.first_own_frame()..];
         let at = strand.scope.step(strand.at).map(|_| strand.at);
         let at = at.or(own_frames.last().map(|frame| frame.step));
         let places = calls.map(|(frame, scope)| (scope, frame.step));
-        let (mut call, mut has_way_out, before) = (None, false, notes.len());
+        let (mut call, mut has_way_out) = (None, false);
         for (scope, at) in places.chain(at.map(|at| (&strand.scope, at))) {
             let note = match scope.body.gives_way() {
                 true => detour(npc, scope, at),
@@ -90,7 +94,7 @@ impl Session<'_> {
         match &queue.origin {
             Origin::Goal(cause) | Origin::Reaction(cause) => cause.span,
             Origin::Steps => own_steps().unwrap_or(Span::NOWHERE),
-            Origin::Order => Span::NOWHERE,
+            Origin::Order | Origin::Party(_) => Span::NOWHERE,
         }
     }
 }
@@ -125,7 +129,9 @@ fn detour(npc: &Term, scope: &Scope, at: u32) -> Option<Diagnostic> {
 /// A turn that ends an action also begins the next pass or call. If that is in old text and has
 /// taken no step, this goes back to where it began, so that the new text applies to all of it.
 fn leave_unbegun(strand: &mut Strand) {
-    if !matches!(strand.doing, Doing::Nothing) {
+    if !matches!(strand.doing, Doing::Nothing)
+        || (strand.lane.depth() > 0 && strand.frames.is_empty())
+    {
         return;
     }
     let (mut at, mut depth, mut outermost) = (strand.at, strand.callers.len() as u32, None);

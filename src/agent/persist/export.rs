@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::actions::ActionTable;
 use super::records::{self as record, Binding, Characters, Part, Position, Role};
 use crate::agent::state::{
-    Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope, Strand,
+    Branch, Doing, Exit, Frame, Guard, Inside, Mind, Origin, Queue, Running, Scheduler, Scope,
+    Strand,
 };
 use crate::planner::Explanation;
 use crate::program::{ActionDigest, Body, END, Program, Repertoire};
@@ -17,8 +18,8 @@ impl Scheduler {
         let seated =
             || self.roster.seats().filter_map(|(_, seat)| Some((seat, seat.mind.as_deref()?)));
         let minds = seated().map(|(_, mind)| mind).chain(self.players.iter().map(|(_, mind)| mind));
-        let queues = minds.flat_map(|mind| &mind.queues);
-        let mut places: Vec<u64> = queues.filter_map(|queue| queue.strand.place).collect();
+        let mut places: Vec<u64> =
+            minds.flat_map(Mind::strands).filter_map(|own| own.place).collect();
         places.sort_unstable();
         let (actions, plans) = (ActionTable::new(program), PlanTable::default());
         let mut out = Exporter { s: self, repertoire: &program.repertoire, actions, plans, places };
@@ -52,6 +53,7 @@ impl Scheduler {
             players,
             missed: missed.map(|seat| seat.name().clone()).collect(),
             lapsed: lapsed.collect(),
+            last_party: self.parties.last,
             last_ticket: self.tickets.last,
             cancelled: self.tickets.cancelled.iter().map(|ticket| ticket.0).collect(),
             test,
@@ -183,12 +185,17 @@ impl Exporter<'_> {
                 tick: cause.tick,
                 cooldown: cause.cooldown,
             },
+            Origin::Party(party) => record::Origin::Party {
+                party: *party,
+                leaders: queue.strand.lane.leaders().to_vec(),
+            },
         };
         record::Queue {
             name: queue.name.clone(),
             priority: queue.priority,
             origin,
             is_suspended: queue.is_suspended,
+            track: self.repertoire.track_name(queue.track()),
             strand: self.strand(&queue.strand),
         }
     }
@@ -224,7 +231,22 @@ impl Exporter<'_> {
                 resources: self.s.claims.awaited(strand.place).to_vec(),
                 is_away: self.s.claims.is_away(place),
             }),
+            branches: strand
+                .fork()
+                .iter()
+                .flat_map(|fork| &fork.branches)
+                .map(|own| self.branch(own))
+                .collect(),
+            is_caught: strand.is_caught,
         }
+    }
+
+    fn branch(
+        &mut self,
+        Branch { number, strand, exit: own, is_dropped }: &Branch,
+    ) -> record::Branch {
+        let (strand, exit) = (self.strand(strand), own.as_ref().map(exit));
+        record::Branch { number: *number, strand, exit, is_dropped: *is_dropped }
     }
 
     fn scope(&mut self, scope: &Scope) -> record::Scope {
@@ -253,6 +275,12 @@ impl Exporter<'_> {
             Inside::Cleanup(own) => record::Inside::Cleanup { exit: exit(own) },
             Inside::Claim(resource) => record::Inside::Claim { resource: resource.clone() },
             Inside::Call => record::Inside::Call,
+            Inside::Group => record::Inside::Group,
+            Inside::With(party) => record::Inside::With {
+                party: party.id,
+                members: party.members.clone(),
+                breach: self.s.parties.breach(party.id).map(String::from),
+            },
             Inside::Inquiries(scopes) => record::Inside::FindOut {
                 inquiries: scopes.iter().map(|scope| self.scope(scope)).collect(),
             },
@@ -265,6 +293,10 @@ impl Exporter<'_> {
             Doing::Acting => record::Doing::Acting,
             Doing::SleepingUntil(until) => record::Doing::Sleeping { until: *until },
             Doing::Waiting(_) => record::Doing::Waiting,
+            Doing::Forking(fork) => {
+                record::Doing::Forking { ending: fork.ending.as_ref().map(exit) }
+            }
+            Doing::Asking(asked) => record::Doing::Asking { npc: asked.0.clone(), branch: asked.1 },
             Doing::Seeking(seeking) => record::Doing::Seeking {
                 actions: seeking.actions,
                 excluded: self.actions.exclusions(&seeking.excluded),

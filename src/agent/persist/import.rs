@@ -5,7 +5,9 @@ use super::headings::infer_headings;
 use super::records::{self as record, Characters, Verdict};
 use super::renames::follow_renames;
 use crate::agent::session::Session;
-use crate::agent::state::{By, Claims, Doing, Ending, Mind, Queue, Roster, Tickets};
+use crate::agent::state::{
+    By, Claims, Doing, Ending, Mind, Origin, Parties, Queue, Roster, Strand, Tickets,
+};
 use crate::agent::{Detail, EventKind, Ticket};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
@@ -49,8 +51,9 @@ pub(super) struct Saved<'a> {
     roster: Roster,
     players: Vec<(Term, Mind)>,
     claims: Claims,
-    /// Who waits for claims, and in which of its queues.
-    waiters: Vec<(&'a record::Line, &'a Term, usize)>,
+    /// Who waits for claims, in which of its queues, and in which strand of that.
+    waiters: Vec<(&'a record::Line, &'a Term, usize, usize)>,
+    parties: Parties,
     tickets: Tickets,
     test: Option<(Term, Option<Result<(), Explanation>>)>,
     /// The actions and queues that cannot go on, with their NPCs.
@@ -115,6 +118,7 @@ impl Session<'_> {
             return Err(format!("it passes {}; {}", limit.describe(&m.limits), limit.help()));
         }
         saved.form_lines(m);
+        saved.break_short_parties();
         Ok(saved)
     }
 
@@ -122,9 +126,11 @@ impl Session<'_> {
         let old = std::mem::replace(&mut self.s.roster, std::mem::take(&mut saved.roster));
         for mut mind in old.into_minds(m) {
             for queue in &mut mind.queues {
-                if let Doing::Pursuing(pursuit) = &mut queue.strand.doing {
-                    self.stop_search(m, pursuit);
-                }
+                queue.strand.for_each(&mut |strand| {
+                    if let Doing::Pursuing(pursuit) = &mut strand.doing {
+                        self.stop_search(m, pursuit);
+                    }
+                });
             }
         }
         let s = &mut *self.s;
@@ -138,6 +144,7 @@ impl Session<'_> {
         s.tickets.cancelled.dedup();
         s.tickets.last = s.tickets.last.max(old.last);
         s.claims = std::mem::take(&mut saved.claims);
+        s.parties = std::mem::take(&mut saved.parties);
         s.players = std::mem::take(&mut saved.players);
         s.test = saved.test.take();
         m.set_tester(s.test.as_ref().map(|(name, _)| name.clone()));
@@ -191,7 +198,7 @@ impl<'a> Saved<'a> {
         for record::Lapsed { holder, resources } in &records.lapsed {
             self.claims.lapsed.insert(ground(holder)?, all_ground(resources)?);
         }
-        self.tickets.last = records.last_ticket;
+        (self.tickets.last, self.parties.last) = (records.last_ticket, records.last_party);
         self.tickets.cancelled.extend(records.cancelled.iter().copied().map(Ticket));
         if let Some(record::Test { npc, result }) = &records.test {
             let result = match result {
@@ -215,16 +222,31 @@ impl<'a> Saved<'a> {
         mind.role = character.role.clone().map(Box::new);
         for saved in &character.queues {
             let mut queue = decoder.queue(npc, saved);
-            if let Some(running) = &saved.strand.running {
-                self.resume(decoder, npc, queue.as_mut(), running);
+            let mut records = saved.strand.tree();
+            if let Some(queue) = &mut queue {
+                queue.strand.for_each(&mut |strand| {
+                    let running = records.next().and_then(|own| own.running.as_ref());
+                    running
+                        .into_iter()
+                        .for_each(|own| self.resume(decoder, npc, Some(strand), own));
+                });
             }
+            records
+                .flat_map(|own| &own.running)
+                .for_each(|own| self.resume(decoder, npc, None, own));
             match queue {
                 Some(queue) => {
-                    if let Some(line) = &saved.strand.line {
-                        all_ground(&line.resources)?;
-                        self.waiters.push((line, npc, mind.queues.len()));
+                    for (index, (strand, record)) in
+                        queue.strand.tree().zip(saved.strand.tree()).enumerate()
+                    {
+                        if let Some(line) = &record.line {
+                            all_ground(&line.resources)?;
+                            self.waiters.push((line, npc, mind.queues.len(), index));
+                        }
+                        self.add_parties(strand, record);
+                        self.take_claims(decoder.m, npc, strand)?;
                     }
-                    mind.queues.push(self.holding_claims(decoder.m, npc, queue)?);
+                    mind.queues.push(queue);
                 }
                 None if self.edited == Edited::Nothing => return None,
                 None => {
@@ -245,21 +267,21 @@ impl<'a> Saved<'a> {
         mind.queues.is_sorted_by(|lower, higher| lower.priority <= higher.priority).then_some(mind)
     }
 
-    /// Gives a queue its running action back, or cancels the action if it cannot go on.
+    /// Gives a strand its running action back, or cancels the action if it cannot go on.
     fn resume(
         &mut self,
         decoder: &Decoder,
         npc: &Term,
-        queue: Option<&mut Queue>,
+        strand: Option<&mut Strand>,
         saved: &record::Running,
     ) {
-        let queue = queue.filter(|queue| match &queue.strand.doing {
+        let strand = strand.filter(|strand| match &strand.doing {
             Doing::Pursuing(pursuit) => !pursuit.rest().is_empty(),
             doing => matches!(doing, Doing::Acting | Doing::Seeking(_)),
         });
         let ticket = saved.ticket.map(Ticket);
-        if let (Some(queue), Some(running)) = (queue, decoder.running(saved)) {
-            queue.strand.running = Some(Box::new(running));
+        if let (Some(strand), Some(running)) = (strand, decoder.running(saved)) {
+            strand.running = Some(Box::new(running));
             let ending = saved.ending();
             self.tickets.open.extend(ticket.map(|ticket| (ticket, (npc.clone(), ending))));
             return;
@@ -276,29 +298,59 @@ impl<'a> Saved<'a> {
     /// Puts those who wait for claims back in line, in their old order.
     fn form_lines(&mut self, m: &mut Machine) {
         self.waiters.sort_by_key(|(line, ..)| line.place);
-        for (line, name, index) in self.waiters.drain(..) {
+        for (line, name, index, wanted) in self.waiters.drain(..) {
             let player = self.players.iter_mut().find(|(player, _)| player == name);
             let seat = self.roster.find(name).and_then(|id| self.roster.seat_mut(id));
             let mind =
                 player.map(|(_, mind)| mind).or(seat.and_then(|seat| seat.mind.as_deref_mut()));
             let Some(queue) = mind.and_then(|mind| mind.queues.get_mut(index)) else { continue };
-            self.claims.wait(m, name, line.resources.clone(), &mut queue.strand.place);
-            if line.is_away {
-                self.claims.step_aside(m, queue.strand.place);
+            let mut places = 0..;
+            queue.strand.for_each(&mut |strand| {
+                if places.next() == Some(wanted) {
+                    self.claims.wait(
+                        m,
+                        (name, &strand.lane),
+                        line.resources.clone(),
+                        &mut strand.place,
+                    );
+                    self.claims.step_aside(m, strand.place.filter(|_| line.is_away));
+                }
+            });
+        }
+    }
+
+    /// Gives a strand its claims again, unless another NPC holds one.
+    fn take_claims(&mut self, m: &mut Machine, npc: &Term, strand: &Strand) -> Option<()> {
+        let of_action = strand.running.iter().flat_map(|running| &running.resources);
+        let claims = strand
+            .claims()
+            .map(|held| (held, By::Step))
+            .chain(of_action.map(|held| (held, By::Action)));
+        { claims }
+            .all(|(resource, by)| self.claims.take(m, resource, (npc, &strand.lane), by))
+            .then_some(())
+    }
+
+    fn add_parties(&mut self, strand: &Strand, saved: &record::Strand) {
+        for (frame, party) in strand.parties().filter(|(_, party)| party.id != 0) {
+            if let record::Inside::With { breach, .. } = &saved.frames[frame].inside {
+                self.parties.all.insert(party.id, (party.clone(), breach.clone()));
             }
         }
     }
 
-    /// The queue, once it has its claims again, unless another holds one.
-    fn holding_claims(&mut self, m: &mut Machine, npc: &Term, queue: Queue) -> Option<Queue> {
-        let of_action = queue.strand.running.iter().flat_map(|running| &running.resources);
-        let claims = queue
-            .strand
-            .claims()
-            .map(|held| (held, By::Step))
-            .chain(of_action.map(|held| (held, By::Action)));
-        let is_free = { claims }.all(|(resource, by)| self.claims.take(m, resource, npc, by));
-        is_free.then_some(queue)
+    /// Breaks each party of which a member has lost its queue.
+    fn break_short_parties(&mut self) {
+        for (party, breach) in self.parties.all.values_mut().filter(|(_, breach)| breach.is_none())
+        {
+            let serves =
+                |queue: &Queue| matches!(queue.origin, Origin::Party(id) if id == party.id);
+            let is_gone = |npc: &&Term| {
+                self.roster.mind(npc).is_none_or(|mind| !mind.queues.iter().any(serves))
+            };
+            *breach =
+                party.members.iter().find(is_gone).map(|npc| format!("{} has left", npc.brief()));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::import::{Edited, Saved, first_notes, not_kept};
 use super::records::{self as record, Characters, Role};
 use super::renames::follow_renames;
 use crate::agent::session::Session;
-use crate::agent::state::{By, Ending, Guard, Inside, Mind, Origin, Queue, weight};
+use crate::agent::state::{By, Ending, Guard, Inside, Mind, Origin, Queue, Strand, weight};
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
@@ -18,8 +18,8 @@ pub(crate) struct Arrival {
     name: Term,
     mind: Box<Mind>,
     events: Vec<Term>,
-    /// What the game has reported of the running action, if it has.
-    report: Option<Ending>,
+    /// What the game has reported of each running action, by its old ticket.
+    reports: Vec<(u64, Ending)>,
     notes: Vec<Diagnostic>,
 }
 
@@ -36,16 +36,21 @@ impl Session<'_> {
         let too_large = || Fault::limit(Limit::MemoryBytes);
         let mut npc = records.npcs.pop().ok_or_else(too_large)?;
         shift_ticks(&mut npc, m.now.saturating_sub(then));
-        let mut report = None;
+        let mut reports = Vec::new();
         for queue in &mut npc.queues {
-            // The game of the new world has yet to start what the old one has not finished.
-            queue.strand.running.take_if(|own| own.ticket.is_some() && own.report.is_none());
-            report = report.or(queue.strand.running.as_ref().and_then(record::Running::ending));
+            leave_parties(queue);
+            queue.strand.for_each(&mut |strand| {
+                // The game of the new world has yet to start what the old one has not finished.
+                strand.running.take_if(|own| own.ticket.is_some() && own.report.is_none());
+                reports.extend(
+                    strand.running.as_ref().and_then(|own| Some((own.ticket?, own.ending()?))),
+                );
+            });
         }
         let mut decoder = Decoder::new(self, m, &records).ok_or_else(too_large)?;
         let (mind, notes) = Saved::lone_mind(&mut decoder, &npc).ok_or_else(too_large)?;
         let mut arrival =
-            Arrival { name: npc.name, mind: Box::new(mind), events: npc.events, report, notes };
+            Arrival { name: npc.name, mind: Box::new(mind), events: npc.events, reports, notes };
         self.cast_arrival(&mut arrival, edited);
 
         let Arrival { name, mind, events, .. } = &arrival;
@@ -78,18 +83,20 @@ impl Session<'_> {
 
     /// Seats the NPC, and says what it could not keep.
     pub fn arrive(&mut self, m: &mut Machine, arrival: Arrival, edited: Edited) -> Vec<Diagnostic> {
-        let Arrival { name, mut mind, events, report, mut notes } = arrival;
+        let Arrival { name, mut mind, events, reports, mut notes } = arrival;
         self.s.totals.memory.gain(weight(&name, &events, Some(&mind)));
         self.emit_for(m, &name, Detail::Actions, || EventKind::Spawned);
         for queue in &mut mind.queues {
-            self.retake_claims(m, &name, queue, &mut notes);
+            queue.strand.for_each(&mut |strand| {
+                self.retake_claims(m, &name, strand, &mut notes);
+                if let Some(ticket) = strand.running.as_mut().and_then(|own| own.ticket.as_mut()) {
+                    let report = reports.iter().find(|(old, _)| *old == ticket.0);
+                    *ticket = self.s.tickets.issue(&name);
+                    self.report(*ticket, report.map_or(Err(None), |(_, own)| own.clone()));
+                }
+            });
             if mind.has_begun {
                 self.report_arrived(m, &name, queue);
-            }
-            if let Some(ticket) = queue.strand.running.as_mut().and_then(|own| own.ticket.as_mut())
-            {
-                *ticket = self.s.tickets.issue(&name);
-                self.report(*ticket, report.clone().unwrap_or(Err(None)));
             }
         }
         let id = self.seat(m, name, mind);
@@ -109,22 +116,23 @@ impl Session<'_> {
             };
             EventKind::GoalStarted { goal: queue.name.clone(), priority: queue.priority, trigger }
         });
-        if let Some(running) = &queue.strand.running {
+        for running in queue.strand.tree().flat_map(|own| &own.running) {
             let started = || EventKind::ActionStarted { action: running.action.clone() };
             self.emit_for(m, npc, Detail::Actions, started);
         }
     }
 
-    /// Takes the queue's claims that are free. An action that lacks one starts again. A `claim`
+    /// Takes the strand's claims that are free. An action that lacks one starts again. A `claim`
     /// step that lacks its own becomes a guard that is due, so that its clean-ups run.
     fn retake_claims(
         &mut self,
         m: &mut Machine,
         npc: &Term,
-        queue: &mut Queue,
+        strand: &mut Strand,
         notes: &mut Vec<Diagnostic>,
     ) {
-        let (claims, strand, mut depth) = (&mut self.s.claims, &mut queue.strand, 0);
+        let (claims, lane, mut depth) = (&mut self.s.claims, strand.lane.clone(), 0);
+        let who = (npc, &lane);
         let lost = |what: &str, resource: &Term, rival: &Term| {
             let (npc, resource, rival) = (npc.brief(), resource.brief(), rival.brief());
             not_kept(format!("{npc} {what}, as {resource} is claimed by {rival}"))
@@ -133,7 +141,7 @@ impl Session<'_> {
             let frame = &strand.frames[index];
             depth += u32::from(matches!(frame.inside, Inside::Call));
             let Inside::Claim(resource) = &frame.inside else { continue };
-            if claims.take(m, resource, npc, By::Step) {
+            if claims.take(m, resource, who, By::Step) {
                 continue;
             }
             let span =
@@ -149,10 +157,10 @@ impl Session<'_> {
                 .insert(place, Guard { frame, depth, deadline, watch: None, has_fired: false });
         }
         let Some(running) = &mut strand.running else { return };
-        let rival = |resource| Some((resource, claims.rival(npc, resource, None)?));
+        let rival = |resource| Some((resource, claims.rival(who, resource, None)?));
         match running.resources.iter().find_map(rival) {
             None => {
-                running.resources.iter().for_each(|own| _ = claims.take(m, own, npc, By::Action))
+                running.resources.iter().for_each(|own| _ = claims.take(m, own, who, By::Action))
             }
             // What the game has finished needs its claims no longer.
             Some(_) if running.ticket.is_some() => running.resources.clear(),
@@ -180,13 +188,32 @@ fn shift_ticks(npc: &mut record::Character, ticks: i64) {
         if let record::Origin::Goal { tick, .. } | record::Origin::Reaction { tick, .. } = origin {
             shift(tick);
         }
-        if let record::Doing::Sleeping { until } = &mut strand.doing {
-            shift(until);
+        strand.for_each(&mut |strand| {
+            if let record::Doing::Sleeping { until } = &mut strand.doing {
+                shift(until);
+            }
+            for frame in &mut strand.frames {
+                if let record::Inside::Within { deadline, .. } = &mut frame.inside {
+                    shift(deadline);
+                }
+            }
+        });
+    }
+}
+
+/// Gives the queue's parties the number 0, which none has in any world, so that they count as broken.
+fn leave_parties(queue: &mut record::Queue) {
+    if let record::Origin::Party { party, .. } = &mut queue.origin {
+        *party = 0;
+    }
+    queue.strand.for_each(&mut |strand| {
+        if let record::Doing::Asking { branch, .. } = &mut strand.doing {
+            *branch = 0;
         }
         for frame in &mut strand.frames {
-            if let record::Inside::Within { deadline, .. } = &mut frame.inside {
-                shift(deadline);
+            if let record::Inside::With { party, .. } = &mut frame.inside {
+                *party = 0;
             }
         }
-    }
+    });
 }

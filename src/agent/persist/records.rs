@@ -24,6 +24,7 @@ pub(crate) struct Characters {
     pub missed: Vec<Term>,
     pub lapsed: Vec<Lapsed>,
     pub last_ticket: u64,
+    pub last_party: u64,
     pub cancelled: Vec<u64>,
     pub test: Option<Test>,
 }
@@ -95,6 +96,7 @@ pub(crate) struct Queue {
     pub priority: f64,
     pub origin: Origin,
     pub is_suspended: bool,
+    pub track: Option<Term>,
     pub strand: Strand,
 }
 
@@ -115,6 +117,10 @@ pub(crate) enum Origin {
         tick: i64,
         cooldown: i64,
     },
+    Party {
+        party: u64,
+        leaders: Vec<Term>,
+    },
 }
 
 #[derive(Clone)]
@@ -127,6 +133,16 @@ pub(crate) struct Strand {
     pub doing: Doing,
     pub running: Option<Running>,
     pub line: Option<Line>,
+    pub branches: Vec<Branch>,
+    pub is_caught: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Branch {
+    pub number: u64,
+    pub strand: Strand,
+    pub exit: Option<Exit>,
+    pub is_dropped: bool,
 }
 
 #[derive(Clone)]
@@ -166,6 +182,8 @@ pub(crate) enum Inside {
     Claim { resource: Term },
     Call,
     FindOut { inquiries: Vec<Scope> },
+    With { party: u64, members: Vec<Term>, breach: Option<String> },
+    Group,
 }
 
 #[derive(Clone)]
@@ -198,6 +216,13 @@ pub(crate) enum Doing {
         avoided: Option<Term>,
         lowest: Option<f64>,
         replans: u32,
+    },
+    Forking {
+        ending: Option<Exit>,
+    },
+    Asking {
+        npc: Term,
+        branch: u64,
     },
 }
 
@@ -265,6 +290,24 @@ impl Plan {
     pub fn size(&self) -> u64 {
         let heading = self.heading.iter().flat_map(Heading::parts).flatten();
         heading.chain([&self.steps]).map(|term| u64::from(term.size())).sum()
+    }
+}
+
+impl Strand {
+    /// The strand itself and then each of its branches, with theirs, from the left.
+    pub fn tree(&self) -> impl Iterator<Item = &Strand> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let strand = pending.pop()?;
+            pending.extend(strand.branches.iter().rev().map(|branch| &branch.strand));
+            Some(strand)
+        })
+    }
+
+    /// Visits the strands of [`Strand::tree`], in the same order.
+    pub fn for_each(&mut self, visit: &mut impl FnMut(&mut Strand)) {
+        visit(self);
+        self.branches.iter_mut().for_each(|branch| branch.strand.for_each(visit));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::records::{ActionDigest, Characters, Inside};
+use super::records::{ActionDigest, Characters, Inside, Strand};
 use crate::diagnostic::Span;
 use crate::program::Program;
 use crate::term::{Atom, Node, Rewrite, Term, rebuild};
@@ -20,8 +20,7 @@ pub(super) fn follow_renames(records: &mut Characters, program: &Program) {
         return;
     }
     records.plans.iter_mut().for_each(|plan| renames.apply(&mut plan.steps));
-    for strand in records.npcs.iter_mut().flat_map(|npc| &mut npc.queues).map(|own| &mut own.strand)
-    {
+    let mut follow = |strand: &mut Strand| {
         let solutions = strand.frames.iter_mut().flat_map(|frame| match &mut frame.inside {
             Inside::Each { solutions, .. } => &mut solutions[..],
             _ => &mut [],
@@ -30,7 +29,9 @@ pub(super) fn follow_renames(records: &mut Characters, program: &Program) {
         for value in values.chain(solutions).filter(|value| value.size() <= LARGEST_VALUE) {
             renames.apply(value);
         }
-    }
+    };
+    let queues = records.npcs.iter_mut().flat_map(|npc| &mut npc.queues);
+    queues.for_each(|queue| queue.strand.for_each(&mut follow));
 }
 
 impl<'a> Renames<'a> {

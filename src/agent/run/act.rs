@@ -135,22 +135,25 @@ impl<'s> Runner<'_, 's, '_> {
     /// Takes all that the action claims, or else waits in line for it.
     #[inline(never)]
     fn take_claims(&mut self, action: &Action, running: &mut Running) -> Result<bool, Fault> {
-        let (m, npc, place) = (&mut *self.m, self.turn.npc(), &mut self.strand.place);
+        let (m, place) = (&mut *self.m, &mut self.strand.place);
+        let who = (self.turn.npc(), &self.strand.lane);
         let resources = action.resources(|claim| running.bindings.resolve(m, claim))?;
         let ground = |resource: Node| match require_resource(&resource.term) {
             Ok(()) => Ok(resource.term),
             Err(fault) => Err(fault.at(resource.span())),
         };
-        let resources: Vec<Term> = resources.into_iter().map(ground).collect::<Result<_, _>>()?;
+        let mut resources: Vec<Term> =
+            resources.into_iter().map(ground).collect::<Result<_, _>>()?;
         let claims = &mut self.cx.s.claims;
+        resources.retain(|resource| !claims.is_lent(who.1, resource));
         // A place is good only for what it was taken for.
         let own_place = place.filter(|_| claims.awaited(*place) == resources);
-        if resources.iter().any(|resource| claims.rival(npc, resource, own_place).is_some()) {
-            claims.wait(m, npc, resources, place);
+        if resources.iter().any(|resource| claims.rival(who, resource, own_place).is_some()) {
+            claims.wait(m, who, resources, place);
             (self.is_in_line, running.action) = (true, Running::NO_ACTION);
             return Ok(false);
         }
-        resources.iter().for_each(|resource| _ = claims.take(m, resource, npc, By::Action));
+        resources.iter().for_each(|resource| _ = claims.take(m, resource, who, By::Action));
         claims.leave(m, place);
         running.resources = resources;
         Ok(true)
@@ -307,7 +310,7 @@ impl<'s> Runner<'_, 's, '_> {
         excluded: Option<Term>,
     ) -> Attempt {
         if let Some(running) = self.strand.running.take() {
-            let action = self.cx.end_action(self.turn.npc(), running);
+            let action = self.cx.end_action((self.turn.npc(), &self.strand.lane), running);
             let failed = || EventKind::ActionFailed { action, reason: reason.clone() };
             self.cx.emit(self.m, Detail::Actions, failed);
         }

@@ -137,15 +137,22 @@ impl Runner<'_, '_, '_> {
 
     /// The same, for a call that binds variables of the caller's.
     pub(super) fn return_with_results(&mut self) -> Result<u32, Fault> {
-        let (scope, mut results) = (&self.strand.scope, Vec::new());
-        for (variable, value) in &scope.results {
-            results.push((*variable, scope.bindings.resolve(self.m, value)?));
-        }
-        let (next, mut names) = (self.return_from_call(), FxHashMap::default());
+        let results = self.strand.scope.resolved_results(self.m)?;
+        let next = self.return_from_call();
+        self.receive(results).map(|_| next)
+    }
+
+    /// Takes in the results of a call or a branch, and says whether they agree with what is bound.
+    pub(super) fn receive(&mut self, results: Vec<(u32, Term)>) -> Result<bool, Fault> {
+        let (bindings, mut names) = (&mut self.strand.scope.bindings, FxHashMap::default());
         for (variable, value) in results {
-            self.strand.scope.bindings.receive(self.m, &Term::Var(variable), &value, &mut names)?;
+            if (variable as usize) < bindings.values().len()
+                && !bindings.receive(self.m, &Term::Var(variable), &value, &mut names)?
+            {
+                return Ok(false);
+            }
         }
-        Ok(next)
+        Ok(true)
     }
 
     #[inline(never)]

@@ -133,14 +133,15 @@ impl Runner<'_, '_, '_> {
     pub(super) fn claim(&mut self, resource: &Term, plan: u32) -> Result<Flow, Fault> {
         let (resource, npc) = (self.resolve(resource)?, self.turn.npc());
         require_resource(&resource)?;
-        if let Some(hold) =
-            self.cx.s.claims.hold(self.m, &resource).filter(|own| own.holder != *npc)
-        {
+        let (claims, lane) = (&self.cx.s.claims, &self.strand.lane);
+        if let Some(hold) = claims.hold(self.m, &resource).filter(|own| own.excludes((npc, lane))) {
             return Ok(Flow::Fail(Reason::Claimed(Box::new((resource, hold.holder.clone())))));
+        } else if claims.is_lent(lane, &resource) {
+            return self.go_inside(Inside::Group, plan);
         }
         self.turn.progress();
         self.enter(Inside::Claim(resource.clone()))?;
-        self.cx.s.claims.take(self.m, &resource, npc, By::Step);
+        self.cx.s.claims.take(self.m, &resource, (npc, &self.strand.lane), By::Step);
         Ok(Flow::Go(plan))
     }
 

@@ -49,7 +49,7 @@ impl Runner<'_, '_, '_> {
             return Ok(Some(breach));
         }
         if let Some(running) = self.strand.running.take() {
-            let action = cx.end_action(self.turn.npc(), running);
+            let action = cx.end_action((self.turn.npc(), &self.strand.lane), running);
             cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
             cx.emit_changes(m);
         }

@@ -21,13 +21,19 @@ impl Runner<'_, '_, '_> {
         self.leave(exit);
     }
 
+    /// Whether a failure of the present step would go unreported.
+    pub(super) fn is_caught(&self) -> bool {
+        self.strand.is_caught
+            || self.strand.frames.iter().rev().any(|frame| match &frame.inside {
+                Inside::Either | Inside::Pass(_) | Inside::Inquiries(_) => true,
+                Inside::Cleanup(pending) => !matches!(pending, Exit::Success),
+                _ => false,
+            })
+    }
+
     /// Traces the failure of the present step, and gives the way to leave it.
     pub(super) fn failure(&mut self, reason: Reason) -> Exit {
-        let is_caught = self.strand.frames.iter().rev().any(|frame| match &frame.inside {
-            Inside::Either | Inside::Pass(_) | Inside::Inquiries(_) => true,
-            Inside::Cleanup(pending) => !matches!(pending, Exit::Success),
-            _ => false,
-        });
+        let is_caught = self.is_caught();
         if is_caught && !self.cx.wants(Detail::Trace) {
             return Exit::Failure(None);
         }
@@ -89,6 +95,12 @@ impl Runner<'_, '_, '_> {
             Reason::Stuck => {
                 format!("{} is stuck: {REPLANS} new plans in a row came no nearer", step.brief())
             }
+            Reason::NotFree(who) => {
+                format!("with({}, ...) cannot start, as {}", subject.brief(), who.1.words(&who.0))
+            }
+            Reason::Broken(why) => format!("the party is broken, as {why}"),
+            Reason::Clash => "the branches of together give one variable different values".into(),
+            Reason::NoBranch => "the race has no branch".into(),
             Reason::NoRecipe => format!("no recipe leads to {} from here", subject.brief()),
         };
         Explanation::new(text)

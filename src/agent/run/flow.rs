@@ -1,5 +1,6 @@
 //! How a step, an action and a whole run of a strand can come out.
 
+use crate::agent::session::Unfree;
 use crate::agent::state::Exit;
 use crate::planner::{Explanation, NoPlan, Request};
 use crate::term::Term;
@@ -13,6 +14,8 @@ pub(in crate::agent) enum Mode {
     Closing,
     /// Guards are checked, and what they abandon closes. Nothing else is tested.
     Guarding,
+    /// The strand is a branch that is dropped. It goes as far as its first clean-up.
+    Dropping,
 }
 
 /// How a run of a strand came out.
@@ -36,6 +39,14 @@ pub(in crate::agent) enum Wake {
     Change,
     /// Work for its search, from the budget of this tick or a later one.
     Search,
+}
+
+impl Wake {
+    /// What two strands wait for between them.
+    pub fn and(self, other: Wake) -> Wake {
+        let order = [Wake::NextTurn, Wake::Change, Wake::Search];
+        order.into_iter().find(|own| *own == self || *own == other).unwrap_or(Wake::Due)
+    }
 }
 
 /// What comes after a step has done what it can.
@@ -89,4 +100,10 @@ pub(super) enum Reason {
     /// New plans, or the actions of a `seek`, have come no nearer.
     Stuck,
     NoRecipe,
+    Clash,
+    NoBranch,
+    /// The NPC that a `with` cannot enlist.
+    NotFree(Box<(Term, Unfree)>),
+    /// What broke a party.
+    Broken(String),
 }

@@ -104,7 +104,10 @@ impl Runner<'_, '_, '_> {
         self.floor = self.floor.min(self.strand.frames.len());
         match &frame.inside {
             Inside::Guard => drop(self.strand.guards.pop()),
-            Inside::Claim(resource) => self.cx.s.claims.release(self.m, resource, By::Step),
+            Inside::Claim(resource) => {
+                self.cx.s.claims.release(self.m, resource, By::Step, &self.strand.lane)
+            }
+            Inside::With(party) => self.cx.end_party(self.m, party),
             Inside::Call => self.strand.callers.resume(&mut self.strand.scope),
             _ => {}
         }
@@ -113,7 +116,14 @@ impl Runner<'_, '_, '_> {
 
     /// Gives up the present step, and goes out of constructs until one has a use for `exit`.
     pub(super) fn leave(&mut self, mut exit: Exit) {
-        self.cx.interrupt(self.m, self.turn.npc(), self.strand);
+        match self.strand.doing {
+            Doing::Forking(_) => {
+                let Some(ending) = self.drop_branches(exit) else { return };
+                exit = ending;
+            }
+            Doing::Asking(_) => self.withdraw(),
+            _ => self.cx.interrupt(self.m, self.turn.npc(), self.strand),
+        }
         self.strand.doing = Doing::Nothing;
         loop {
             if matches!(exit, Exit::Retake(frame) if frame as usize >= self.strand.frames.len()) {
@@ -164,6 +174,20 @@ impl Runner<'_, '_, '_> {
                     exit = self.failure(Reason::OutOfTime);
                     continue;
                 }
+                (Inside::With(party), _, Exit::Abandon(target, _)) if target as usize == index => {
+                    let why = self.cx.s.parties.breach(party.id).unwrap_or_default().to_owned();
+                    self.strand.at = frame.step;
+                    self.pop();
+                    exit = self.failure(Reason::Broken(why));
+                    continue;
+                }
+                // A branch that has no place in the new text leaves that to the strand around it.
+                (Inside::Group, _, exit @ Exit::Retake(_))
+                    if index == 0 && self.strand.lane.depth() > 0 =>
+                {
+                    self.exit = Some(exit);
+                    return drop(self.pop());
+                }
                 (Inside::Cleanup(pending), _, new) => {
                     exit = further(std::mem::replace(pending, Exit::Success), new);
                 }
@@ -197,22 +221,27 @@ impl Runner<'_, '_, '_> {
             self.strand.guards[index].has_fired = !matches!(exit, Exit::Retake(_));
             // After an error the whole queue ends, so every clean-up that has started counts.
             let outermost = if matches!(exit, Exit::Error(_)) { 0 } else { frame as usize };
-            let cleanup = self.strand.frames[outermost..].iter_mut().find_map(|frame| {
-                if let Inside::Cleanup(pending) = &mut frame.inside { Some(pending) } else { None }
-            });
-            match cleanup {
-                Some(pending) => {
-                    *pending = further(std::mem::replace(pending, Exit::Success), exit)
-                }
-                None => {
-                    self.leave(exit);
-                    return true;
-                }
+            if self.abandon(outermost, exit) {
+                return true;
             }
             if self.turn.is_exhausted() {
                 break;
             }
         }
+        false
+    }
+
+    /// Leaves the present step, and says so, unless a clean-up has begun inside the frame `outermost`.
+    /// Then `exit` follows that clean-up.
+    pub(super) fn abandon(&mut self, outermost: usize, exit: Exit) -> bool {
+        let cleanup = self.strand.frames.iter_mut().skip(outermost).find_map(|frame| {
+            if let Inside::Cleanup(pending) = &mut frame.inside { Some(pending) } else { None }
+        });
+        let Some(pending) = cleanup else {
+            self.leave(exit);
+            return true;
+        };
+        *pending = further(std::mem::replace(pending, Exit::Success), exit);
         false
     }
 
@@ -253,7 +282,7 @@ impl Runner<'_, '_, '_> {
 }
 
 /// Of two reasons to leave, the one that reaches further out. `first` wins among equals.
-fn further(first: Exit, second: Exit) -> Exit {
+pub(super) fn further(first: Exit, second: Exit) -> Exit {
     let rank = |exit: &Exit| match exit {
         Exit::Success => (0, 0),
         Exit::Failure(_) => (1, 0),

@@ -32,6 +32,8 @@ impl Runner<'_, '_, '_> {
             _ => Box::new(Pursuit::new(self.request(step)?)),
         };
         let flow = self.follow(step, &mut pursuit, is_new);
+        pursuit.awaits_search = matches!(flow, Ok(Flow::Stop(Wake::Search)));
+        self.turn.has_searcher |= pursuit.awaits_search;
         match flow {
             Ok(Flow::Go(_)) => self.cx.stop_search(self.m, &mut pursuit),
             _ => self.strand.doing = Doing::Pursuing(pursuit),
@@ -175,7 +177,8 @@ impl Runner<'_, '_, '_> {
     /// nothing taken and is no dearer, if there is one. An NPC that is in line already stays there.
     #[inline]
     fn avoid_waiting(&mut self, pursuit: &mut Pursuit, count: usize) -> Result<bool, Fault> {
-        let (claims, npc, program) = (&self.cx.s.claims, self.turn.npc(), self.cx.program);
+        let (claims, npc, program) =
+            (&self.cx.s.claims, (self.turn.npc(), &self.strand.lane), self.cx.program);
         if claims.is_empty() || self.strand.place.is_some() {
             return Ok(false);
         }

@@ -43,8 +43,16 @@ impl<'r, 's, 't> Runner<'r, 's, 't> {
         let mut runner =
             Runner { cx, m, turn, strand, name, mode, floor, exit: None, has_acted, is_in_line };
         let wake = match mode {
-            Mode::Guarding if !runner.check_guards() => Wake::NextTurn,
-            _ => runner.take_steps(),
+            Mode::Turn if !runner.strand.may_lead => runner.take_steps(),
+            Mode::Guarding if !runner.check_guards() && runner.strand.fork().is_none() => {
+                Wake::NextTurn
+            }
+            Mode::Dropping => runner.drop_branch(),
+            Mode::Turn => {
+                runner.check_parties();
+                runner.take_steps()
+            }
+            Mode::Guarding | Mode::Closing => runner.take_steps(),
         };
         let Runner { cx, m, strand, exit, has_acted, is_in_line, .. } = runner;
         if !is_in_line && (mode == Mode::Turn || exit.is_some()) {
@@ -130,8 +138,9 @@ impl Runner<'_, '_, '_> {
             Mode::Closing => {
                 matches!(step.kind, StepKind::While(..) | StepKind::Script(..) | StepKind::Variable)
                     || self.strand.running.is_some()
+                    || self.strand.fork().is_some()
             }
-            Mode::Guarding => false,
+            Mode::Guarding | Mode::Dropping => self.strand.fork().is_some(),
         }
     }
 
@@ -141,7 +150,13 @@ impl Runner<'_, '_, '_> {
         self.cx.s.hooks.span = step.span;
         if self.cx.wants(Detail::Trace)
             && matches!(self.strand.doing, Doing::Nothing)
-            && !matches!(step.kind, StepKind::Script(..) | StepKind::Variable)
+            && !matches!(
+                step.kind,
+                StepKind::Script(..)
+                    | StepKind::Variable
+                    | StepKind::Branch(_)
+                    | StepKind::Fork(_, None)
+            )
         {
             self.trace(step);
         }
@@ -165,6 +180,11 @@ impl Runner<'_, '_, '_> {
             StepKind::Claim(resource, plan) => self.claim(resource, *plan),
             StepKind::Until(test, plan) => self.until(step, test, *plan),
             StepKind::Within(length, plan) => self.within(length, *plan),
+            StepKind::Fork(join, branches) => self.fork(step, *join, branches.clone()),
+            StepKind::Branch(plan) => self.go_inside(Inside::Group, *plan),
+            StepKind::With(others, plan) => self.with(others, *plan),
+            StepKind::Ask(other, branch, goal) => self.ask(step, (other, *branch), goal),
+            StepKind::Serve => self.serve(step),
         }
     }
 

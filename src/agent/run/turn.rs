@@ -28,6 +28,12 @@ pub(in crate::agent) struct Turn<'t> {
     pub searching: Searching,
     /// The work of the turn's searches, which its own limit leaves out.
     pub search_work: u64,
+    /// The priority of the queue that is running.
+    pub priority: f64,
+    /// Some strand has stopped for a search.
+    pub has_searcher: bool,
+    /// The NPC has had a turn in this tick, and only the strands that stopped for a search go on.
+    pub is_resumed: bool,
     /// How much the tick had printed when the turn began.
     output_before: u64,
     has_progressed: bool,
@@ -44,6 +50,9 @@ impl<'t> Turn<'t> {
             name,
             searching,
             search_work: 0,
+            priority: 0.0,
+            has_searcher: false,
+            is_resumed: false,
             output_before,
             has_progressed: false,
             is_exhausted: false,

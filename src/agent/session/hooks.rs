@@ -203,7 +203,7 @@ impl Session<'_> {
         let mut answers = Vec::new();
         for seat in seats {
             let actions = match &seat.mind {
-                Some(mind) => mind.queues.last().map(Intention::of).unwrap_or_default().actions(),
+                Some(mind) => mind.foremost().map(Intention::of).unwrap_or_default().actions(),
                 None => self.s.hooks.intention.actions(),
             };
             m.charge(1 + actions.len() as u64)?;

@@ -117,11 +117,13 @@ impl Session<'_> {
         }
         self.visit(m, npc, |session, m, mind| {
             // One that is paused must hold nobody up, in a line for a claim or among the searchers.
-            for strand in mind.queues.iter_mut().filter(|_| pace == 0).map(|own| &mut own.strand) {
-                session.s.claims.step_aside(m, strand.place);
-                if let Doing::Pursuing(pursuit) = &mut strand.doing {
-                    session.stop_search(m, pursuit);
-                }
+            for queue in mind.queues.iter_mut().filter(|_| pace == 0) {
+                queue.strand.for_each(&mut |strand| {
+                    session.s.claims.step_aside(m, strand.place);
+                    if let Doing::Pursuing(pursuit) = &mut strand.doing {
+                        session.stop_search(m, pursuit);
+                    }
+                });
             }
         });
         if pace == 0 {

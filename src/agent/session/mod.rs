@@ -5,6 +5,7 @@ mod hooks;
 mod host;
 mod inspect;
 mod movers;
+mod parties;
 mod population;
 mod possible;
 mod queues;
@@ -13,5 +14,6 @@ mod senses;
 
 pub(crate) use handle::Session;
 pub(super) use hooks::number;
+pub(super) use parties::{Unfree, members};
 pub(super) use population::require_name;
 pub(super) use possible::Standing;

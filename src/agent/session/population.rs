@@ -137,8 +137,8 @@ impl Session<'_> {
     pub(in crate::agent) fn audit(&mut self, m: &mut Machine) {
         let (mut weights, mut visited) = (Vec::new(), 0);
         for (id, seat) in self.s.roster.seats() {
-            let queues = seat.mind.iter().flat_map(|mind| &mind.queues);
-            let frames: usize = queues.map(|queue| queue.strand.frames.len()).sum();
+            let strands = seat.mind.iter().flat_map(|mind| mind.strands());
+            let frames: usize = strands.map(|own| own.frames.len() + own.lane.depth()).sum();
             visited += (1 + seat.events.len() + frames) as u64;
             weights.push((weight(seat.name(), &seat.events, seat.mind.as_deref()), id));
         }

@@ -1,10 +1,11 @@
 //! Starting queues, and stopping what they are doing.
 
 use super::handle::Session;
-use crate::agent::state::{By, Doing, Mind, Origin, Pursuit, Queue, Running, Strand};
+use crate::agent::state::{By, Claimant, Doing, Mind, Origin, Pursuit, Queue, Running, Strand};
 use crate::agent::{Detail, EventKind};
 use crate::limits::Limit;
 use crate::planner::Explanation;
+use crate::program::Track;
 use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
@@ -29,7 +30,7 @@ impl Session<'_> {
         }
     }
 
-    /// Gives the NPC a new queue, which takes the turn from the top one if it outranks it.
+    /// Gives the NPC a new queue, which takes the turn from those that it outranks.
     pub(in crate::agent) fn start_queue(
         &mut self,
         m: &mut Machine,
@@ -45,10 +46,14 @@ impl Session<'_> {
         self.begin(m, mind);
         let (goal, priority) = (&queue.name, queue.priority);
         let index = mind.queues.partition_point(|other| other.priority <= priority);
-        if index == mind.queues.len()
-            && let Some(top) = mind.queues.last_mut()
-        {
-            self.suspend(m, npc, top, goal);
+        let track = queue.track();
+        let others = self.repertoire().named_tracks().filter(|_| track == Track::ALL);
+        for own in std::iter::once(track.home()).chain(others) {
+            if let Some(top) = mind.top(own).filter(|top| *top < index)
+                && (own == track.home() || mind.queues[top].priority < priority)
+            {
+                self.suspend(m, npc, &mut mind.queues[top], goal);
+            }
         }
         self.emit(m, Detail::Actions, || {
             let trigger = match &queue.origin {
@@ -61,7 +66,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Takes the turn from the top queue, for the one called `by`.
+    /// Takes the turn from a queue, for the one called `by`.
     pub(in crate::agent) fn suspend(
         &mut self,
         m: &mut Machine,
@@ -74,8 +79,11 @@ impl Session<'_> {
         }
         // A score that was kept from falling may now do so.
         top.score_mut().into_iter().for_each(|score| score.watch = None);
-        self.interrupt(m, npc, &mut top.strand);
-        self.s.claims.step_aside(m, top.strand.place);
+        top.strand.for_each(&mut |strand| {
+            self.interrupt(m, npc, strand);
+            self.s.claims.step_aside(m, strand.place);
+        });
+        self.break_parties(m, top, || format!("{} was called away by {}", npc.brief(), by.brief()));
         self.emit(m, Detail::Actions, || EventKind::Suspended {
             goal: top.name.clone(),
             by: by.clone(),
@@ -85,7 +93,7 @@ impl Session<'_> {
     /// Cancels the strand's action and its search, either of which starts over if it goes on.
     pub(in crate::agent) fn interrupt(&mut self, m: &mut Machine, npc: &Term, strand: &mut Strand) {
         if let Some(running) = strand.running.take() {
-            let action = self.end_action(npc, running);
+            let action = self.end_action((npc, &strand.lane), running);
             self.emit(m, Detail::Actions, || EventKind::ActionCancelled { action });
         }
         if let Doing::Pursuing(pursuit) = &mut strand.doing {
@@ -95,11 +103,15 @@ impl Session<'_> {
 
     /// Lets go of what an action holds, and returns its term.
     #[inline(always)]
-    pub(in crate::agent) fn end_action(&mut self, npc: &Term, mut running: Box<Running>) -> Term {
+    pub(in crate::agent) fn end_action(
+        &mut self,
+        who: Claimant,
+        mut running: Box<Running>,
+    ) -> Term {
         if let Some(ticket) = running.ticket.take() {
             self.s.tickets.close(ticket);
         }
-        self.s.claims.end_action(npc, &mut running.resources);
+        self.s.claims.end_action(who, &mut running.resources);
         let action = std::mem::replace(&mut running.action, Running::NO_ACTION);
         self.s.spares.keep_action(running);
         action
@@ -113,10 +125,13 @@ impl Session<'_> {
 
     /// Lets go of all that a queue holds, without running its clean-ups.
     pub(in crate::agent) fn drop_queue(&mut self, m: &mut Machine, npc: &Term, queue: &mut Queue) {
-        let strand = &mut queue.strand;
-        self.s.claims.leave(m, &mut strand.place);
-        self.interrupt(m, npc, strand);
-        strand.claims().for_each(|resource| self.s.claims.release(m, resource, By::Step));
+        self.break_parties(m, queue, || format!("{} has left", npc.brief()));
+        queue.strand.for_each(&mut |strand| {
+            self.s.claims.leave(m, &mut strand.place);
+            self.interrupt(m, npc, strand);
+            strand.claims().for_each(|own| self.s.claims.release(m, own, By::Step, &strand.lane));
+            strand.parties().for_each(|(_, party)| self.end_party(m, party));
+        });
         self.s.totals.queues = self.s.totals.queues.saturating_sub(1);
     }
 

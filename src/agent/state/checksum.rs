@@ -60,7 +60,10 @@ impl Checksum<'_> {
             self.add(cause.retry);
             self.add(cause.cooldown);
         }
-        let strand = &queue.strand;
+        queue.strand.tree().for_each(|strand| self.strand(strand));
+    }
+
+    fn strand(&mut self, strand: &Strand) {
         strand.callers.iter().chain([&strand.scope]).for_each(|scope| self.scope(scope));
         strand.frames.iter().for_each(|frame| self.frame(strand, frame));
         for guard in &strand.guards {
@@ -94,7 +97,11 @@ impl Checksum<'_> {
             Inside::Cleanup(Exit::Retake(frame)) => self.add(-1 - i64::from(*frame)),
             Inside::Claim(resource) => self.terms([resource]),
             Inside::Inquiries(scopes) => scopes.iter().for_each(|scope| self.scope(scope)),
-            Inside::Either | Inside::Guard | Inside::Finally | Inside::Call => {}
+            Inside::With(party) => {
+                self.terms(&party.members);
+                self.add(self.s.parties.breach(party.id).is_some());
+            }
+            Inside::Group | Inside::Either | Inside::Guard | Inside::Finally | Inside::Call => {}
         }
     }
 
@@ -104,6 +111,23 @@ impl Checksum<'_> {
             Doing::Acting => self.add(2),
             Doing::Waiting(_) => self.add(3),
             Doing::SleepingUntil(tick) => self.add(*tick),
+            Doing::Asking(asked) => self.terms([&asked.0]),
+            Doing::Forking(fork) => {
+                self.add(
+                    fork.ending
+                        .as_ref()
+                        .map_or(0, |exit| 1 + u8::from(matches!(exit, Exit::Success))),
+                );
+                for branch in &fork.branches {
+                    self.add(
+                        branch
+                            .exit
+                            .as_ref()
+                            .map_or(0, |exit| 1 + u8::from(matches!(exit, Exit::Success))),
+                    );
+                    self.add(branch.is_dropped);
+                }
+            }
             Doing::Seeking(seeking) => self.add(seeking.actions),
             Doing::Pursuing(pursuit) => {
                 self.terms(pursuit.rest().iter().map(|step| &step.action).chain(&pursuit.avoided));

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
+use super::lane::Lane;
 use super::signal::Signal;
 use crate::solver::Machine;
 use crate::term::Term;
@@ -16,20 +18,23 @@ pub(in crate::agent) struct Claims {
     waiters: FxHashMap<u64, Waiter>,
     last_place: u64,
     /// By holder, the resources of actions that have ended in this tick.
-    ending: BTreeMap<Term, Vec<Term>>,
+    ending: BTreeMap<Term, Vec<(Term, Lane)>>,
     /// The same for the tick that has just run, of which the player's move is still part.
     pub lapsed: BTreeMap<Term, Vec<Term>>,
 }
 
-/// One NPC's hold on a resource, with how many of its steps and actions share it.
+/// One strand of one NPC.
+pub(in crate::agent) type Claimant<'a> = (&'a Term, &'a Lane);
+
+/// One NPC's hold on a resource, with the steps and the actions that share it.
 pub(in crate::agent) struct Hold {
     pub holder: Term,
-    steps: u32,
-    actions: u32,
+    shares: SmallVec<[(By, Lane); 1]>,
 }
 
 struct Waiter {
     npc: Term,
+    lane: Lane,
     resources: Vec<Term>,
     /// Its queue is suspended. It keeps its place, and holds nobody up meanwhile.
     is_away: bool,
@@ -61,14 +66,20 @@ impl Claims {
         self.holds.iter()
     }
 
-    /// Takes `resource` for `npc`, unless another holds it.
-    pub fn take(&mut self, m: &mut Machine, resource: &Term, npc: &Term, by: By) -> bool {
-        let new = || Hold { holder: npc.clone(), steps: 0, actions: 0 };
+    /// Takes `resource` for `npc`, unless another NPC holds it.
+    pub fn take(
+        &mut self,
+        m: &mut Machine,
+        resource: &Term,
+        (npc, lane): Claimant,
+        by: By,
+    ) -> bool {
+        let new = || Hold { holder: npc.clone(), shares: SmallVec::new() };
         let hold = self.holds.entry(resource.clone()).or_insert_with(new);
         if hold.holder != *npc {
             return false;
         }
-        *hold.count(by) += 1;
+        hold.shares.push((by, lane.clone()));
         announce(m, resource);
         if by == By::Step {
             // Those who wait for it are now stalled, and can be overtaken in their other lines.
@@ -79,10 +90,12 @@ impl Claims {
         true
     }
 
-    pub fn release(&mut self, m: &mut Machine, resource: &Term, by: By) {
+    pub fn release(&mut self, m: &mut Machine, resource: &Term, by: By, lane: &Lane) {
         let Some(hold) = self.holds.get_mut(resource) else { return };
-        *hold.count(by) = hold.count(by).saturating_sub(1);
-        if hold.steps == 0 && hold.actions == 0 {
+        if let Some(share) = hold.shares.iter().rposition(|own| own.0 == by && own.1.is(lane)) {
+            hold.shares.remove(share);
+        }
+        if hold.shares.is_empty() {
             self.holds.remove(resource);
             self.call_next(m, resource);
         }
@@ -91,54 +104,64 @@ impl Claims {
 
     /// Marks an action's resources to be released when the tick ends.
     #[inline]
-    pub fn end_action(&mut self, npc: &Term, resources: &mut Vec<Term>) {
+    pub fn end_action(&mut self, who: Claimant, resources: &mut Vec<Term>) {
         if !resources.is_empty() {
-            self.hold_until_tick_ends(npc, resources);
+            self.hold_until_tick_ends(who, resources);
         }
     }
 
     #[inline(never)]
-    fn hold_until_tick_ends(&mut self, npc: &Term, resources: &mut Vec<Term>) {
-        self.ending.entry(npc.clone()).or_default().append(resources);
+    fn hold_until_tick_ends(&mut self, (npc, lane): Claimant, resources: &mut Vec<Term>) {
+        let ended = resources.drain(..).map(|resource| (resource, lane.clone()));
+        self.ending.entry(npc.clone()).or_default().extend(ended);
     }
 
     /// Releases the resources of the actions that have ended, and returns them by holder.
     pub fn end_tick(&mut self, m: &mut Machine) -> BTreeMap<Term, Vec<Term>> {
-        let ended = std::mem::take(&mut self.ending);
-        for resource in ended.values().flatten() {
-            self.release(m, resource, By::Action);
-        }
-        ended
+        let ended = std::mem::take(&mut self.ending).into_iter();
+        let mut release = |(resource, lane): (Term, Lane)| {
+            self.release(m, &resource, By::Action, &lane);
+            resource
+        };
+        ended.map(|(npc, own)| (npc, own.into_iter().map(&mut release).collect())).collect()
     }
 
     /// Releases now what the ended actions of `npc` hold, as it is leaving the world.
     pub fn forget(&mut self, m: &mut Machine, npc: &Term) {
         self.lapsed.remove(npc);
-        for resource in self.ending.remove(npc).unwrap_or_default() {
-            self.release(m, &resource, By::Action);
+        for (resource, lane) in self.ending.remove(npc).unwrap_or_default() {
+            self.release(m, &resource, By::Action, &lane);
         }
     }
 
-    /// Who keeps an action of `npc` from claiming `resource`, by holding it or by having waited
-    /// longer. What only its own last action holds gives it no right to go first.
-    pub fn rival(&self, npc: &Term, resource: &Term, place: Option<u64>) -> Option<&Term> {
+    /// Who keeps an action from claiming `resource`, by holding it or by having waited longer. It may be
+    /// the claimant's own NPC, in another lane. What only its own last action holds gives it no right to
+    /// go first.
+    pub fn rival(&self, who: Claimant, resource: &Term, place: Option<u64>) -> Option<&Term> {
         match self.holds.get(resource) {
-            Some(hold) if hold.holder != *npc => return Some(&hold.holder),
-            Some(hold) if hold.steps > 0 => return None,
+            Some(hold) if hold.is_shared_with(who) => return None,
+            Some(hold) if hold.excludes(who) => return Some(&hold.holder),
             _ => {}
         }
-        let lapsed = self.lapsed.iter().filter(|(_, ended)| ended.contains(resource));
+        let lapsed =
+            self.lapsed.iter().filter(|(npc, ended)| *npc != who.0 && ended.contains(resource));
         let ahead =
             self.line(resource).take_while(|(own, _)| place.is_none_or(|place| *own < place));
-        let ahead = ahead.filter(|(_, waiter)| self.holds_others_up(waiter));
-        let ahead = ahead.map(|(_, waiter)| &waiter.npc);
-        lapsed.map(|(holder, _)| holder).chain(ahead).find(|other| *other != npc)
+        let is_other = |waiter: &Waiter| waiter.npc != *who.0 || waiter.lane.is_beside(who.1);
+        let ahead = ahead.filter(|(_, waiter)| is_other(waiter) && self.holds_others_up(waiter));
+        lapsed.map(|(holder, _)| holder).chain(ahead.map(|(_, waiter)| &waiter.npc)).next()
     }
 
-    /// Every resource for which a new action of `npc` would have to wait.
-    pub fn taken(&self, npc: &Term) -> FxHashSet<Term> {
+    /// Whether a `claim` step of a leader of this lane holds the resource, which then needs no claiming.
+    pub fn is_lent(&self, lane: &Lane, resource: &Term) -> bool {
+        !lane.leaders().is_empty()
+            && self.holds.get(resource).is_some_and(|hold| hold.is_lent_to(lane))
+    }
+
+    /// Every resource for which a new action would have to wait.
+    pub fn taken(&self, who: Claimant) -> FxHashSet<Term> {
         let known = self.holds.keys().chain(self.lines.keys());
-        known.filter(|resource| self.rival(npc, resource, None).is_some()).cloned().collect()
+        known.filter(|resource| self.rival(who, resource, None).is_some()).cloned().collect()
     }
 
     /// Those who wait for `resource`, longest first, with their places.
@@ -150,8 +173,11 @@ impl Claims {
     /// A waiter is stalled while another's `claim` step stands in its way. Such a step may last for
     /// ever, and may itself need what the waiter wants, so nobody is held up on its account.
     fn holds_others_up(&self, waiter: &Waiter) -> bool {
+        let who = (&waiter.npc, &waiter.lane);
         let stalls = |resource| {
-            self.holds.get(resource).is_some_and(|hold| hold.steps > 0 && hold.holder != waiter.npc)
+            self.holds
+                .get(resource)
+                .is_some_and(|hold| hold.has_step() && !hold.is_shared_with(who))
         };
         !waiter.is_away && !waiter.resources.iter().any(stalls)
     }
@@ -170,10 +196,17 @@ impl Claims {
     pub fn wait(
         &mut self,
         m: &mut Machine,
-        npc: &Term,
+        (npc, lane): Claimant,
         resources: Vec<Term>,
         place: &mut Option<u64>,
     ) {
+        // A hold of its own side can stop excluding it without coming to an end.
+        let is_ours = |own: &&Term| {
+            self.holds
+                .get(*own)
+                .is_some_and(|hold| hold.holder == *npc || lane.leaders().contains(&hold.holder))
+        };
+        resources.iter().filter(is_ours).for_each(|resource| Signal::Claim(resource).note(m));
         match place.and_then(|place| self.waiters.get_mut(&place)) {
             Some(waiter) if waiter.resources == resources => waiter.is_away = false,
             _ => {
@@ -182,7 +215,8 @@ impl Claims {
                 for resource in &resources {
                     self.lines.entry(resource.clone()).or_default().insert(self.last_place);
                 }
-                let waiter = Waiter { npc: npc.clone(), resources, is_away: false };
+                let waiter =
+                    Waiter { npc: npc.clone(), lane: lane.clone(), resources, is_away: false };
                 self.waiters.insert(self.last_place, waiter);
                 *place = Some(self.last_place);
             }
@@ -232,14 +266,26 @@ impl Claims {
 impl Hold {
     /// Whether only actions of `npc` hold it, and none of its `claim` steps.
     pub fn is_by_action_of(&self, npc: &Term) -> bool {
-        self.steps == 0 && self.holder == *npc
+        !self.has_step() && self.holder == *npc
     }
 
-    fn count(&mut self, by: By) -> &mut u32 {
-        match by {
-            By::Step => &mut self.steps,
-            By::Action => &mut self.actions,
-        }
+    fn has_step(&self) -> bool {
+        self.shares.iter().any(|(by, _)| *by == By::Step)
+    }
+
+    fn is_lent_to(&self, lane: &Lane) -> bool {
+        lane.leaders().contains(&self.holder) && self.has_step()
+    }
+
+    /// Whether a `claim` step around the claimant holds it.
+    fn is_shared_with(&self, (npc, lane): Claimant) -> bool {
+        let is_around = |(by, own): &(By, Lane)| *by == By::Step && !own.is_beside(lane);
+        (self.holder == *npc && self.shares.iter().any(is_around)) || self.is_lent_to(lane)
+    }
+
+    pub fn excludes(&self, who: Claimant) -> bool {
+        (self.holder != *who.0 || self.shares.iter().any(|(_, own)| own.is_beside(who.1)))
+            && !self.is_shared_with(who)
     }
 }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::queue::Queue;
-use super::strand::Doing;
+use super::strand::{Doing, Strand};
 use crate::planner;
 use crate::term::Term;
 
-/// A queue's running action and the rest of its plan.
+/// A queue's running action and the rest of its plan. Among branches, it is the first that has one.
 #[derive(Default)]
 pub(in crate::agent) struct Intention {
     pub action: Option<Term>,
@@ -16,7 +16,21 @@ pub(in crate::agent) struct Intention {
 
 impl Intention {
     #[inline]
-    pub fn of(Queue { strand, .. }: &Queue) -> Intention {
+    pub fn of(queue: &Queue) -> Intention {
+        Intention::of_tree(&queue.strand)
+    }
+
+    #[inline]
+    pub fn of_tree(strand: &Strand) -> Intention {
+        let is_busy =
+            |own: &&Strand| own.running.is_some() || matches!(own.doing, Doing::Pursuing(_));
+        Intention::of_strand(
+            strand.fork().and_then(|_| strand.tree().find(is_busy)).unwrap_or(strand),
+        )
+    }
+
+    #[inline]
+    pub fn of_strand(strand: &Strand) -> Intention {
         let action = strand.running.as_ref().map(|running| running.action.clone());
         let plan = match &strand.doing {
             Doing::Pursuing(pursuit) => {

@@ -6,15 +6,15 @@ use smallvec::SmallVec;
 
 use super::queue::Queue;
 use super::role::Role;
-use super::strand::Doing;
+use super::strand::{Doing, Strand};
 use crate::planner::Explanation;
-use crate::program::FOR_EVER;
+use crate::program::{FOR_EVER, Track};
 use crate::solver::Watch;
 use crate::term::{PatternIndex, Term};
 
 #[derive(Default)]
 pub(in crate::agent) struct Mind {
-    /// By priority and then by age, so the last has the turn.
+    /// By priority and then by age, so the last on each track has its turn.
     pub queues: SmallVec<[Queue; 1]>,
     /// The goals that may be for this NPC, in order. They are found on its first turn.
     pub prospects: Option<Box<[Prospect]>>,
@@ -27,6 +27,8 @@ pub(in crate::agent) struct Mind {
     pub setbacks: Vec<(Term, i64, Explanation)>,
     /// Its last turn only tested conditions, so it is worth recording what the next one reads.
     pub may_be_polling: bool,
+    /// In its last turn one strand stopped for a search, and others went on.
+    pub has_shared_turn: bool,
     /// Whether the start of its own steps has been reported.
     pub has_begun: bool,
     /// It has one if it has moved here from another world: the steps that it was last declared with.
@@ -36,6 +38,7 @@ pub(in crate::agent) struct Mind {
 /// A goal, and what the NPC found when it last looked at it.
 pub(in crate::agent) struct Prospect {
     pub routine: u32,
+    pub track: Track,
     /// The goal's priority if that is a plain number, and otherwise infinity.
     pub most: f64,
     /// What that look read. While it is unchanged, another would find the same.
@@ -47,10 +50,56 @@ pub(in crate::agent) struct Prospect {
 }
 
 impl Mind {
-    /// The priority that a goal must beat to start.
+    /// The queue that a goal on this track must outrank to start.
+    #[inline(always)]
+    pub fn rival(&self, track: Track) -> Option<&Queue> {
+        self.queues.iter().rev().find(|queue| track.yields_to(queue.track()))
+    }
+
+    #[inline(always)]
+    pub fn bar(&self, track: Track) -> f64 {
+        self.rival(track).map_or(f64::NEG_INFINITY, |queue| queue.priority)
+    }
+
+    /// The index of the queue that has this track's turn.
+    #[inline(always)]
+    pub fn top(&self, track: Track) -> Option<usize> {
+        let index = self.queues.iter().rposition(|queue| queue.track().home() == track)?;
+        (track == Track::MAIN || self.bar(track) <= self.queues[index].priority).then_some(index)
+    }
+
+    #[inline(always)]
+    pub fn has_turn(&self, index: usize) -> bool {
+        self.top(self.queues[index].track().home()) == Some(index)
+    }
+
+    /// The queue of the main track, or if that has none the highest of the others.
     #[inline]
-    pub fn bar(&self) -> f64 {
-        self.queues.last().map_or(f64::NEG_INFINITY, |queue| queue.priority)
+    pub fn foremost(&self) -> Option<&Queue> {
+        self.top(Track::MAIN).map(|index| &self.queues[index]).or(self.queues.last())
+    }
+
+    /// Every strand of every queue.
+    pub fn strands(&self) -> impl Iterator<Item = &Strand> {
+        self.queues.iter().flat_map(|queue| queue.strand.tree())
+    }
+
+    /// Shows `visit` each strand, and whether its queue has a turn.
+    #[inline(always)]
+    fn survey<'a>(&'a self, mut visit: impl FnMut(&'a Strand, bool)) {
+        for (index, Queue { strand, .. }) in self.queues.iter().enumerate() {
+            let has_turn = self.has_turn(index);
+            match strand.fork() {
+                None => visit(strand, has_turn),
+                Some(_) => strand.tree().for_each(|own| visit(own, has_turn)),
+            }
+        }
+    }
+
+    /// Whether a strand that has a turn has stopped to wait for a search.
+    pub fn awaits_search(&self) -> bool {
+        (0..self.queues.len())
+            .any(|own| self.has_turn(own) && self.queues[own].strand.awaits_search())
     }
 
     /// Keeps a goal or a reaction of this name from starting before `until`, or before [`FOR_EVER`] at the latest.
@@ -69,37 +118,34 @@ impl Mind {
         }
     }
 
-    /// The first tick on which a rest, a sleep or a `within` ends.
-    pub fn alarm(&self) -> Option<i64> {
-        let sleep = self.queues.last().and_then(|queue| match queue.strand.doing {
-            Doing::SleepingUntil(tick) => Some(tick),
-            _ => None,
+    /// Adds what each of its standing conditions last read to `watches`, and gives the first tick on
+    /// which a rest, a sleep or a `within` ends. It gives `None` if some condition needs a new test.
+    #[inline(always)]
+    pub fn watches<'a>(&'a self, watches: &mut SmallVec<[&'a Watch; 16]>) -> Option<Option<i64>> {
+        let rests = self.resting.iter().map(|(_, tick)| *tick).filter(|tick| *tick < FOR_EVER);
+        let (mut alarm, mut is_known) = (rests.min(), true);
+        let mut add = |watch: Option<&'a Watch>| match watch {
+            Some(watch) => watches.push(watch),
+            None => is_known = false,
+        };
+        for goal in self.prospects.iter().flatten() {
+            let bar = self.bar(goal.track);
+            if goal.most > bar {
+                add(goal.watch.as_ref().filter(|_| goal.best <= bar));
+            }
+        }
+        self.survey(|strand, has_turn| {
+            let mut ring = |tick: i64| alarm = Some(alarm.map_or(tick, |own| own.min(tick)));
+            match &strand.doing {
+                Doing::Waiting(watch) if has_turn => add(watch.as_deref()),
+                Doing::SleepingUntil(tick) if has_turn => ring(*tick),
+                _ => {}
+            }
+            for guard in strand.guards.iter().filter(|guard| !guard.has_fired) {
+                guard.deadline.map_or_else(|| add(strand.guard_watch(guard)), &mut ring);
+            }
         });
-        let guards = self.queues.iter().flat_map(|queue| &queue.strand.guards);
-        let deadlines = guards.filter(|guard| !guard.has_fired).filter_map(|guard| guard.deadline);
-        self.resting
-            .iter()
-            .map(|(_, tick)| *tick)
-            .filter(|tick| *tick < FOR_EVER)
-            .chain(deadlines)
-            .chain(sleep)
-            .min()
-    }
-
-    /// What each of its standing conditions last read, or `None` for one that needs a new test.
-    pub fn watches(&self) -> impl Iterator<Item = Option<&Watch>> {
-        let bar = self.bar();
-        let goals = self.prospects.iter().flatten().filter(move |goal| goal.most > bar);
-        let goals = goals.map(move |goal| goal.watch.as_ref().filter(|_| goal.best <= bar));
-        let wait = self.queues.last().and_then(|queue| match &queue.strand.doing {
-            Doing::Waiting(watch) => Some(watch.as_deref()),
-            _ => None,
-        });
-        let guards = self.queues.iter().flat_map(|Queue { strand, .. }| {
-            let open = strand.guards.iter().filter(|guard| !guard.has_fired);
-            open.filter(|guard| guard.deadline.is_none()).map(|guard| strand.guard_watch(guard))
-        });
-        let scores = self.queues.iter().filter_map(Queue::score).map(|score| score.watch.as_ref());
-        goals.chain(wait).chain(guards).chain(scores)
+        self.queues.iter().filter_map(Queue::score).for_each(|score| add(score.watch.as_ref()));
+        is_known.then_some(alarm)
     }
 }

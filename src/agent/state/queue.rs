@@ -1,7 +1,9 @@
 //! A queue: a plan in progress, with the priority at which it competes for its NPC's turns.
 
+use super::lane::Lane;
 use super::strand::{Scope, Strand};
 use crate::diagnostic::Span;
+use crate::program::Track;
 use crate::solver::Watch;
 use crate::term::Term;
 
@@ -22,6 +24,8 @@ pub(in crate::agent) enum Origin {
     Order,
     Goal(Box<Cause>),
     Reaction(Box<Cause>),
+    /// The NPC is enlisted in the party with this number.
+    Party(u64),
 }
 
 pub(in crate::agent) struct Cause {
@@ -54,6 +58,22 @@ impl Queue {
         Queue { name, priority, origin, is_suspended: false, strand: Strand::new(scope) }
     }
 
+    pub fn on(mut self, lane: Lane) -> Queue {
+        self.strand.lane = lane;
+        self
+    }
+
+    #[inline(always)]
+    pub fn track(&self) -> Track {
+        self.strand.lane.track()
+    }
+
+    /// Whether it may have something to check at the start of a turn, even if that is not its own.
+    #[inline(always)]
+    pub fn may_have_guards(&self) -> bool {
+        !self.strand.guards.is_empty() || self.strand.fork().is_some()
+    }
+
     pub fn score(&self) -> Option<&Score> {
         if let Origin::Goal(cause) = &self.origin { cause.score.as_ref() } else { None }
     }
@@ -68,6 +88,7 @@ impl Queue {
 
     /// About how many subterms' worth of memory it holds.
     pub fn weight(&self) -> u64 {
-        u64::from(self.name.size()) + self.strand.weight()
+        u64::from(self.name.size())
+            + self.strand.tree().map(|own| own.weight() + 2 * own.lane.depth() as u64).sum::<u64>()
     }
 }

@@ -11,6 +11,7 @@ use super::intention::Intention;
 use super::log::Log;
 use super::memory::Memory;
 use super::mind::Mind;
+use super::parties::Parties;
 use super::roster::Roster;
 use super::strand::{HostAnswers, Running};
 use super::tickets::Tickets;
@@ -30,6 +31,7 @@ pub(crate) struct Scheduler {
     pub(in crate::agent) cast: Cast,
     pub(in crate::agent) roster: Roster,
     pub(in crate::agent) claims: Claims,
+    pub(in crate::agent) parties: Parties,
     pub(in crate::agent) tickets: Tickets,
     pub(in crate::agent) totals: Totals,
     pub(in crate::agent) log: Log,
@@ -71,6 +73,8 @@ pub(in crate::agent) struct Hooks {
     pub span: Span,
     /// The NPC whose turn it is has despawned itself.
     pub has_left: bool,
+    /// Something has happened to a party of the NPC whose turn it is, so it must not fall asleep.
+    pub is_stirred: bool,
     /// What the NPC whose turn it is intended when the turn began.
     pub intention: Intention,
     pub are_intentions_read: bool,
@@ -91,6 +95,7 @@ impl Default for Hooks {
         Hooks {
             span: Span::NOWHERE,
             has_left: false,
+            is_stirred: false,
             intention: Intention::default(),
             are_intentions_read: false,
             overlooks_own_claims: false,
@@ -191,7 +196,7 @@ impl Scheduler {
         for (&ticket, (actor, _)) in open {
             let players = self.players.iter().filter(|(name, _)| name == actor);
             let minds = self.roster.mind(actor).into_iter().chain(players.map(|(_, mind)| mind));
-            let running = minds.flat_map(|mind| &mind.queues).flat_map(|own| &own.strand.running);
+            let running = minds.flat_map(Mind::strands).flat_map(|own| &own.running);
             let own = running.filter(|running| running.ticket == Some(ticket));
             all.extend(own.map(|running| (ticket, actor.clone(), running.action.renumbered())));
         }

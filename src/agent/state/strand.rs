@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::fork::Fork;
+use super::lane::Lane;
+use super::parties::Party;
 use crate::agent::Ticket;
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Request, Search, Target};
-use crate::program::{Body, KEEPS, Step, StepKind};
+use crate::program::{Body, KEEPS, Step, StepKind, WITH};
 use crate::solver::{Bindings, Fault, Machine, Moment, Watch};
 use crate::term::{Term, prefetch};
 
@@ -31,6 +34,11 @@ pub(in crate::agent) struct Strand {
     pub guards: Vec<Guard>,
     /// Moves whenever the strand uses a turn, which is how a pass knows that it has.
     pub turns: u32,
+    pub lane: Lane,
+    /// It is a branch, and a construct around it will take its failure.
+    pub is_caught: bool,
+    /// Without this, it is inside no `with`.
+    pub may_lead: bool,
 }
 
 /// One run of a script, or of a plan that was a variable's value.
@@ -63,6 +71,9 @@ pub(in crate::agent) enum Doing {
     Waiting(Option<Box<Watch>>),
     Pursuing(Box<Pursuit>),
     Seeking(Box<Seeking>),
+    Forking(Box<Fork>),
+    /// An enlisted NPC has been given a plan, as its branch with this number.
+    Asking(Box<(Term, u64)>),
 }
 
 /// An action that has started and not yet ended.
@@ -99,6 +110,8 @@ pub(in crate::agent) struct Pursuit {
     pub is_foreseen: bool,
     /// A search that a budget has paused, with what the game has told it.
     pub search: Option<(Search, HostAnswers)>,
+    /// Its last run stopped for want of a budget.
+    pub awaits_search: bool,
     /// An action whose `keeps` has just failed, which the next plan does without if it can.
     pub avoided: Option<Term>,
     /// The cost of the cheapest plan so far, and how many plans have followed it.
@@ -143,6 +156,9 @@ pub(in crate::agent) enum Inside {
     Call,
     /// The inquiries still to try, last first.
     Inquiries(Vec<Scope>),
+    With(Arc<Party>),
+    /// Steps that need only an end: a branch, or the plan of a `claim` on what the leader holds.
+    Group,
 }
 
 /// An `until` or a `within`.
@@ -163,7 +179,8 @@ pub(in crate::agent) enum Exit {
     Success,
     /// With the reason, if anyone will see it.
     Failure(Option<Box<Explanation>>),
-    /// The guard at this frame has fired. An `until` brings the values that its condition found.
+    /// The guard at this frame has fired, its party is broken, or its branch is dropped. An `until`
+    /// brings the values that its condition found.
     Abandon(u32, Box<[(u32, Term)]>),
     /// The step of this frame is to be taken afresh, in the new text if it has been edited.
     Retake(u32),
@@ -195,6 +212,12 @@ impl Scope {
         self.bindings.filled(term)
     }
 
+    pub fn resolved_results(&self, m: &mut Machine) -> Result<Vec<(u32, Term)>, Fault> {
+        let resolved =
+            |(variable, value): &(u32, Term)| Ok((*variable, self.bindings.resolve(m, value)?));
+        self.results.iter().map(resolved).collect()
+    }
+
     /// What an `achieve` or a `try` asks of the planner.
     pub fn request(&self, m: &mut Machine, npc: &Term, step: &Step) -> Result<Request, Fault> {
         let (target, protected) = match &step.kind {
@@ -213,6 +236,7 @@ impl Scope {
     pub fn shown(&self, step: &Step) -> Term {
         match step.node.term.parts() {
             Some((KEEPS, args)) => self.filled(&Term::compound("until", args.iter().cloned())),
+            Some((WITH, args)) => self.filled(&Term::compound("with", args.iter().cloned())),
             _ => self.filled(&step.node.term),
         }
     }
@@ -329,6 +353,9 @@ impl Strand {
             callers: Callers::default(),
             guards: Vec::new(),
             turns: 0,
+            lane: Lane::default(),
+            is_caught: false,
+            may_lead: false,
         }
     }
 
@@ -361,12 +388,13 @@ impl Strand {
         })
     }
 
-    /// About how many subterms' worth of memory it holds.
+    /// About how many subterms' worth of memory it holds, apart from its branches.
     pub fn weight(&self) -> u64 {
         let frame = |frame: &Frame| match &frame.inside {
             Inside::Each(each) => each.1.iter().map(|term| u64::from(term.size())).sum(),
             Inside::Inquiries(scopes) => scopes.iter().map(Scope::weight).sum(),
             Inside::Claim(resource) => u64::from(resource.size()),
+            Inside::With(party) => 1 + party.members.len() as u64,
             _ => 1,
         };
         let scopes = self.callers.iter().chain([&self.scope]).map(Scope::weight);
@@ -414,6 +442,7 @@ impl Pursuit {
             watch: None,
             is_foreseen: false,
             search: None,
+            awaits_search: false,
             avoided: None,
             lowest: None,
             replans: 0,

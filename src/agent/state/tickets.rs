@@ -26,10 +26,10 @@ impl Tickets {
         Ticket(self.last)
     }
 
-    /// Whether the game has reported on the strand's action.
+    /// Whether the game has reported on the strand's action, or on that of one of its branches.
     #[inline]
     pub fn is_reported(&self, strand: &Strand) -> bool {
-        strand.running.as_ref().is_some_and(|running| self.report(running).is_some())
+        strand.tree().flat_map(|own| &own.running).any(|running| self.report(running).is_some())
     }
 
     /// How the action ended, once the game has said.

@@ -2,8 +2,9 @@
 
 use super::thinker::Thinker;
 use crate::agent::run::turns;
-use crate::agent::state::{Cause, Mind, Origin, Prospect, Queue, Scope, Score};
-use crate::program::{FOR_EVER, Routine};
+use crate::agent::session::{Session, Unfree, members};
+use crate::agent::state::{Cause, Lane, Mind, Origin, Prospect, Queue, Scope, Score};
+use crate::program::{FOR_EVER, Routine, Track};
 use crate::solver::{Access, Bindings, Context, Fault, Machine, Number};
 use crate::term::Term;
 
@@ -37,34 +38,43 @@ impl<'s> Thinker<'_, 's> {
     fn find_goals(&mut self) {
         let repertoire = self.cx.repertoire();
         let prospect = |routine: u32| {
-            let priority = repertoire.routines[routine as usize].priority.as_ref();
+            let goal = &repertoire.routines[routine as usize];
+            let (priority, track) = (goal.priority.as_ref(), goal.track);
             let fixed = priority.map_or(Some(PRIORITY), |priority| priority.node.term.as_float());
             let most = fixed.filter(|fixed| fixed.is_finite()).unwrap_or(f64::INFINITY);
-            Prospect { routine, most, watch: None, best: f64::NEG_INFINITY, is_held_back: false }
+            Prospect {
+                routine,
+                track,
+                most,
+                watch: None,
+                best: f64::NEG_INFINITY,
+                is_held_back: false,
+            }
         };
         let own = repertoire.goals.candidates(self.turn.npc());
         self.m.count_work(4 * own.len() as u64);
         self.mind.prospects = Some(own.into_iter().map(prospect).collect());
     }
 
-    /// Whether the last look at each goal still shows that none can start.
+    /// Whether the last look at each goal still shows that none can start on the main track.
     #[inline(always)]
     pub fn are_goals_known(&self) -> bool {
-        let (mind, bar) = (&*self.mind, self.mind.bar());
+        let (mind, bar) = (&*self.mind, self.mind.bar(Track::MAIN));
         mind.resting.iter().all(|(_, tick)| *tick > self.m.now)
-            && !mind.prospects.iter().flatten().any(|own| self.needs_look(own, bar))
+            && !mind.prospects.iter().flatten().any(|own| self.needs_look(own, Track::MAIN, bar))
     }
 
     #[inline(always)]
-    fn needs_look(&self, prospect: &Prospect, bar: f64) -> bool {
+    fn needs_look(&self, prospect: &Prospect, track: Track, bar: f64) -> bool {
         let watch = prospect.watch.as_ref().filter(|_| !self.cx.s.is_thorough);
         prospect.most > bar
+            && prospect.track.home() == track
             && (prospect.best > bar || watch.is_none_or(|watch| self.m.changed(watch)))
     }
 
-    /// Starts the best goal, if it outranks every queue.
+    /// Starts the best goal of a track, if it outranks every queue there.
     #[inline(never)]
-    pub fn choose_goal(&mut self) {
+    pub fn choose_goal(&mut self, track: Track) {
         if self.turn.is_cut_short(self.cx) {
             return;
         }
@@ -74,9 +84,9 @@ impl<'s> Thinker<'_, 's> {
             self.mind.release_goals();
         }
         let Some(mut prospects) = self.mind.prospects.take() else { return };
-        let (mut best, mut bar) = (None, self.mind.bar());
+        let (mut best, mut bar) = (None, self.mind.bar(track));
         for prospect in &mut prospects {
-            if self.needs_look(prospect, bar) {
+            if self.needs_look(prospect, track, bar) {
                 self.look_at(prospect, &mut bar, &mut best);
                 if self.turn.is_cut_short(self.cx) {
                     best = None;
@@ -108,6 +118,7 @@ impl<'s> Thinker<'_, 's> {
         prospect.best = f64::NEG_INFINITY;
         prospect.is_held_back = !mind.resting.is_empty() && is_resting(mind, &broken(goal));
         let mut look = || {
+            let mut shared = Vec::new();
             if prospect.is_held_back || !goal.bind_for(m, turn.name, &mut bindings)? {
                 return Ok(());
             }
@@ -121,12 +132,25 @@ impl<'s> Thinker<'_, 's> {
                 } else if is_satisfied(m, cx, goal, bindings)? {
                 } else if started.contains(&name) {
                     is_settled = false;
+                } else if goal.with.is_some() {
+                    m.charge(16 + bindings.values().len() as u64)?;
+                    shared.push(Candidate { goal, name, priority, bindings: bindings.clone() });
                 } else {
                     (prospect.best, *bar) = (priority, priority);
                     *best = Some(Candidate { goal, name, priority, bindings: bindings.clone() });
                 }
                 Ok(prospect.most > *bar)
-            })
+            })?;
+            for own in shared {
+                if own.priority <= *bar {
+                    prospect.best = prospect.best.max(own.priority);
+                } else if unfree(m, cx, turn.npc(), (goal, &own.bindings), own.priority)?.is_none()
+                {
+                    (prospect.best, *bar) = (own.priority, own.priority);
+                    *best = Some(own);
+                }
+            }
+            Ok(())
         };
         let result = look();
         prospect.watch = Some(m.end_reads(reads)).filter(|_| is_settled);
@@ -161,7 +185,8 @@ impl<'s> Thinker<'_, 's> {
             Box::new(Cause { trigger, tick: m.now, retry, cooldown, score, span: goal.span });
         bindings.settle();
         let scope = Scope::new(goal.body.clone(), bindings);
-        let queue = Queue::new(name, priority, Origin::Goal(cause), scope);
+        let queue = Queue::new(name, priority, Origin::Goal(cause), scope)
+            .on(Lane::on(goal.track, Vec::new()));
         self.cx.start_queue(m, self.turn.npc(), self.mind, queue)
     }
 }
@@ -205,6 +230,20 @@ pub(in crate::agent) fn is_satisfied(
     let holds = m.prove(cx, wants, bindings, Access::Read);
     bindings.undo(moment);
     holds
+}
+
+/// The first NPC that the routine's `with` names and that is not free, if there is one.
+pub(in crate::agent) fn unfree(
+    m: &mut Machine,
+    cx: &mut Session,
+    npc: &Term,
+    (routine, bindings): (&Routine, &Bindings),
+    priority: f64,
+) -> Result<Option<(Term, Unfree)>, Fault> {
+    let Some(with) = &routine.with else { return Ok(None) };
+    let others = bindings.resolve(m, &with.term)?;
+    let members = members(m, &others).map_err(|fault| fault.at(with.span()))?;
+    Ok(cx.first_unfree(m, (npc, &members), (priority, routine.track)))
 }
 
 /// For how many ticks a goal or a reaction rests once it has ended.

@@ -9,4 +9,4 @@ mod thinker;
 mod tick;
 mod waking;
 
-pub(super) use goals::{Candidate, broken, each_candidate, is_satisfied};
+pub(super) use goals::{Candidate, broken, each_candidate, is_satisfied, unfree};

@@ -67,7 +67,12 @@ pub(super) fn player_turns(cx: &mut Session, m: &mut Machine) {
 }
 
 fn player_turn(cx: &mut Session, m: &mut Machine, player: Term, mut mind: Mind) {
-    let occasion = Occasion { events: Vec::new(), searching: Searching::ToTheEnd, is_player: true };
+    let occasion = Occasion {
+        events: Vec::new(),
+        searching: Searching::ToTheEnd,
+        is_player: true,
+        is_resumed: false,
+    };
     take_turn(cx, m, &player.clone().into(), &mut mind, occasion);
     if !mind.queues.is_empty() {
         cx.s.players.push((player, mind));

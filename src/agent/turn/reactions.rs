@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::goals::{cooldown, priority};
+use super::goals::{cooldown, priority, unfree};
 use super::thinker::Thinker;
 use crate::agent::run::land;
-use crate::agent::state::{Cause, Origin, Queue, Scope};
+use crate::agent::state::{Cause, Lane, Origin, Queue, Scope};
 use crate::agent::{Detail, EventKind};
 use crate::program::Routine;
 use crate::solver::{Access, Bindings, Fault};
@@ -69,8 +69,10 @@ impl Thinker<'_, '_> {
             }
         }
         for reaction in repertoire.each(candidates).filter(|own| own.effects.is_none()) {
-            if self.is_set_off(reaction, event, &mut bindings)? {
-                return Ok(self.start_reaction(reaction, bindings, event)? | has_landed);
+            if self.is_set_off(reaction, event, &mut bindings)?
+                && let Some(has_started) = self.start_reaction(reaction, &mut bindings, event)?
+            {
+                return Ok(has_started | has_landed);
             }
         }
         self.cx.s.spares.keep_bindings(bindings);
@@ -120,26 +122,33 @@ impl Thinker<'_, '_> {
         Ok(has_landed)
     }
 
+    /// Says whether its queue has started, unless it leaves the event to the next reaction.
     fn start_reaction(
         &mut self,
         reaction: &Routine,
-        mut bindings: Bindings,
+        bindings: &mut Bindings,
         event: &Term,
-    ) -> Result<bool, Fault> {
+    ) -> Result<Option<bool>, Fault> {
         let Thinker { cx, m, turn, mind, .. } = self;
         let name = bindings.resolve(m, &reaction.head.term)?.renumbered();
         m.charge(mind.queues.len() as u64)?;
         let is_same = |queue: &Queue| queue.name == name && !matches!(queue.origin, Origin::Steps);
         if mind.queues.iter().any(is_same) {
-            return Ok(false);
+            return Ok(Some(false));
         }
-        let priority = priority(m, *cx, reaction, &bindings, Access::Draw)?.unwrap_or(PRIORITY);
-        let (trigger, cooldown) = (event.clone(), cooldown(m, *cx, reaction, &bindings)?);
+        let priority = priority(m, *cx, reaction, bindings, Access::Draw)?.unwrap_or(PRIORITY);
+        if unfree(m, cx, turn.npc(), (reaction, bindings), priority)?.is_some() {
+            return Ok(None);
+        }
+        let (trigger, cooldown) = (event.clone(), cooldown(m, *cx, reaction, bindings)?);
         let cause =
             Cause { trigger, tick: m.now, retry: 0, cooldown, score: None, span: reaction.span };
         bindings.settle();
-        let scope = Scope::new(reaction.body.clone(), bindings);
-        let queue = Queue::new(name, priority, Origin::Reaction(Box::new(cause)), scope);
-        cx.start_queue(m, turn.npc(), mind, queue).map(|()| true).map_err(|f| f.at(reaction.span))
+        let scope = Scope::new(reaction.body.clone(), std::mem::take(bindings));
+        let queue = Queue::new(name, priority, Origin::Reaction(Box::new(cause)), scope)
+            .on(Lane::on(reaction.track, Vec::new()));
+        cx.start_queue(m, turn.npc(), mind, queue)
+            .map(|()| Some(true))
+            .map_err(|f| f.at(reaction.span))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::goals::each_candidate;
 use super::thinker::Thinker;
 use crate::agent::state::Queue;
@@ -12,6 +14,8 @@ impl Thinker<'_, '_> {
     #[inline(never)]
     pub fn rescore(&mut self) {
         let (since, count) = (self.m.work(), self.mind.queues.len());
+        let had_turn: SmallVec<[bool; 8]> = (0..count).map(|own| self.mind.has_turn(own)).collect();
+        let mut has_changed = false;
         for index in 0..count {
             let queue = &self.mind.queues[index];
             let Some(score) = queue.score().filter(|_| !self.turn.is_cut_short(self.cx)) else {
@@ -30,12 +34,18 @@ impl Thinker<'_, '_> {
                 None
             });
             let queue = &mut self.mind.queues[index];
-            let has_turn = index + 1 == count && !queue.is_suspended;
-            queue.priority =
-                found.filter(|new| !has_turn || *new > queue.priority).unwrap_or(queue.priority);
+            let has_turn = had_turn[index] && !queue.is_suspended;
+            if let Some(new) =
+                found.filter(|new| *new > queue.priority || (!has_turn && *new < queue.priority))
+            {
+                (queue.priority, has_changed) = (new, true);
+            }
             queue.score_mut().into_iter().for_each(|score| score.watch = Some(watch.clone()));
         }
-        self.reorder_queues();
+        if has_changed {
+            self.turn.progress();
+            self.reorder_queues(&had_turn);
+        }
         self.cx.s.log.count(self.m, self.turn.npc(), || Term::atom("goals"), since);
     }
 
@@ -56,21 +66,22 @@ impl Thinker<'_, '_> {
         Ok(best)
     }
 
-    /// Gives the turn to the highest priority. Among equals it stays where it is.
-    fn reorder_queues(&mut self) {
+    /// Gives each track's turn to its highest priority. Among equals it stays where it is.
+    fn reorder_queues(&mut self, had_turn: &[bool]) {
         let Thinker { cx, m, turn, mind, .. } = self;
-        if mind.queues.is_sorted_by(|lower, higher| lower.priority <= higher.priority) {
-            return;
+        let mut queues: SmallVec<[(Queue, bool); 2]> =
+            mind.queues.drain(..).zip(had_turn.iter().copied()).collect();
+        queues.sort_by(|(a, _), (b, _)| {
+            a.priority.partial_cmp(&b.priority).unwrap_or(Ordering::Equal)
+        });
+        let had_turn: SmallVec<[bool; 8]> = queues.iter().map(|(_, had_turn)| *had_turn).collect();
+        mind.queues.extend(queues.into_iter().map(|(queue, _)| queue));
+        for index in (0..had_turn.len()).filter(|own| had_turn[*own]) {
+            if !mind.has_turn(index)
+                && let Some(by) = mind.rival(mind.queues[index].track()).map(|own| own.name.clone())
+            {
+                cx.suspend(m, turn.npc(), &mut mind.queues[index], &by);
+            }
         }
-        let order =
-            |a: &&Queue, b: &&Queue| a.priority.partial_cmp(&b.priority).unwrap_or(Ordering::Equal);
-        if let Some((top, others)) = mind.queues.split_last_mut()
-            && let Some(rival) =
-                others.iter().max_by(order).filter(|rival| rival.priority > top.priority)
-        {
-            turn.progress();
-            cx.suspend(m, turn.npc(), top, &rival.name);
-        }
-        mind.queues.sort_by(|a, b| order(&a, &b));
     }
 }

@@ -1,10 +1,12 @@
-//! One turn: a look, scores, guards, reactions, and then goals and the top queue until the turn is used.
+//! One turn: a look, scores, guards, reactions, and then on each track goals and the top queue until
+//! its turn is used.
 
 use crate::agent::run::{Mode, Ran, Runner, Searching, Turn, Wake};
 use crate::agent::session::Session;
 use crate::agent::state::{Exit, Intention, Mind, Origin, Queue};
 use crate::agent::{Detail, EventKind};
 use crate::planner::Explanation;
+use crate::program::Track;
 use crate::solver::{Access, Lessons, Looks, Machine, Slot, Viewpoint};
 use crate::term::Term;
 
@@ -28,9 +30,12 @@ pub(super) struct Occasion {
     pub searching: Searching,
     /// A player has no goals, and the end of its command is not reported.
     pub is_player: bool,
+    /// See [`Turn::is_resumed`].
+    pub is_resumed: bool,
 }
 
-/// Takes a turn. Returns what the NPC then waits for, and the work of its searches.
+/// Takes a turn. Returns what the NPC then waits for, the work of its searches, and whether one
+/// of those has yet to end.
 #[inline(always)]
 pub(super) fn take_turn(
     cx: &mut Session,
@@ -38,18 +43,19 @@ pub(super) fn take_turn(
     name: &Slot,
     mind: &mut Mind,
     occasion: Occasion,
-) -> (Wake, u64) {
+) -> (Wake, u64, bool) {
     m.looking(Viewpoint::of(name.clone(), Access::Full), |m| {
         let turn = Turn::begin(m, name, occasion.searching);
         cx.begin(m, mind);
         let mut thinker = Thinker { cx, m, turn, mind, started: Vec::new() };
-        let wake = thinker.think_and_act(occasion);
-        let Thinker { cx, m, turn, .. } = thinker;
+        let wake =
+            if occasion.is_resumed { thinker.resume() } else { thinker.think_and_act(occasion) };
+        let Thinker { cx, m, turn, mind, .. } = thinker;
         if turn.has_progressed() {
             cx.announce_intention(m, turn.npc());
         }
         cx.s.log.flush(m);
-        (wake, turn.search_work)
+        (wake, turn.search_work, turn.has_searcher && mind.awaits_search())
     })
 }
 
@@ -58,19 +64,17 @@ impl Thinker<'_, '_> {
     fn think_and_act(&mut self, Occasion { mut events, is_player, .. }: Occasion) -> Wake {
         let late = if self.m.has_beliefs() { self.look_round(&mut events, is_player) } else { 0 };
         // What the game has finished is not for a guard or a reaction to cancel.
-        let top = self.mind.queues.last();
-        if top.is_some_and(|queue| self.cx.s.tickets.is_reported(&queue.strand)) {
-            self.run_queue(self.mind.queues.len() - 1, Mode::Closing, is_player);
+        if !self.cx.s.tickets.open.is_empty() {
+            self.close_reported(is_player);
         }
         if self.cx.repertoire().has_scores {
             self.rescore();
         }
         let has_goals = !is_player && self.has_goals();
-        let has_guards = self.mind.queues.iter().any(|queue| !queue.strand.guards.is_empty());
+        let has_guards = self.mind.queues.iter().any(Queue::may_have_guards);
         let has_events = !events.is_empty();
         if has_guards || has_events || (has_goals && !self.are_goals_known()) {
-            self.cx.s.hooks.intention =
-                self.mind.queues.last().map(Intention::of).unwrap_or_default();
+            self.cx.s.hooks.intention = self.mind.foremost().map(Intention::of).unwrap_or_default();
             if has_guards {
                 self.check_guards(is_player);
             }
@@ -78,14 +82,61 @@ impl Thinker<'_, '_> {
                 self.sense(events, late);
             }
             if has_goals {
-                self.choose_goal();
+                self.choose_goal(Track::MAIN);
             }
             self.cx.s.hooks.intention.clear();
         }
+        let wake = self.act_on(Track::MAIN, has_goals, is_player);
+        if self.cx.repertoire().named_tracks().len() == 0 || is_player {
+            wake
+        } else {
+            self.act_on_others(wake, has_goals)
+        }
+    }
+
+    #[inline(never)]
+    fn close_reported(&mut self, is_player: bool) {
+        for track in std::iter::once(Track::MAIN).chain(self.cx.repertoire().named_tracks()) {
+            let is_reported =
+                |top: &usize| self.cx.s.tickets.is_reported(&self.mind.queues[*top].strand);
+            if let Some(top) = self.mind.top(track).filter(is_reported) {
+                self.run_queue(top, Mode::Closing, is_player);
+            }
+        }
+    }
+
+    /// Gives the tracks that have names their turns. `wake` is what the main one waits for.
+    #[inline(never)]
+    fn act_on_others(&mut self, mut wake: Wake, has_goals: bool) -> Wake {
+        for track in self.cx.repertoire().named_tracks() {
+            if has_goals {
+                self.choose_goal(track);
+            }
+            wake = wake.and(self.act_on(track, has_goals, false));
+        }
+        if wake == Wake::Change && self.turn.has_progressed() { Wake::NextTurn } else { wake }
+    }
+
+    #[cold]
+    fn resume(&mut self) -> Wake {
+        self.turn.is_resumed = true;
+        for track in std::iter::once(Track::MAIN).chain(self.cx.repertoire().named_tracks()) {
+            if let Some(top) =
+                self.mind.top(track).filter(|top| self.mind.queues[*top].strand.awaits_search())
+            {
+                self.run_queue(top, Mode::Turn, false);
+            }
+        }
+        Wake::NextTurn
+    }
+
+    /// Runs the queues of one track until its turn is used.
+    #[inline(always)]
+    fn act_on(&mut self, track: Track, has_goals: bool, is_player: bool) -> Wake {
         while !self.turn.is_cut_short(self.cx) {
-            let Some(top) = self.mind.queues.len().checked_sub(1) else { return Wake::Due };
+            let Some(top) = self.mind.top(track) else { return Wake::Due };
             match self.run_queue(top, Mode::Turn, is_player) {
-                None if has_goals => self.choose_goal(),
+                None if has_goals => self.choose_goal(track),
                 None => {}
                 Some(Wake::Change) if self.turn.has_progressed() => break,
                 Some(wake) => return wake,
@@ -119,8 +170,7 @@ impl Thinker<'_, '_> {
     #[inline(never)]
     fn check_guards(&mut self, is_player: bool) {
         for index in (0..self.mind.queues.len()).rev() {
-            if !self.mind.queues[index].strand.guards.is_empty() && !self.turn.is_cut_short(self.cx)
-            {
+            if self.mind.queues[index].may_have_guards() && !self.turn.is_cut_short(self.cx) {
                 self.run_queue(index, Mode::Guarding, is_player);
             }
         }
@@ -130,7 +180,9 @@ impl Thinker<'_, '_> {
     #[inline(always)]
     fn run_queue(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
         let Thinker { cx, m, turn, mind, .. } = self;
-        let (Queue { name, strand, is_suspended, .. }, since) = (&mut mind.queues[index], m.work());
+        let Queue { name, strand, is_suspended, priority, .. } = &mut mind.queues[index];
+        let since = m.work();
+        turn.priority = *priority;
         if mode == Mode::Turn && std::mem::take(is_suspended) {
             turn.progress();
             cx.emit(m, Detail::Actions, || EventKind::Resumed { goal: name.clone() });
@@ -151,8 +203,9 @@ impl Thinker<'_, '_> {
     #[inline(never)]
     fn end_queue(&mut self, index: usize, exit: Exit, is_player: bool) {
         let Thinker { cx, m, turn, mind, .. } = self;
-        let (Queue { name: goal, origin, strand, .. }, npc) =
-            (mind.queues.remove(index), turn.npc());
+        let (queue, npc) = (mind.queues.remove(index), turn.npc());
+        cx.break_parties(m, &queue, || format!("{} has had an error", npc.brief()));
+        let Queue { name: goal, origin, strand, .. } = queue;
         if mind.queues.len() <= 1 {
             mind.queues.shrink_to_fit();
         }

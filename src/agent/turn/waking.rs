@@ -1,5 +1,7 @@
 //! One seated NPC's turn, and letting it sleep until the next can be different.
 
+use smallvec::SmallVec;
+
 use super::thinker::{Occasion, take_turn};
 use crate::agent::Detail;
 use crate::agent::run::{Searching, Wake};
@@ -13,17 +15,21 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, searching:
     let Some(seat) = cx.s.roster.seat_mut(id) else { return };
     let Some(mut mind) = seat.mind.take() else { return };
     m.expect(&mut seat.name);
-    let (name, events) = (seat.name.clone(), std::mem::take(&mut seat.events));
+    let is_resumed = mind.has_shared_turn && seat.last_tick == m.now;
+    let (name, events) =
+        (seat.name.clone(), if is_resumed { Vec::new() } else { std::mem::take(&mut seat.events) });
+    cx.s.hooks.is_stirred = false;
     seat.last_tick = m.now;
     if std::mem::take(&mut seat.is_dormant) {
         m.unsubscribe(id);
     }
     cx.s.totals.events -= events.len() as u64;
     let (reads, since) = (mind.may_be_polling.then(|| m.begin_reads()), m.work());
-    let occasion = Occasion { events, searching, is_player: false };
-    let (wake, search_work) = take_turn(cx, m, &name, &mut mind, occasion);
+    let occasion = Occasion { events, searching, is_player: false, is_resumed };
+    let (wake, search_work, is_searching) = take_turn(cx, m, &name, &mut mind, occasion);
     let watch = reads.map(|reads| Box::new(m.end_reads(reads)));
     mind.may_be_polling = wake == Wake::Change;
+    mind.has_shared_turn = is_searching && wake != Wake::Search;
     if std::mem::take(&mut cx.s.hooks.has_left) {
         cx.dismiss(m, name.term(), &mut mind);
     } else {
@@ -34,8 +40,8 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, searching:
         }
         if let Some(seat) = cx.s.roster.seat_mut(id) {
             (seat.mind, seat.is_dormant) = (Some(mind), is_asleep);
-            if seat.is_searching | (wake == Wake::Search) {
-                cx.s.roster.note_search(id, (wake == Wake::Search).then(|| m.work() - since));
+            if seat.is_searching | is_searching {
+                cx.s.roster.note_search(id, is_searching.then(|| m.work() - since));
             }
         }
     }
@@ -57,19 +63,25 @@ fn fall_asleep(
     turn: Option<&Watch>,
 ) -> bool {
     let (is_polling, roster) = (wake == Wake::Change, &mut cx.s.roster);
-    let watches = || mind.watches().chain(is_polling.then_some(turn));
-    if roster.seat(id).is_some_and(|seat| !seat.events.is_empty())
-        || watches().any(|watch| watch.is_none_or(|watch| m.changed(watch)))
+    if cx.s.hooks.is_stirred
+        || (is_polling && turn.is_none())
+        || roster.seat(id).is_some_and(|seat| !seat.events.is_empty())
     {
+        return false;
+    }
+    let mut watches = SmallVec::new();
+    let Some(alarm) = mind.watches(&mut watches) else { return false };
+    watches.extend(turn.filter(|_| is_polling));
+    if watches.iter().any(|watch| m.changed(watch)) {
         return false;
     }
     let believer = roster.seat(id).filter(|_| m.has_beliefs()).map(|seat| seat.name().clone());
     let look = believer.as_ref().and_then(|name| m.next_look(name));
-    let alarm = watches().flatten().filter_map(Watch::expiry).chain(mind.alarm()).chain(look).min();
+    let alarm = watches.iter().filter_map(|watch| watch.expiry()).chain(alarm).chain(look).min();
     if alarm.is_some_and(|tick| tick <= m.now.saturating_add(1)) {
         return false;
     }
-    watches().flatten().for_each(|watch| m.subscribe(watch, id));
+    watches.iter().for_each(|watch| m.subscribe(watch, id));
     believer.iter().for_each(|name| m.subscribe_to_sight(name, id));
     roster.set_alarm(id, alarm);
     roster.put_to_sleep(id);

@@ -1,11 +1,13 @@
 //! From a plan as it is written to its steps.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::steps::{ActionCall, Body, END, Place, Step, StepKind};
+use super::steps::{ActionCall, Body, END, Join, Place, Step, StepKind};
 use crate::diagnostic::Span;
 use crate::program::Program;
-use crate::program::vocabulary::{self, KEEPS, Word};
+use crate::program::vocabulary::{self, BRANCH, Word};
 use crate::solver::{Call, Condition, Expression, Kind, Machine};
 use crate::term::{Atom, Node, Term};
 
@@ -50,6 +52,7 @@ impl<'a> Compiler<'a> {
             Meaning::Script(routines) => {
                 return StepKind::Script(self.call(&node.term), routines.into());
             }
+            Meaning::Step(Word::Serve) => return StepKind::Serve,
             Meaning::Step(word) => word,
         };
         let first = node.arg(0);
@@ -84,6 +87,20 @@ impl<'a> Compiler<'a> {
             Word::Claim => StepKind::Claim(first.term, plan(1, END)),
             Word::Seek => StepKind::Seek(self.condition(&first)),
             Word::FindOut => StepKind::FindOut(self.condition(&first)),
+            Word::Together | Word::Race => {
+                let join = if word == Word::Race { Join::First } else { Join::All };
+                StepKind::Fork(
+                    join,
+                    first.list_items().map(|plans| branches(agenda, plans, (at, 0))),
+                )
+            }
+            Word::Branch => StepKind::Branch(plan(0, END)),
+            Word::With => StepKind::With(first.term, plan(1, END)),
+            Word::Ask => {
+                let branch = branches(agenda, vec![node.arg(1)], (at, 1)).start;
+                StepKind::Ask(first.term, branch, Box::new(Condition::step(self.m, node, false)))
+            }
+            Word::Serve => StepKind::Serve,
         }
     }
 
@@ -91,8 +108,8 @@ impl<'a> Compiler<'a> {
     /// the standard library's scripts and the language's steps, but not inside that library.
     fn meaning(&mut self, step: &Term, span: Span) -> Meaning<'a> {
         let Some((name, arity)) = step.functor() else { return Meaning::Goal };
-        if step.is(KEEPS, 2) {
-            return Meaning::Step(Word::Until);
+        if let Some(word) = vocabulary::inner_step(name, arity) {
+            return Meaning::Step(word);
         }
         let (program, entry) = (self.program, vocabulary::step(name, arity));
         let is_in_library = self.is_declared && program.is_in_library(span);
@@ -137,4 +154,14 @@ fn schedule(agenda: &mut Agenda, plan: &Node, within: Option<(u32, u32)>, next: 
         (0..).zip(followed).map(|(member, (node, next))| (node, next, Place { within, member })),
     );
     first
+}
+
+/// Numbers a branch for each plan.
+fn branches(agenda: &mut Agenda, plans: Vec<Node>, within: (u32, u32)) -> Range<u32> {
+    let first = agenda.len() as u32;
+    for (member, plan) in (0..).zip(plans) {
+        let place = Place { within: Some(within), member };
+        agenda.push((Node::compound(BRANCH, plan.span(), &[plan]), END, place));
+    }
+    first..agenda.len() as u32
 }

@@ -4,6 +4,7 @@
 //! strand goes on in it as far as a *stop*: the test of a `while`, or a step that names something
 //! which is gone. From there it goes to a [`Landing`].
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -213,8 +214,20 @@ impl Body {
             // These read their first argument once, on entry.
             let is_outdated = |(old, at): &&(u32, u32)| {
                 let (old, step) = (&self.steps[*old as usize], &new.steps[*at as usize]);
-                matches!(step.kind, StepKind::Each(..) | StepKind::Within(..) | StepKind::Claim(..))
-                    && !carried.is_same(&old.node.term.args()[0], &step.node.term.args()[0])
+                match (&old.kind, &step.kind) {
+                    (StepKind::Fork(was, old), StepKind::Fork(join, new)) => {
+                        (was, old.as_ref().map(Range::len)) != (join, new.as_ref().map(Range::len))
+                    }
+                    (
+                        _,
+                        StepKind::Each(..)
+                        | StepKind::Within(..)
+                        | StepKind::Claim(..)
+                        | StepKind::With(..)
+                        | StepKind::Ask(..),
+                    ) => !carried.is_same(&old.node.term.args()[0], &step.node.term.args()[0]),
+                    _ => false,
+                }
             };
             let outdated = || constructs.iter().find(is_outdated).map(|(_, at)| Some(*at));
             match carried.missing.or_else(outdated) {

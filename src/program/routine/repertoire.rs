@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::compile::{Compiler, Scripts};
 use super::heading::Heading;
 use super::steps::Body;
+use super::track::Track;
 use crate::diagnostic::Span;
-use crate::program::vocabulary::KEEPS;
+use crate::program::vocabulary::{KEEPS, WITH};
 use crate::program::{Declared, Program, classic_steps};
 use crate::solver::{Bindings, Condition, Effect, Expression, Fault, Machine, Slot};
 use crate::syntax::{Keyword, Section};
@@ -26,6 +27,8 @@ pub(crate) struct Repertoire {
     /// Whether some goal has a `score`, and whether some reaction has `causes`.
     pub has_scores: bool,
     pub has_effects: bool,
+    /// The names of the tracks, in the order of their first declarations.
+    pub(super) tracks: Vec<Term>,
     /// The plans of declarations and of `queue/2` facts.
     bodies: Vec<Arc<Body>>,
     by_source: FxHashMap<Term, u32>,
@@ -49,6 +52,9 @@ pub(crate) struct Routine {
     pub is_scored: bool,
     pub retry: Option<Expression>,
     pub cooldown: Option<Expression>,
+    pub track: Track,
+    /// The NPCs that must be free for it to start.
+    pub with: Option<Node>,
     /// The `causes` of a reaction that has them in place of steps.
     pub effects: Option<Arc<[Effect]>>,
     pub body: Arc<Body>,
@@ -125,6 +131,8 @@ impl Repertoire {
             priority: section(Section::Priority).or(section(Section::Score)).map(Expression::new),
             is_scored: section(Section::Score).is_some(),
             cooldown: section(Section::Cooldown).map(Expression::new),
+            track: section(Section::Track).map_or(Track::MAIN, |name| self.add_track(&name.term)),
+            with: section(Section::With).cloned(),
             effects: compiler.program.reaction_effects.get(&self.routines.len()).cloned(),
             retry: section(Section::Retry).map(Expression::new),
             body: self.add_body(compiler, &plan(section, span), heading),
@@ -189,7 +197,7 @@ impl Routine {
     }
 }
 
-/// The steps that `steps`, or `wants` and `protects`, and `keeps` stand for.
+/// The steps that `steps`, or `wants` and `protects`, `keeps` and `with` stand for.
 fn plan<'a>(section: impl Fn(Section) -> Option<&'a Node>, span: Span) -> Node {
     let or_nothing = |own: Option<&Node>| own.cloned().unwrap_or(Node::at(Term::list([]), span));
     let steps = match section(Section::Wants) {
@@ -199,7 +207,10 @@ fn plan<'a>(section: impl Fn(Section) -> Option<&'a Node>, span: Span) -> Node {
         }
         None => or_nothing(section(Section::Steps)),
     };
-    let Some(keeps) = section(Section::Keeps) else { return steps };
-    let broken = Node::compound(r"\+", keeps.span(), std::slice::from_ref(keeps));
-    Node::compound(KEEPS, keeps.span(), &[broken, steps])
+    let steps = section(Section::Keeps).into_iter().fold(steps, |steps, keeps| {
+        let broken = Node::compound(r"\+", keeps.span(), std::slice::from_ref(keeps));
+        Node::compound(KEEPS, keeps.span(), &[broken, steps])
+    });
+    let with = |steps, others: &Node| Node::compound(WITH, others.span(), &[others.clone(), steps]);
+    section(Section::With).into_iter().fold(steps, with)
 }

@@ -67,11 +67,26 @@ pub(crate) enum StepKind {
     Claim(Term, u32),
     Seek(Condition),
     FindOut(Condition),
+    /// A `together` or a `race`, with its [`StepKind::Branch`] steps, unless its list is made at run time.
+    Fork(Join, Option<Range<u32>>),
+    Branch(u32),
+    With(Term, u32),
+    /// `Other: Plan`, with its branch, and the goal that it is if `Other` is not enlisted.
+    Ask(Term, u32, Box<Condition>),
+    /// Runs the plans that the leader of a party gives.
+    Serve,
     /// With the routines that have the script's name.
     Script(Call, Box<[u32]>),
     /// A variable, whose value is a plan.
     Variable,
     Goal(Condition),
+}
+
+/// Which of its branches a step waits for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Join {
+    All,
+    First,
 }
 
 /// The action of a `do`.

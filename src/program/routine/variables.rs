@@ -183,7 +183,9 @@ fn own_terms(step: &Step) -> Vec<Term> {
     use StepKind::*;
     let (term, first) = (&step.node.term, step.node.term.args().first());
     match (&step.kind, first) {
-        (Either(..) | Finally(..), _) => Vec::new(),
+        (Either(..) | Finally(..) | Fork(_, Some(_)) | Branch(_) | With(..) | Ask(..), _) => {
+            Vec::new()
+        }
         (If(..) | While(..) | Each(..) | Until(..) | Within(..) | Claim(..), Some(test)) => {
             goals(test)
         }

@@ -51,8 +51,13 @@ impl Session<'_> {
                 [top, rest @ ..] => {
                     let next = top.action.as_ref().or(top.plan.first()).or(top.steps.first());
                     let next = next.map(|next| format!(": {}", clip(&brief(self.world, next), 60)));
-                    let aside = (!rest.is_empty()).then(|| format!(" ({} suspended)", rest.len()));
-                    [Some(brief(self.world, &top.goal)), next, aside]
+                    let beside = rest.iter().filter(|own| own.has_turn);
+                    let beside: String = beside
+                        .map(|own| format!(", and {}", brief(self.world, &own.goal)))
+                        .collect();
+                    let waiting = rest.iter().filter(|own| !own.has_turn).count();
+                    let aside = (waiting > 0).then(|| format!(" ({waiting} suspended)"));
+                    [Some(brief(self.world, &top.goal)), next, Some(beside), aside]
                         .into_iter()
                         .flatten()
                         .collect()
@@ -69,23 +74,33 @@ impl Session<'_> {
     pub fn queue(&mut self, text: &str) -> Done {
         let npc = self.npc(text)?;
         let queues = self.world.queues(&npc);
-        for (index, Queue { goal, priority, action, plan, steps, .. }) in queues.iter().enumerate()
-        {
-            let goal = self.screen.out_paint.apply(Colour::Bold, &brief(self.world, goal));
-            let state = if index == 0 { "" } else { ", suspended" };
-            self.screen.line(&format!("{goal} (priority {priority}{state})"));
-            for (heading, terms) in [("doing", action.as_slice()), ("plan", plan), ("steps", steps)]
-            {
-                for (row, term) in briefs(self.world, "", terms).iter().enumerate() {
-                    self.screen
-                        .line(&format!("  {:5}  {term}", if row == 0 { heading } else { "" }));
-                }
-            }
+        for queue in &queues {
+            let goal = self.screen.out_paint.apply(Colour::Bold, &brief(self.world, &queue.goal));
+            let track =
+                queue.track.as_ref().map(|own| format!(", track {}", brief(self.world, own)));
+            let (track, state) =
+                (track.unwrap_or_default(), if queue.has_turn { "" } else { ", suspended" });
+            self.screen.line(&format!("{goal} (priority {}{track}{state})", queue.priority));
+            self.strand(queue, "  ");
         }
         if queues.is_empty() {
             self.screen.line(&format!("{} has no queues", brief(self.world, &npc)));
         }
         Ok(())
+    }
+
+    fn strand(&mut self, Queue { action, plan, steps, branches, .. }: &Queue, indent: &str) {
+        for branch in branches {
+            self.screen.line(&format!("{indent}branch"));
+            self.strand(branch, &format!("{indent}  "));
+        }
+        let parts = [("doing", action.as_slice()), ("plan", plan), ("steps", steps)];
+        for (heading, terms) in parts.into_iter().skip(if branches.is_empty() { 0 } else { 2 }) {
+            for (row, term) in briefs(self.world, "", terms).iter().enumerate() {
+                self.screen
+                    .line(&format!("{indent}{:5}  {term}", if row == 0 { heading } else { "" }));
+            }
+        }
     }
 
     pub fn why(&mut self, text: &str) -> Done {

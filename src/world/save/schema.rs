@@ -70,7 +70,7 @@ records! {
     Digests: clauses declarations library npcs;
     Extension: added among_named file removed;
     ActionDigest: name text;
-    Characters: actions cancelled cast declarations lapsed last_ticket missed npcs plans players test;
+    Characters: actions cancelled cast declarations lapsed last_party last_ticket missed npcs plans players test;
     Plan: heading positions steps;
     Heading: among_named head kind later_named on when who;
     Position: argument member within;
@@ -80,8 +80,9 @@ records! {
     Character: events is_new name pace queues resting role setbacks;
     Rest: goal until;
     Setback: goal reason tick;
-    Queue: is_suspended name origin priority strand;
-    Strand: at doing frames line running scopes;
+    Queue: is_suspended name origin priority strand track;
+    Strand: at branches doing frames is_caught line running scopes;
+    Branch: exit is_dropped number strand;
     Scope: call plan results trail values;
     Binding: value variable;
     Frame: at inside trail values;
@@ -101,6 +102,7 @@ kinds! { Origin or else Steps:
     "order" Order;
     "goal" Goal cooldown retry score tick trigger;
     "reaction" Reaction cooldown tick trigger;
+    "party" Party leaders party;
 }
 
 kinds! { Inside:
@@ -114,6 +116,8 @@ kinds! { Inside:
     "claim" Claim resource;
     "call" Call;
     "find_out" FindOut inquiries;
+    "with" With breach members party;
+    "group" Group;
 }
 
 kinds! { Exit:
@@ -131,6 +135,8 @@ kinds! { Doing or else Nothing:
     "waiting" Waiting;
     "seeking" Seeking actions earlier excluded repeats state;
     "pursuing" Pursuing avoided choices excluded lowest replans;
+    "forking" Forking ending;
+    "asking" Asking branch npc;
 }
 
 kinds! { Verdict or else Running:

@@ -95,8 +95,12 @@ impl Snapshot {
     #[cfg(feature = "tools")]
     pub(crate) fn bytes(&self) -> u64 {
         let facts: u64 = self.tables.iter().flat_map(|own| &own.image).map(Image::weight).sum();
-        let strands =
-            self.characters.npcs.iter().flat_map(|npc| &npc.queues).map(|own| &own.strand);
+        let strands = self
+            .characters
+            .npcs
+            .iter()
+            .flat_map(|npc| &npc.queues)
+            .flat_map(|own| own.strand.tree());
         let steps: usize = strands.map(|own| 16 + 8 * own.scopes.len() + own.frames.len()).sum();
         let beliefs: usize = self.believers.iter().flatten().map(|own| 3 * own.beliefs.len()).sum();
         (facts + (beliefs + self.tables.len() + 8 * self.characters.npcs.len() + steps) as u64)

@@ -111,6 +111,8 @@ pub fn meaning(keyword: &str, word: &str) -> Option<&'static str> {
         "priority" => "The highest runs. Own steps have 0, a goal 1 and a reaction 10 by default.",
         "score" => "A priority that is worked out again on each turn.",
         "cooldown" => "How many ticks must pass before it happens again. `inf` means once only.",
+        "track" => "It competes only with those on this track, and runs beside the others.",
+        "with" => "The NPCs that must be free for it to start, and that it then enlists.",
         "only" => "The characters and the facts that it covers. Left out, it covers all.",
         "about" => "What a belief is about. A new belief replaces an old one about the same thing.",
         "lasts" => "After how many ticks a belief is forgotten. Left out, it never is.",

@@ -17,12 +17,15 @@ pub(super) fn queue(queue: &Term, actions: &mut Actions) -> Option<Queue> {
         doing: doing(state, actions)?,
         running: optional(action, |action| running(action, actions))?,
         line: None,
+        branches: Vec::new(),
+        is_caught: false,
     };
     Some(Queue {
         name: name.clone(),
         priority: priority.as_float()?,
         origin: origin(cause)?,
         is_suspended: flag(is_suspended)?,
+        track: None,
         strand,
     })
 }
