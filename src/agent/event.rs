@@ -20,6 +20,10 @@ pub struct Event {
     pub tick: i64,
     /// The NPC or player whose turn it was, if it was anyone's.
     pub npc: Option<Term>,
+    /// Which of the things that the NPC does at once it belongs to. It is a list of the name of the
+    /// track, if that has one, and the place of each branch, counted from 1: `[voice]`, `[2]` or
+    /// `[voice, 2, 1]`. There is none outside named tracks, `together` and `race`.
+    pub strand: Option<Term>,
     /// What happened.
     pub kind: EventKind,
 }

@@ -1,7 +1,7 @@
 //! The kinds of declaration, and which sections each has.
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::term::Node;
+use crate::term::{Node, Term};
 
 /// A keyword, a head and some sections.
 #[derive(Clone, Debug)]
@@ -145,7 +145,12 @@ impl Declaration {
     pub(super) fn mistakes(&self) -> Vec<Diagnostic> {
         let missing = self.kind.required().iter().filter_map(|group| self.missing(group));
         let repeated = self.kind.sections().iter().filter_map(|section| self.repeated(*section));
-        missing.chain(repeated).chain(self.conflict()).chain(self.rivalry()).collect()
+        missing
+            .chain(repeated)
+            .chain(self.conflict())
+            .chain(self.rivalry())
+            .chain(self.unnamed_track())
+            .collect()
     }
 
     fn missing(&self, group: &[Section]) -> Option<Diagnostic> {
@@ -210,6 +215,12 @@ impl Declaration {
                 .label(other, "and this")
                 .help(help),
         )
+    }
+
+    fn unnamed_track(&self) -> Option<Diagnostic> {
+        let name = self.section(Section::Track).filter(|own| !matches!(own.term, Term::Atom(_)))?;
+        let error = Diagnostic::error("bad-declaration", "a track is named by one plain word");
+        Some(error.label(name.span(), "this is not one").help("write it as track voice"))
     }
 
     fn conflict(&self) -> Option<Diagnostic> {

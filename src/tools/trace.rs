@@ -23,6 +23,17 @@ pub fn briefs(world: &World, prefix: &str, terms: &[Term]) -> Vec<String> {
     shown.chain(left_out.map(|more| format!("{prefix}… {} more", more + 1))).collect()
 }
 
+/// The event's track and branch, as in "voice, branch 2.1", if it has either.
+pub(super) fn strand_words(world: &World, event: &Event) -> Option<String> {
+    let parts = event.strand.as_ref()?.list_parts().0.into_iter();
+    let (branch, track): (Vec<_>, Vec<_>) = parts.partition(|own| own.as_int().is_some());
+    let branch: Vec<String> = branch.into_iter().map(Term::to_string).collect();
+    let branch = (!branch.is_empty()).then(|| format!("branch {}", branch.join(".")));
+    Some(
+        track.into_iter().map(|own| brief(world, own)).chain(branch).collect::<Vec<_>>().join(", "),
+    )
+}
+
 /// The line that the trace has for `events[index]`, with the reason under a failure. With `colour`,
 /// it has the escape codes of a terminal.
 ///
@@ -39,7 +50,10 @@ pub fn trace_line(world: &World, events: &[Event], index: usize, colour: bool) -
     use Colour::{Blue, Cyan, Faint, Green, Magenta, Red, Yellow};
     let (event, paint) = (events.get(index)?, Paint(colour));
     let kind_at = |index: usize| {
-        events.get(index).filter(|other| other.npc == event.npc).map(|other| &other.kind)
+        events
+            .get(index)
+            .filter(|other| (&other.npc, &other.strand) == (&event.npc, &event.strand))
+            .map(|other| &other.kind)
     };
     let (before, after) = (kind_at(index.wrapping_sub(1)), kind_at(index + 1));
     let is_instant =
@@ -101,6 +115,13 @@ pub fn trace_line(world: &World, events: &[Event], index: usize, colour: bool) -
         Some(npc) => format!(" {}", show(npc)),
         None => String::new(),
     };
-    let who = paint.apply(Faint, &format!("[{}{npc}]", event.tick));
+    let who = paint.apply(
+        Faint,
+        &format!(
+            "[{}{npc}]{}",
+            event.tick,
+            strand_words(world, event).map(|own| format!(" ({own})")).unwrap_or_default()
+        ),
+    );
     Some(format!("{who} {} {rest}", paint.apply(colour, verb)).trim_end().to_owned())
 }

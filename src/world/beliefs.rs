@@ -6,6 +6,10 @@ use crate::diagnostic::Diagnostic;
 use crate::solver::Belief;
 use crate::term::Term;
 
+/// A belief, where it came from, and what is so in its place if it is false.
+#[cfg(feature = "tools")]
+type Row = (Term, String, Option<String>);
+
 impl World {
     /// What a character believes, oldest first, each as `believes(Who, Fact, Source, Date)`.
     ///
@@ -56,13 +60,9 @@ impl World {
         self.serve(None, |machine, session| session.inform(machine, &goal)).map(drop)
     }
 
-    /// For each of a character's beliefs and denials: the fact, where it came from, and what is so in its place
-    /// if it is false. `None` if the scripts have no `remember`.
+    /// A row for each of a character's beliefs and denials. `None` if the scripts have no `remember`.
     #[cfg(feature = "tools")]
-    pub(crate) fn beliefs_and_truth(
-        &mut self,
-        who: &Term,
-    ) -> Result<Option<Vec<(Term, String, Option<String>)>>, Diagnostic> {
+    pub(crate) fn beliefs_and_truth(&mut self, who: &Term) -> Result<Option<Vec<Row>>, Diagnostic> {
         self.inspect(None, |machine, _| {
             machine.allow(u64::MAX, crate::limits::Limit::TurnWork);
             let beliefs = machine.has_beliefs().then(|| machine.knowledge_of(who).beliefs);

@@ -19,7 +19,8 @@ impl Event {
     /// # Ok::<(), npc::Diagnostics>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let (name, fields) = describe(&self.kind);
+        let (name, mut fields) = describe(&self.kind);
+        fields.extend(self.strand.as_ref().map(|strand| ("strand", term(strand))));
         let npc = json!(self.npc.as_ref().map(term));
         // Written by hand, as a map would not keep the fields in this order.
         let rest: String =

@@ -8,6 +8,7 @@ mod colony;
 
 mod beliefs;
 mod budgets;
+mod company;
 mod explanations;
 mod generate;
 mod limits;

@@ -93,6 +93,13 @@ pub extern "C" fn npc_event_npc(event: Option<&NpcEvent>) -> Option<&NpcTerm> {
     read(event, |event| event.npc.as_ref().map(NpcTerm::lend))
 }
 
+/// Which of the things that its NPC does at once it belongs to: a list of the name of the track, if
+/// that has one, and the place of each branch, such as `[voice, 2]`. NULL if there is neither.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_strand(event: Option<&NpcEvent>) -> Option<&NpcTerm> {
+    read(event, |event| event.strand.as_ref().map(NpcTerm::lend))
+}
+
 /// The action or the goal that it is about, or NULL if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_event_subject(event: Option<&NpcEvent>) -> Option<&NpcTerm> {

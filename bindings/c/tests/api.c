@@ -216,6 +216,17 @@ static void beliefs(void) {
     NOTHING(npc_world_beliefs(world, NULL), "NULL");
 }
 
+static void strands(void) {
+    begin(describe("goal hum track voice cooldown inf steps together([print(la)]).  npc ann."));
+    OK(npc_world_tick(world, NULL, 0));
+    int printed = 0;
+    for (NpcEvent *event; (event = npc_world_next_event(world)); npc_event_free(event)) {
+        if (npc_event_kind(event) != NPC_EVENT_KIND_OUTPUT) continue;
+        printed += npc_term_equals(npc_event_strand(event), term("[voice, 1]"));
+    }
+    EXPECT(printed == 1);
+}
+
 static void changes(void) {
     begin(describe("quantity coins(_Who) starts 5.  at(ann, well).  at(bob, well)."));
     OK(npc_world_change(world, term("[at(_, well)]"), term("[at(ann, inn), coins(ann, 8)]")));
@@ -545,6 +556,7 @@ int main(void) {
     saving();
     changes();
     beliefs();
+    strands();
     strictness();
     quick_plans();
     notes();

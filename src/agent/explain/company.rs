@@ -52,18 +52,15 @@ impl Explainer<'_, '_> {
 
     /// As in "ann is waiting for bob, who is doing dance(bob), for 2 more turns".
     fn waiting_for(&self, npc: &Term, other: &Term, number: u64, reach: u32) -> Explanation {
-        let queues = self.cx.s.roster.mind(other).into_iter().flat_map(|mind| &mind.queues);
-        let given = { queues }.find_map(|queue| {
-            let branches = &queue.strand.fork().filter(|fork| fork.party != 0)?.branches;
-            Some((queue, branches.iter().find(|own| own.number == number && own.exit.is_none())?))
-        });
+        let given = self.cx.s.roster.mind(other).and_then(|mind| mind.given(number));
+        let given = given.filter(|(.., branch)| branch.exit.is_none());
         let (npc, name) = (npc.brief(), other.brief());
         match given {
             None => {
                 Explanation::new(format!("{npc} will learn on its next turn how {name} has got on"))
             }
             Some(_) if reach == 0 => Explanation::new(format!("{npc} is waiting for {name}")),
-            Some((queue, branch)) => {
+            Some((queue, _, branch)) => {
                 let mut why = self.chain(other, queue, &branch.strand, reach - 1);
                 let doing = why.text.strip_prefix(&name).unwrap_or(&why.text);
                 why.text = format!("{npc} is waiting for {name}, who{doing}");

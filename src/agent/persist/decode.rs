@@ -86,7 +86,8 @@ impl<'a, 's> Decoder<'a, 's> {
             record::Origin::Party { party, leaders } => (*party, all_ground(leaders)?),
             _ => (0, Vec::new()),
         };
-        let mut strand = self.strand(npc, &saved.strand, Lane::on(track, leaders))?;
+        let mut strand =
+            self.strand(npc, &saved.strand, Lane::on(self.session.repertoire(), track, leaders))?;
         strand.fork_mut().into_iter().for_each(|fork| fork.party = party);
         Some(Queue {
             name: saved.name.clone(),

@@ -5,7 +5,7 @@ use super::import::{Edited, Saved, first_notes, not_kept};
 use super::records::{self as record, Characters, Role};
 use super::renames::follow_renames;
 use crate::agent::session::Session;
-use crate::agent::state::{By, Ending, Guard, Inside, Mind, Origin, Queue, Strand, weight};
+use crate::agent::state::{By, Ending, Guard, Inside, Mind, Queue, Strand, weight};
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
@@ -109,17 +109,16 @@ impl Session<'_> {
 
     /// The host has heard that these were cancelled in the old world.
     fn report_arrived(&mut self, m: &mut Machine, npc: &Term, queue: &Queue) {
-        self.emit_for(m, npc, Detail::Actions, || {
-            let trigger = match &queue.origin {
-                Origin::Reaction(cause) => Some(cause.trigger.clone()),
-                _ => None,
-            };
-            EventKind::GoalStarted { goal: queue.name.clone(), priority: queue.priority, trigger }
+        self.on_behalf_of(m, npc, |cx, m| {
+            cx.emit_in(m, &queue.strand.lane, Detail::Actions, || queue.start());
+            for strand in queue.strand.tree() {
+                for action in strand.running.iter().map(|running| running.action.clone()) {
+                    cx.emit_in(m, &strand.lane, Detail::Actions, || EventKind::ActionStarted {
+                        action,
+                    });
+                }
+            }
         });
-        for running in queue.strand.tree().flat_map(|own| &own.running) {
-            let started = || EventKind::ActionStarted { action: running.action.clone() };
-            self.emit_for(m, npc, Detail::Actions, started);
-        }
     }
 
     /// Takes the strand's claims that are free. An action that lacks one starts again. A `claim`

@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::flow::{Flow, Mode, Ran, Reason, Wake};
 use super::leave::further;
 use super::runner::Runner;
+use super::turn::Turn;
+use crate::agent::session::Session;
 use crate::agent::state::{DEEPEST_FORK, Doing, Exit, Fork, Frame, Inside, Scope, Strand};
 use crate::program::{END, Join, Step, StepKind};
-use crate::solver::Fault;
+use crate::solver::{Fault, Machine};
 use crate::term::Term;
 
 /// The work of making a branch, besides that of copying its variables.
@@ -125,7 +127,7 @@ impl Runner<'_, '_, '_> {
                 continue;
             }
             let ran =
-                Runner::run(self.cx, self.m, self.turn, (self.name, &mut branch.strand), self.mode);
+                run_branch(self.cx, self.m, self.turn, (self.name, &mut branch.strand), self.mode);
             has_taken_time |= branch.strand.turns != turns;
             match ran {
                 Ran::Acted => (has_acted, round.wake) = (true, Wake::NextTurn),
@@ -215,7 +217,7 @@ impl Runner<'_, '_, '_> {
         for branch in branches.filter(|own| own.exit.is_none() && is_meant(own.is_dropped)) {
             let own = (self.name, &mut branch.strand);
             if let Ran::Ended { exit, .. } =
-                Runner::run(self.cx, self.m, self.turn, own, Mode::Dropping)
+                run_branch(self.cx, self.m, self.turn, own, Mode::Dropping)
             {
                 branch.exit = Some(exit);
             }
@@ -230,4 +232,15 @@ impl Runner<'_, '_, '_> {
         }
         Wake::NextTurn
     }
+}
+
+#[inline(never)]
+fn run_branch(
+    cx: &mut Session,
+    m: &mut Machine,
+    turn: &mut Turn,
+    own: (&Term, &mut Strand),
+    mode: Mode,
+) -> Ran {
+    cx.in_lane(m, &own.1.lane.clone(), |cx, m| Runner::run(cx, m, turn, own, mode))
 }

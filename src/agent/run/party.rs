@@ -104,28 +104,25 @@ impl Runner<'_, '_, '_> {
         Fault::script("not-enlisted", message, format!("put this step inside with({other}, ...)"))
     }
 
+    /// Ends the step if the plan that was given has ended, or its party is broken.
     fn hear_back(&mut self, step: &Step, other: &Term, number: u64) -> Result<Flow, Fault> {
-        let forks = self.cx.s.roster.mind(other).into_iter().flat_map(|mind| &mind.queues);
-        let forks = forks.filter_map(|queue| queue.strand.fork()).filter(|fork| fork.party != 0);
-        if { forks }
-            .flat_map(|fork| &fork.branches)
-            .any(|own| own.number == number && own.exit.is_none())
-        {
-            return Ok(Flow::Stop(Wake::Due));
+        let given = self.cx.s.roster.mind(other).and_then(|mind| mind.given(number));
+        match given.map(|(_, party, branch)| (self.cx.s.parties.breach(party), &branch.exit)) {
+            Some((None, None)) => return Ok(Flow::Stop(Wake::Due)),
+            Some((Some(why), _)) => return Ok(Flow::Fail(Reason::Broken(why.into()))),
+            _ => self.turn.progress(),
         }
-        self.turn.progress();
         let ended = self.cx.visit(self.m, other, |_, _, mind| {
             serving(mind)
                 .find_map(|fork| fork.branches.extract_if(.., |own| own.number == number).next())
         });
-        let exit = match ended.flatten().filter(|own| !matches!(own.exit, Some(Exit::Abandon(..))))
-        {
-            Some(branch) => {
-                let results = branch.strand.scope.resolved_results(self.m)?;
-                self.follow_branch(branch.exit, results)?
-            }
-            None => self.failure(Reason::Broken(format!("{} has left", other.brief()))),
+        let Some(branch) =
+            ended.flatten().filter(|own| !matches!(own.exit, Some(Exit::Abandon(..))))
+        else {
+            return Ok(Flow::Fail(Reason::Broken(format!("{} has left", other.brief()))));
         };
+        let results = branch.strand.scope.resolved_results(self.m)?;
+        let exit = self.follow_branch(branch.exit, results)?;
         Ok(self.end_step(step, exit))
     }
 

@@ -101,9 +101,9 @@ impl Session<'_> {
             [&party.leader].into_iter().chain(lane.leaders()).cloned().collect();
         for npc in &party.members {
             m.charge(leaders.len() as u64)?;
-            let name = Term::compound("with", [party.leader.clone()]);
+            let name = Term::compound("party_of", [party.leader.clone()]);
             let mut queue = Queue::new(name, priority, Origin::Party(party.id), scope.clone())
-                .on(Lane::on(lane.track(), leaders.clone()));
+                .on(Lane::on(self.repertoire(), lane.track(), leaders.clone()));
             queue.strand.doing =
                 Doing::Forking(Box::new(Fork { party: party.id, ..Fork::default() }));
             let started = self.visit(m, npc, |session, m, mind| {
@@ -119,7 +119,9 @@ impl Session<'_> {
         while let Some(index) = mind.queues.iter().position(|queue| self.is_spent(queue)) {
             let mut queue = mind.queues.remove(index);
             self.drop_queue(m, npc, &mut queue);
-            self.emit(m, Detail::Actions, || EventKind::GoalDone { goal: queue.name });
+            self.emit_in(m, &queue.strand.lane, Detail::Actions, || EventKind::GoalDone {
+                goal: queue.name,
+            });
             mind.release_goals();
         }
     }

@@ -55,13 +55,7 @@ impl Session<'_> {
                 self.suspend(m, npc, &mut mind.queues[top], goal);
             }
         }
-        self.emit(m, Detail::Actions, || {
-            let trigger = match &queue.origin {
-                Origin::Reaction(cause) => Some(cause.trigger.clone()),
-                _ => None,
-            };
-            EventKind::GoalStarted { goal: goal.clone(), priority, trigger }
-        });
+        self.emit_in(m, &queue.strand.lane, Detail::Actions, || queue.start());
         mind.queues.insert(index, queue);
         Ok(())
     }
@@ -84,7 +78,7 @@ impl Session<'_> {
             self.s.claims.step_aside(m, strand.place);
         });
         self.break_parties(m, top, || format!("{} was called away by {}", npc.brief(), by.brief()));
-        self.emit(m, Detail::Actions, || EventKind::Suspended {
+        self.emit_in(m, &top.strand.lane, Detail::Actions, || EventKind::Suspended {
             goal: top.name.clone(),
             by: by.clone(),
         });
@@ -94,7 +88,9 @@ impl Session<'_> {
     pub(in crate::agent) fn interrupt(&mut self, m: &mut Machine, npc: &Term, strand: &mut Strand) {
         if let Some(running) = strand.running.take() {
             let action = self.end_action((npc, &strand.lane), running);
-            self.emit(m, Detail::Actions, || EventKind::ActionCancelled { action });
+            self.emit_in(m, &strand.lane, Detail::Actions, || EventKind::ActionCancelled {
+                action,
+            });
         }
         if let Doing::Pursuing(pursuit) = &mut strand.doing {
             self.stop_search(m, pursuit);
@@ -145,7 +141,9 @@ impl Session<'_> {
         self.begin(m, mind);
         while let Some(mut queue) = mind.queues.pop() {
             self.drop_queue(m, npc, &mut queue);
-            self.emit(m, Detail::Actions, || EventKind::GoalCancelled { goal: queue.name });
+            self.emit_in(m, &queue.strand.lane, Detail::Actions, || EventKind::GoalCancelled {
+                goal: queue.name,
+            });
         }
         mind.release_goals();
     }

@@ -1,6 +1,7 @@
 //! Reporting events and errors.
 
 use super::handle::Session;
+use crate::agent::state::Lane;
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::Explanation;
@@ -38,7 +39,7 @@ impl Session<'_> {
         kind: impl FnOnce() -> EventKind,
     ) {
         if self.wants(detail) {
-            self.s.log.push(m, Some(npc.clone()), kind);
+            self.in_lane(m, &Lane::default(), |cx, m| cx.s.log.push(m, Some(npc.clone()), kind));
         }
     }
 
@@ -49,8 +50,37 @@ impl Session<'_> {
         npc: &Term,
         work: impl FnOnce(&mut Self, &mut Machine) -> T,
     ) -> T {
-        self.s.log.flush(m);
-        m.looking(Viewpoint::of(npc.clone(), Access::Full), |m| work(self, m))
+        self.in_lane(m, &Lane::default(), |cx, m| {
+            m.looking(Viewpoint::of(npc.clone(), Access::Full), |m| work(cx, m))
+        })
+    }
+
+    /// Runs `work`, with what it reports put down to the strand in this lane.
+    #[inline]
+    pub(in crate::agent) fn in_lane<T>(
+        &mut self,
+        m: &mut Machine,
+        lane: &Lane,
+        work: impl FnOnce(&mut Self, &mut Machine) -> T,
+    ) -> T {
+        let outer = self.s.log.switch_to(m, lane.clone());
+        let result = work(self, m);
+        self.s.log.switch_to(m, outer);
+        result
+    }
+
+    /// As [`Session::emit`], for the strand in this lane.
+    #[inline]
+    pub(in crate::agent) fn emit_in(
+        &mut self,
+        m: &mut Machine,
+        lane: &Lane,
+        detail: Detail,
+        kind: impl FnOnce() -> EventKind,
+    ) {
+        if self.wants(detail) {
+            self.in_lane(m, lane, |cx, m| cx.emit(m, detail, kind));
+        }
     }
 
     /// Reports the changes that the machine has noted, if it is noting them.

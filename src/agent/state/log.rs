@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::lane::Lane;
 use crate::agent::{Detail, Event, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::solver::Machine;
@@ -16,6 +17,8 @@ type Site = (Option<Span>, &'static str);
 pub(in crate::agent) struct Log {
     pub detail: Detail,
     events: Vec<Event>,
+    /// That of the strand whose events are being added.
+    lane: Lane,
     /// How many events the host took last, which is about how many it will take next.
     taken: usize,
     /// Each error that was reported, and how often it has happened.
@@ -40,7 +43,13 @@ impl Log {
             self.events.reserve(self.taken + self.taken / 8);
         }
         // An event is large, and this builds it in its place.
-        self.events.extend(std::iter::once_with(|| Event { tick: m.now, npc, kind: kind() }));
+        let strand = self.lane.label();
+        self.events.extend(std::iter::once_with(|| Event {
+            tick: m.now,
+            npc,
+            strand,
+            kind: kind(),
+        }));
     }
 
     /// Turns what has been printed into an event.
@@ -54,7 +63,19 @@ impl Log {
     #[inline(never)]
     fn push_output(&mut self, m: &mut Machine) {
         let kind = EventKind::Output { text: std::mem::take(&mut m.output) };
-        self.events.push(Event { tick: m.now, npc: m.viewer().cloned(), kind });
+        self.events.push(Event {
+            tick: m.now,
+            npc: m.viewer().cloned(),
+            strand: self.lane.label(),
+            kind,
+        });
+    }
+
+    /// Puts the events that follow down to this lane, and gives the one before.
+    #[inline(always)]
+    pub fn switch_to(&mut self, m: &mut Machine, lane: Lane) -> Lane {
+        self.flush(m);
+        std::mem::replace(&mut self.lane, lane)
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {

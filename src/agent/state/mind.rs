@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::fork::Branch;
 use super::queue::Queue;
 use super::role::Role;
 use super::strand::{Doing, Strand};
@@ -77,6 +78,14 @@ impl Mind {
     #[inline]
     pub fn foremost(&self) -> Option<&Queue> {
         self.top(Track::MAIN).map(|index| &self.queues[index]).or(self.queues.last())
+    }
+
+    /// The plan that a leader has given it under this number, with its queue and its party.
+    pub fn given(&self, number: u64) -> Option<(&Queue, u64, &Branch)> {
+        self.queues.iter().find_map(|queue| {
+            let fork = queue.strand.fork().filter(|fork| fork.party != 0)?;
+            Some((queue, fork.party, fork.branches.iter().find(|own| own.number == number)?))
+        })
     }
 
     /// Every strand of every queue.

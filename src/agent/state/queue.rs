@@ -2,6 +2,7 @@
 
 use super::lane::Lane;
 use super::strand::{Scope, Strand};
+use crate::agent::EventKind;
 use crate::diagnostic::Span;
 use crate::program::Track;
 use crate::solver::Watch;
@@ -72,6 +73,16 @@ impl Queue {
     #[inline(always)]
     pub fn may_have_guards(&self) -> bool {
         !self.strand.guards.is_empty() || self.strand.fork().is_some()
+    }
+
+    /// The event for its start.
+    pub fn start(&self) -> EventKind {
+        let trigger = if let Origin::Reaction(cause) = &self.origin {
+            Some(cause.trigger.clone())
+        } else {
+            None
+        };
+        EventKind::GoalStarted { goal: self.name.clone(), priority: self.priority, trigger }
     }
 
     pub fn score(&self) -> Option<&Score> {

@@ -185,8 +185,11 @@ impl<'s> Thinker<'_, 's> {
             Box::new(Cause { trigger, tick: m.now, retry, cooldown, score, span: goal.span });
         bindings.settle();
         let scope = Scope::new(goal.body.clone(), bindings);
-        let queue = Queue::new(name, priority, Origin::Goal(cause), scope)
-            .on(Lane::on(goal.track, Vec::new()));
+        let queue = Queue::new(name, priority, Origin::Goal(cause), scope).on(Lane::on(
+            self.cx.repertoire(),
+            goal.track,
+            Vec::new(),
+        ));
         self.cx.start_queue(m, self.turn.npc(), self.mind, queue)
     }
 }

@@ -146,7 +146,7 @@ impl Thinker<'_, '_> {
         bindings.settle();
         let scope = Scope::new(reaction.body.clone(), std::mem::take(bindings));
         let queue = Queue::new(name, priority, Origin::Reaction(Box::new(cause)), scope)
-            .on(Lane::on(reaction.track, Vec::new()));
+            .on(Lane::on(cx.repertoire(), reaction.track, Vec::new()));
         cx.start_queue(m, turn.npc(), mind, queue)
             .map(|()| Some(true))
             .map_err(|f| f.at(reaction.span))

@@ -179,6 +179,15 @@ impl Thinker<'_, '_> {
     /// Gives what the NPC then waits for, unless the queue has ended and left the turn unused.
     #[inline(always)]
     fn run_queue(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
+        let lane = &self.mind.queues[index].strand.lane;
+        let outer = (!lane.is_default()).then(|| self.cx.s.log.switch_to(self.m, lane.clone()));
+        let wake = self.run_strand(index, mode, is_player);
+        outer.into_iter().for_each(|outer| drop(self.cx.s.log.switch_to(self.m, outer)));
+        wake
+    }
+
+    #[inline(always)]
+    fn run_strand(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
         let Thinker { cx, m, turn, mind, .. } = self;
         let Queue { name, strand, is_suspended, priority, .. } = &mut mind.queues[index];
         let since = m.work();

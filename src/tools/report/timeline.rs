@@ -12,7 +12,7 @@ use crate::term::Term;
 use crate::tools::explain::{explain, quote};
 use crate::tools::plan::plan_cost;
 use crate::tools::text::clip;
-use crate::tools::trace::{brief, briefs};
+use crate::tools::trace::{brief, briefs, strand_words};
 use crate::world::World;
 
 /// Past this many items the page would be too heavy to open.
@@ -72,11 +72,17 @@ struct Goal {
 #[derive(Default)]
 struct Lane {
     name: Text,
+    /// The first lane of its NPC, and for a branch the lane that has the goals of its track.
+    family: usize,
+    trunk: Option<usize>,
+    /// The step and the plan of a branch.
+    step: Option<Text>,
+    plan: Option<usize>,
     /// The live queues, oldest first.
     goals: Vec<Goal>,
-    /// The open bar of the goal that has the turn, and of its action.
+    /// The open bar of the goal that has the turn, and those of its actions.
     top: Option<(Term, usize)>,
-    action: Option<usize>,
+    actions: Vec<usize>,
     /// The last tick whose turn went to an action.
     acted: Option<i64>,
     /// The item that output and changes of fact belong to, until the next step or tick.
@@ -90,7 +96,8 @@ pub struct Timeline {
     pub full_at: Option<i64>,
     texts: FxHashMap<String, Text>,
     lanes: Vec<Lane>,
-    lane_of: BTreeMap<Option<Term>, usize>,
+    /// By NPC, and by the words for a track or a branch of it.
+    lane_of: BTreeMap<(Option<Term>, Option<String>), usize>,
     items: Vec<Item>,
     /// What was printed, each line with its item.
     story: Vec<(usize, String)>,
@@ -102,8 +109,12 @@ impl Timeline {
         let first_tick = world.now() + 1;
         let mut timeline = Timeline { first_tick, tick: first_tick, ..Timeline::default() };
         for npc in world.npcs() {
-            let lane = timeline.lane(world, &Some(npc.clone()));
+            let first = timeline.lanes.len();
+            timeline.lane(world, &Some(npc.clone()), None);
             for queue in world.queues(&npc).into_iter().rev().filter(|_| first_tick > 1) {
+                let track =
+                    queue.track.filter(|own| !own.is("all", 0)).map(|own| brief(world, &own));
+                let lane = timeline.lane(world, &Some(npc.clone()), track);
                 let why = "It was running when the world was saved.".to_owned();
                 let (name, priority) = (queue.goal, queue.priority);
                 timeline.lanes[lane].goals.push(Goal {
@@ -114,7 +125,8 @@ impl Timeline {
                     step: None,
                 });
             }
-            timeline.settle_top(world, lane, Ending::None);
+            (first..timeline.lanes.len())
+                .for_each(|lane| timeline.settle_top(world, lane, Ending::None));
         }
         timeline
     }
@@ -125,13 +137,16 @@ impl Timeline {
             return;
         }
         self.tick = event.tick.max(self.first_tick);
-        let lane = self.lane(world, &event.npc);
+        let lane = self.lane_for(world, event);
         let show = |term| brief(world, term);
         match &event.kind {
             EventKind::GoalStarted { goal, priority, trigger, .. } => {
                 let why = match trigger {
                     Some(event) => {
                         format!("A reaction to {}, at priority {priority}.", show(event))
+                    }
+                    None if let Some(("party_of", [leader])) = goal.parts() => {
+                        format!("Enlisted by {}, at priority {priority}.", show(leader))
                     }
                     None if *priority == 0.0 => "The NPC's own steps, at priority 0.".to_owned(),
                     None => format!("The goal of highest priority, at {priority}."),
@@ -159,7 +174,8 @@ impl Timeline {
             EventKind::Step { step, place, .. } => {
                 let place = place.as_ref().map(|at| format!("\n{}", quote(at)));
                 let step = self.text(&(show(step) + &place.unwrap_or_default()));
-                self.lanes[lane].latest = None;
+                let own = &mut self.lanes[lane];
+                (own.latest, own.step, own.plan) = (None, Some(step), None);
                 if let Some(goal) = self.lanes[lane].top_goal() {
                     (goal.step, goal.plan) = (Some(step), None);
                 }
@@ -169,7 +185,7 @@ impl Timeline {
                 self.detail(mark, "Plan", &briefs(world, "", actions).join("\n"));
                 self.detail(mark, "Cost", &plan_cost(*cost, *is_cheapest));
                 self.lanes[lane].top_goal().into_iter().for_each(|goal| goal.plan = Some(mark));
-                self.items[mark].plan = None;
+                (self.lanes[lane].plan, self.items[mark].plan) = (Some(mark), None);
                 self.items[mark].goal.inspect(|&bar| self.items[bar].plan = Some(mark));
             }
             EventKind::StepFailed { step, reason, .. } => {
@@ -181,7 +197,8 @@ impl Timeline {
                 self.detail(mark, "Reason", &draw(error));
             }
             EventKind::ActionStarted { action, .. } => {
-                self.lanes[lane].action = Some(self.open(lane, Kind::Action, &show(action)));
+                let bar = self.open(lane, Kind::Action, &show(action));
+                self.lanes[lane].actions.push(bar);
             }
             EventKind::ActionDone { action, .. } => {
                 let bar = self.end_action(lane, &show(action), Ending::Done);
@@ -206,13 +223,29 @@ impl Timeline {
         }
     }
 
-    fn lane(&mut self, world: &World, npc: &Option<Term>) -> usize {
-        if let Some(lane) = self.lane_of.get(npc) {
+    fn lane_for(&mut self, world: &World, event: &Event) -> usize {
+        let Some(strand) = &event.strand else { return self.lane(world, &event.npc, None) };
+        let track = strand.args().first().filter(|own| own.as_int().is_none());
+        let trunk = self.lane(world, &event.npc, track.map(|own| brief(world, own)));
+        let lane = self.lane(world, &event.npc, strand_words(world, event));
+        self.lanes[lane].trunk = Some(trunk).filter(|trunk| *trunk != lane);
+        lane
+    }
+
+    fn lane(&mut self, world: &World, npc: &Option<Term>, strand: Option<String>) -> usize {
+        let key = (npc.clone(), strand);
+        if let Some(lane) = self.lane_of.get(&key) {
             return *lane;
         }
-        let name = self.text(&npc.as_ref().map_or("(world)".into(), |npc| brief(world, npc)));
-        self.lane_of.insert(npc.clone(), self.lanes.len());
-        self.lanes.push(Lane { name, ..Lane::default() });
+        let (who, first) =
+            (npc.as_ref().map_or("(world)".into(), |npc| brief(world, npc)), self.lanes.len());
+        let (name, family) = match &key.1 {
+            Some(strand) => (format!("{who}: {strand}"), self.lane(world, npc, None)),
+            None => (who, first),
+        };
+        let name = self.text(&name);
+        self.lane_of.insert(key, self.lanes.len());
+        self.lanes.push(Lane { name, family, ..Lane::default() });
         self.lanes.len() - 1
     }
 
@@ -227,9 +260,10 @@ impl Timeline {
     /// Starts an item now, under the lane's present goal, step and plan.
     fn open(&mut self, lane: usize, kind: Kind, label: &str) -> usize {
         let (label, heading) = (self.text(label), self.text("Step"));
-        let goal = self.lanes[lane].top.as_ref().map(|(_, bar)| *bar);
-        let (plan, step) =
-            self.lanes[lane].top_goal().map_or((None, None), |top| (top.plan, top.step));
+        let Lane { trunk, plan, step, .. } = self.lanes[lane];
+        let goal = self.lanes[trunk.unwrap_or(lane)].top.as_ref().map(|(_, bar)| *bar);
+        let of_goal = self.lanes[lane].top_goal().map(|top| (top.plan, top.step));
+        let (plan, step) = of_goal.or(trunk.map(|_| (plan, step))).unwrap_or_default();
         let details = step.filter(|_| kind != Kind::Interruption).map(|step| (heading, step));
         let (start, ending, details) = (self.tick, Ending::None, details.into_iter().collect());
         self.items.push(Item { lane, kind, start, end: None, ending, label, goal, plan, details });
@@ -277,10 +311,17 @@ impl Timeline {
     }
 
     fn end_action(&mut self, lane: usize, label: &str, ending: Ending) -> usize {
-        let bar = self.lanes[lane].action.take();
+        let (text, open) = (self.text(label), &mut self.lanes[lane].actions);
+        // The game's result can change an action's name.
+        let place = open
+            .iter()
+            .position(|bar| self.items[*bar].label == text)
+            .or(open.len().checked_sub(1));
+        let bar = place.map(|place| open.remove(place));
         let bar = bar.unwrap_or_else(|| self.open(lane, Kind::Action, label));
         if ending == Ending::Done {
-            self.lanes[lane].acted = Some(self.tick);
+            let trunk = self.lanes[lane].trunk.unwrap_or(lane);
+            (self.lanes[lane].acted, self.lanes[trunk].acted) = (Some(self.tick), Some(self.tick));
         }
         self.close(lane, bar, ending);
         bar
@@ -342,8 +383,15 @@ impl Timeline {
         }
         let mut texts = vec![""; table.len()];
         table.into_iter().for_each(|(text, index)| texts[index] = text);
-        let lanes = self.lanes.iter().map(|lane| lane.name).collect();
-        let items = self.items.iter().map(|item| item.to_row(last)).collect();
+        // The lanes of one NPC go together.
+        let mut order: Vec<usize> = (0..self.lanes.len()).collect();
+        order.sort_by_key(|lane| {
+            (self.lanes[*lane].family, self.lanes[*lane].trunk.unwrap_or(*lane))
+        });
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, lane)| places[*lane] = place);
+        let lanes = order.iter().map(|lane| self.lanes[*lane].name).collect();
+        let items = self.items.iter().map(|item| item.to_row(places[item.lane], last)).collect();
         let data = Data { title, first, last, texts, lanes, items, story };
         serde_json::to_string(&data).unwrap_or_default()
     }
@@ -358,10 +406,10 @@ impl Lane {
 
 impl Item {
     /// Numbers only, as names for the fields would make the page several times larger.
-    fn to_row(&self, last_tick: i64) -> Vec<i64> {
+    fn to_row(&self, lane: usize, last_tick: i64) -> Vec<i64> {
         let link = |item: Option<usize>| item.map_or(-1, |index| index as i64);
         let end = self.end.unwrap_or(last_tick + 1);
-        let mut row = vec![self.lane as i64, self.kind as i64, self.start, end, self.ending as i64];
+        let mut row = vec![lane as i64, self.kind as i64, self.start, end, self.ending as i64];
         row.extend([self.label as i64, link(self.goal), link(self.plan)]);
         row.extend(self.details.iter().flat_map(|&(heading, text)| [heading as i64, text as i64]));
         row
