@@ -17,6 +17,7 @@
 //! | change facts and ask questions | [`World::replace`], [`Query`], [`Search`] |
 //! | direct NPCs and the player | [`World::spawn`], [`World::notify`], [`World::perform`] |
 //! | see what an NPC is doing, and why | [`World::queues`], [`World::why`], [`World::why_not`] |
+//! | speak another language, or play recordings | [`Language`], [`EventKind::Narrated`] |
 //! | save, and reload edited scripts | [`World::save`], [`Snapshot`], [`World::restore`], [`World::reload`] |
 //! | write an editor or another tool | [`Builder::check`], [`Outline`], [`Reference`] |
 //!
@@ -41,6 +42,7 @@ mod syntax;
 mod term;
 #[cfg(feature = "tools")]
 pub mod tools;
+mod words;
 mod world;
 
 pub use agent::{Detail, Event, EventKind, Game, Queue, Ticket};
@@ -51,6 +53,7 @@ pub use program::{Outline, Symbol};
 pub use solver::Reference;
 pub use syntax::{declarations, decode};
 pub use term::{Atom, Compound, Term};
+pub use words::Language;
 pub use world::{Answer, Builder, Plan, Query, Search, Snapshot, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.

@@ -105,6 +105,10 @@ impl Pair {
     }
 
     fn event(&self, line: &str) -> Option<String> {
+        // The last release has no such event, and the output has the same text.
+        if line.contains(r#","event":"narrated","#) {
+            return None;
+        }
         let (true, Ok(Value::Object(mut event))) = (self.is_loose, serde_json::from_str(line))
         else {
             return Some(line.into());

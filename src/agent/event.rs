@@ -51,6 +51,8 @@ pub enum Detail {
     /// Also actions, goals, interruptions, and NPCs that come and go.
     #[default]
     Actions,
+    /// Also each line of narration as data, for a game with its own voices or text.
+    Narration,
     /// Also each plan, step, failed step and changed fact.
     Trace,
 }
@@ -87,6 +89,11 @@ pub enum EventKind {
     /// An action's effects landed. Its narration comes next.
     #[non_exhaustive]
     ActionDone { action: Term },
+    /// The `Output` just before this ended in a line of narration, which is `text` and a line break.
+    /// The `template` is the script's own in any language, and `values` has each of its variables by
+    /// name. The `id` changes only with the template or the name of the action.
+    #[non_exhaustive]
+    Narrated { action: Term, id: String, template: String, values: Vec<(String, Term)>, text: String },
     /// An action that had started could not go on, and had no effects.
     #[non_exhaustive]
     ActionFailed { action: Term, reason: Explanation },

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::narration::Narration;
-use super::{COOLDOWN, Declared, cooldown, effect};
+use super::narration::{Narration, Telling};
+use super::{COOLDOWN, Declared, SAID, cooldown, effect};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::solver::{
     Access, Bindings, Condition, Context, Deed, Effect, Expression, FITS, Fault, Machine, Number,
@@ -86,7 +86,13 @@ impl Action {
             ))
         };
         let (needs, keeps) = compile().map_err(|fault| machine.explain(&fault.at(head.span())))?;
-        let says = section(Section::Says).map(|says| Narration::compile(says, declared, sources));
+        let says = section(Section::Says)
+            .map(|says| Narration::compile(says, (declared, declared.handle(among_named)), sources))
+            .transpose()?;
+        if says.as_ref().is_some_and(|says| says.order.is_some()) {
+            let id = machine.predicate(&SAID.into(), 3);
+            machine.declare(id, false).map_err(|fault| machine.explain(&fault.at(head.span())))?;
+        }
 
         let conditions = [&needs, keeps.as_ref().unwrap_or(&needs)];
         Ok(Action {
@@ -106,7 +112,7 @@ impl Action {
             takes: section(Section::Takes).map(Expression::new),
             keeps,
             claims: section(Section::Claims).map(Node::sequence).unwrap_or_default(),
-            says: says.transpose()?,
+            says,
             free,
             is_host: false,
             span: declared.span,
@@ -176,13 +182,13 @@ impl Action {
         })
     }
 
-    /// Its line of narration under `bindings`, without a line end, if it has one.
+    /// Its next line of narration under `bindings`, if it has one.
     pub fn narrate(
         &self,
         machine: &mut Machine,
         context: &mut dyn Context,
         bindings: &Bindings,
-    ) -> Result<Option<String>, Fault> {
+    ) -> Result<Option<Telling>, Fault> {
         let actor = &self.head.term.args()[0];
         self.says.as_ref().map(|says| says.tell(actor, machine, context, bindings)).transpose()
     }

@@ -28,11 +28,7 @@ pub(super) fn expand(
     let node = |name: &str, args: &[&Node]| {
         Node::compound(name, span, &args.iter().copied().cloned().collect::<Vec<_>>())
     };
-    let name = head.term.functor().map(|(name, arity)| Term::indicator(name, arity));
-    let declaration = Node::at(
-        Term::compound("-", name.into_iter().chain([Term::Int(among_named as i64 + 1)])),
-        span,
-    );
+    let declaration = Node::at(declared.handle(among_named), span);
     let fact = |until: &Node| node(COOLDOWN, &[&head.arg(0), &declaration, until]);
     let [until, now, old, new, then] = [(); 5].map(|()| fresh(variables, span));
     let is_early = node(",", &[&node("now", &[&now]), &node("<", &[&now, &until])]);

@@ -11,6 +11,8 @@ mod interface;
 mod load;
 mod narration;
 mod outline;
+#[cfg(feature = "tools")]
+mod phrases;
 
 mod report;
 mod routine;
@@ -27,7 +29,10 @@ pub(crate) use check::may_match;
 
 pub(crate) use cooldown::{COOLDOWN, FOR_EVER, cooldown_fact};
 pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
+pub(crate) use narration::{SAID, Telling};
 pub use outline::{Outline, Symbol};
+#[cfg(feature = "tools")]
+pub(crate) use phrases::{Phrase, PhraseKind};
 pub(crate) use routine::{
     ActionCall, Body, Detour, END, Heading, Landing, Repertoire, Routine, Step, StepKind,
 };
@@ -63,6 +68,8 @@ pub(crate) struct Program {
     pub plans_quickly: bool,
     /// Whether some action has a `cooldown`.
     pub has_cooldowns: bool,
+    /// Whether some action says one of several variants.
+    pub has_variants: bool,
     /// The `causes` of each reaction that has them, by its index among the declarations.
     reaction_effects: FxHashMap<usize, Arc<[Effect]>>,
     by_name: FxHashMap<(Atom, usize), Vec<u32>>,
@@ -160,6 +167,12 @@ impl Program {
 impl Declared {
     pub fn section(&self, wanted: Section) -> Option<&Node> {
         self.sections.iter().find(|(section, ..)| *section == wanted).map(|(.., node)| node)
+    }
+
+    /// What facts about an action's declaration call it. `among_named` of its name come earlier.
+    fn handle(&self, among_named: usize) -> Term {
+        let name = self.head.term.functor().map(|(name, arity)| Term::indicator(name, arity));
+        Term::compound("-", name.into_iter().chain([Term::Int(among_named as i64 + 1)]))
     }
 
     /// The head and then each section.

@@ -1,4 +1,7 @@
-//! The `says` templates of actions.
+//! The `says` of an action: one line, or several variants and the order in which they come.
+//!
+//! Narrating a variant leaves the fact `'$said'(Actor, Declaration, Count)`. So saving, reloading and
+//! moving an NPC need nothing more.
 
 use std::ops::Range;
 
@@ -6,146 +9,231 @@ use rustc_hash::FxHashMap;
 
 use super::Declared;
 use crate::diagnostic::{Diagnostic, Sources, Span, nearest};
-use crate::limits::Limit;
-use crate::solver::{Access, Bindings, Context, Fault, Kind, Looks, Machine};
-use crate::term::write::{WriteOptions, write};
-use crate::term::{Node, Term};
+use crate::solver::{Access, Bindings, Context, Fault, Looks, Machine};
+use crate::term::{Node, Term, hash_text, mix};
+use crate::words::Template;
 
-/// A template, taken apart once, so that no name is ever read as part of one.
+pub(crate) const SAID: &str = "$said";
+
 #[derive(Clone)]
 pub(crate) struct Narration {
-    parts: Vec<Part>,
-    span: Span,
+    pub lines: Vec<Line>,
+    /// Absent if it is a single template.
+    pub order: Option<Order>,
+    declaration: Term,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    Shuffle,
+    Cycle,
+    Sequence,
 }
 
 #[derive(Clone)]
-enum Part {
-    Text(String),
-    /// `{Var}`, by its number.
-    Name(u32, Span),
-    /// `{opens|open}`.
-    Verb {
-        others: String,
-        player: String,
-    },
+pub(crate) struct Line {
+    /// The action's name and a hash of the template, so that no other edit changes it.
+    pub id: String,
+    pub template: Template,
+    pub span: Span,
+    /// The action's number for each of the template's variables.
+    numbers: Vec<u32>,
+}
+
+/// A line that is ready to be narrated.
+pub(crate) struct Telling {
+    /// Its index in [`Narration::lines`].
+    pub line: usize,
+    pub values: Vec<Term>,
+    /// It has no line end.
+    pub text: String,
+    actor: Term,
+    /// How many of the declaration's variants have been narrated for this actor.
+    count: i64,
 }
 
 impl Narration {
+    /// `declaration` is what the count of its variants goes by.
     pub(super) fn compile(
         says: &Node,
-        declared: &Declared,
+        (declared, declaration): (&Declared, Term),
         sources: &Sources,
     ) -> Result<Narration, Diagnostic> {
-        let span = says.span();
-        let Some(template) = text_of(&says.term) else {
-            return Err(Diagnostic::error("bad-template", "says takes text in quotes")
-                .label(span, "not text")
-                .help("write it as says \"{Who} {waves|wave}.\""));
+        let order = match says.term.parts() {
+            Some(("shuffle", [_])) => Some(Order::Shuffle),
+            Some(("cycle", [_])) => Some(Order::Cycle),
+            Some(("sequence", [_])) => Some(Order::Sequence),
+            _ => None,
         };
-        // A place within the template is known only where no escape has shifted it.
-        let written = sources.text(span.source).get(span.start as usize + 1..).unwrap_or_default();
-        let place =
-            |Range { start, end }: Range<usize>| match written.get(..end) == template.get(..end) {
-                true => Span {
-                    start: span.start + 1 + start as u32,
-                    end: span.start + 1 + end as u32,
-                    ..span
-                },
-                false => span,
-            };
-        let stray = |at: usize, message: &str, brace: &str| {
-            Diagnostic::error("bad-template", message).label(place(at..at + 1), "this one").help(
-                format!("pair it, as in {{Who}}, or write {brace}{brace} for the brace itself"),
-            )
-        };
+        let written = order.map_or_else(|| Ok(vec![says.clone()]), |_| variants(&says.arg(0)))?;
         let named =
             declared.variables.iter().zip(0..).filter(|(variable, _)| &*variable.name != "_");
         let numbers = named.map(|(variable, number)| (variable.name.as_str(), number)).collect();
-        let (mut parts, mut at) = (Vec::new(), 0);
-        while let Some(brace) = template[at..].find(['{', '}']).map(|offset| at + offset) {
-            parts.push(Part::Text(template[at..brace].into()));
-            let (sign, rest) = template[brace..].split_at(1);
-            if rest.starts_with(sign) {
-                parts.push(Part::Text(sign.into()));
-                at = brace + 2;
-            } else if sign == "}" {
-                return Err(stray(brace, "a } in this template closes nothing", "}"));
-            } else {
-                let end = rest.find(['{', '}']).filter(|end| rest[*end..].starts_with('}'));
-                let end =
-                    end.ok_or_else(|| stray(brace, "a { in this template is never closed", "{"))?;
-                at = brace + end + 2;
-                // Comparing the text before each slot would be quadratic in a huge template.
-                let span = if at < 4096 { place(brace..at) } else { span };
-                parts.push(slot(&rest[..end], span, &numbers)?);
-            }
-        }
-        parts.push(Part::Text(template[at..].into()));
-        Ok(Narration { parts, span })
+        let action = declared.head.term.name().unwrap_or_default();
+        let lines = written.iter().map(|text| Line::compile(text, action, &numbers, sources));
+        Ok(Narration { lines: lines.collect::<Result<_, _>>()?, order, declaration })
     }
 
-    /// Each `{Var}`, as its number and its place.
+    /// Each slot, as the number of its variable and its place.
     pub(super) fn variables(&self) -> impl Iterator<Item = (u32, Span)> {
-        self.parts.iter().filter_map(|part| match part {
-            Part::Name(number, span) => Some((*number, *span)),
-            _ => None,
+        self.lines.iter().flat_map(|line| {
+            line.template.slots().map(|slot| (line.numbers[slot.variable], slot.span))
         })
     }
 
-    /// The line for `actor`. Names come from the real world, whatever is hidden from the actor.
+    /// The next line for `actor`. Names come from the real world, whatever is hidden from the actor.
     pub(super) fn tell(
         &self,
         actor: &Term,
         machine: &mut Machine,
         context: &mut dyn Context,
         bindings: &Bindings,
-    ) -> Result<String, Fault> {
-        let tell = |machine: &mut Machine| {
-            Teller { machine, context, span: self.span }.line(&self.parts, actor, bindings)
+    ) -> Result<Telling, Fault> {
+        let tell = |m: &mut Machine| {
+            let actor = bindings.resolve(m, actor)?;
+            let (index, count) = match self.order {
+                Some(order) => self.choose(order, m, context, &actor)?,
+                None => (0, 0),
+            };
+            let line = &self.lines[index];
+            let mut values = Vec::with_capacity(line.numbers.len());
+            for number in &line.numbers {
+                values.push(bindings.resolve(m, &Term::Var(*number))?.renumbered());
+            }
+            let text = m.narrate(context, (&line.template, line.span), &actor, &values);
+            let text = text.map_err(|fault| fault.at(line.span))?;
+            Ok(Telling { line: index, values, text, actor, count })
         };
-        let line = machine.allowing(Access::Read, |machine| machine.really(tell));
-        let line = line.map_err(|fault| fault.at(self.span))?;
-        Ok(capitalised(&line))
+        let told: Result<_, Fault> = machine.allowing(Access::Read, |machine| machine.really(tell));
+        told.map_err(|fault| fault.at(self.lines[0].span))
     }
-}
 
-/// The first letter is the one after any opening quotes or brackets.
-fn capitalised(line: &str) -> String {
-    let (opening, rest) = line.split_at(line.find(char::is_alphanumeric).unwrap_or(0));
-    let mut letters = rest.chars();
-    opening
-        .chars()
-        .chain(letters.next().into_iter().flat_map(char::to_uppercase))
-        .chain(letters)
-        .collect()
-}
-
-/// The text of a quoted term, whatever the `double_quotes` flag made of it.
-pub(super) fn text_of(term: &Term) -> Option<String> {
-    let character = |item: &Term| match item {
-        Term::Int(code) => char::from_u32(u32::try_from(*code).ok()?),
-        _ => item.as_text()?.parse().ok(),
-    };
-    match term.as_list() {
-        Some(items) => items.into_iter().map(character).collect(),
-        None => term.as_text().map(str::to_owned),
+    /// The index of the next variant, and the count that it comes from.
+    fn choose(
+        &self,
+        order: Order,
+        m: &mut Machine,
+        context: &mut dyn Context,
+        actor: &Term,
+    ) -> Result<(usize, i64), Fault> {
+        let said = m.first_answer(context, &self.said(actor, Term::Var(0)), Span::NOWHERE)?;
+        let count = said.and_then(|fact| fact.args()[2].as_int()).unwrap_or(0).max(0);
+        let length = self.lines.len() as i64;
+        let (round, index) = ((count / length) as u64, (count % length) as usize);
+        let index = match order {
+            Order::Cycle => index,
+            Order::Sequence => count.min(length - 1) as usize,
+            Order::Shuffle => {
+                m.charge(length as u64)?;
+                self.shuffled(mix(m.seed, actor.fingerprint()), round)[index]
+            }
+        };
+        Ok((index, count))
     }
-}
 
-fn slot(inside: &str, span: Span, numbers: &FxHashMap<&str, u32>) -> Result<Part, Diagnostic> {
-    let wrong = |message: String| Diagnostic::error("bad-template", message);
-    if let Some((others, player)) = inside.split_once('|') {
-        if player.contains('|') {
-            return Err(wrong("a verb in a template has two forms".into())
-                .label(span, "more than two")
-                .help("write the form for others and then the form for the player: {opens|open}"));
+    /// The order of one round, which does not start with the line that ended the round before.
+    fn shuffled(&self, seed: u64, round: u64) -> Vec<usize> {
+        let dealt = |round: u64| {
+            let mut order: Vec<usize> = (0..self.lines.len()).collect();
+            order.sort_by_cached_key(|index| {
+                [hash_text(&self.lines[*index].id), *index as u64, round].into_iter().fold(seed, mix)
+            });
+            order
+        };
+        // Two lines can only take turns.
+        if round == 0 || self.lines.len() < 3 {
+            return dealt(0);
         }
-        return Ok(Part::Verb { others: others.into(), player: player.into() });
+        let mut order = dealt(round);
+        if order.first() == dealt(round - 1).last() {
+            order.swap(0, 1);
+        }
+        order
     }
-    let name = inside.trim();
-    if let Some(number) = numbers.get(name) {
-        return Ok(Part::Name(*number, span));
+
+    /// Moves on to the next variant. Neither the trace nor a `seek` sees that as a change.
+    pub fn count(&self, m: &mut Machine, told: &Telling) -> Result<(), Fault> {
+        if self.order.is_none() {
+            return Ok(());
+        }
+        let (mark, records) = (m.mark(), (m.journal.take(), m.digest.take()));
+        let changed = m.put_fresh(&self.said(&told.actor, Term::Var(0))).and_then(|old| {
+            let new = m.put_fresh(&self.said(&told.actor, told.count.saturating_add(1).into()))?;
+            m.change(&[old], &[new])
+        });
+        (m.journal, m.digest) = records;
+        m.release(mark);
+        changed
     }
+
+    /// Actors that are not known share one count.
+    fn said(&self, actor: &Term, count: Term) -> Term {
+        let actor = if actor.is_ground() { actor.clone() } else { Term::list([]) };
+        Term::compound(SAID, [actor, self.declaration.clone(), count])
+    }
+}
+
+fn variants(list: &Node) -> Result<Vec<Node>, Diagnostic> {
+    let length = list.term.as_list().map_or(0, |items| items.len());
+    if length == 0 {
+        return Err(Diagnostic::error("bad-template", "variants are a list of one text or more")
+            .label(list.span(), "not such a list")
+            .help("write it as says cycle([\"Hm.\", \"Well, well.\"])"));
+    }
+    let links = std::iter::successors(Some(list.clone()), |link| link.args().nth(1));
+    Ok(links.take(length).map(|link| link.arg(0)).collect())
+}
+
+impl Line {
+    fn compile(
+        says: &Node,
+        action: &str,
+        numbers: &FxHashMap<&str, u32>,
+        sources: &Sources,
+    ) -> Result<Line, Diagnostic> {
+        let span = says.span();
+        let Some(text) = says.term.quoted_text() else {
+            let orders = ["shuffle", "cycle", "sequence"];
+            let help = match says.term.name().and_then(|name| nearest(name, orders)) {
+                Some(order) => format!("write variants as says {order}([\"Hm.\", \"Well.\"])"),
+                None => "write it as says \"{Who} {waves|wave}.\"".into(),
+            };
+            let error = Diagnostic::error("bad-template", "says takes text in quotes");
+            return Err(error.label(span, "not text").help(help));
+        };
+        let template = template_at(&text, span, sources)?;
+        let unknown = |name: &String| !numbers.contains_key(name.as_str());
+        if let Some(slot) = template.slots().find(|slot| unknown(&template.variables[slot.variable]))
+        {
+            return Err(unknown_variable(&template.variables[slot.variable], slot.span, numbers));
+        }
+        Ok(Line {
+            id: format!("{action}-{:08x}", hash_text(&text) >> 32),
+            numbers: template.variables.iter().map(|name| numbers[name.as_str()]).collect(),
+            template,
+            span,
+        })
+    }
+}
+
+/// The template whose quotes are at `span`.
+pub(super) fn template_at(
+    text: &str,
+    span: Span,
+    sources: &Sources,
+) -> Result<Template, Diagnostic> {
+    let written = sources.text(span.source).get(span.start as usize + 1..).unwrap_or_default();
+    // A place within the template is known only where no escape has shifted it.
+    let same = written.bytes().zip(text.bytes()).take_while(|(one, other)| one == other).count();
+    Template::parse(text, |Range { start, end }| match end <= same {
+        true => {
+            Span { start: span.start + 1 + start as u32, end: span.start + 1 + end as u32, ..span }
+        }
+        false => span,
+    })
+}
+
+fn unknown_variable(name: &str, span: Span, numbers: &FxHashMap<&str, u32>) -> Diagnostic {
     let help = match nearest(name, numbers.keys().copied()) {
         Some(near) => format!("did you mean {{{near}}}?"),
         None if name.starts_with(char::is_lowercase) => {
@@ -153,86 +241,7 @@ fn slot(inside: &str, span: Span, numbers: &FxHashMap<&str, u32>) -> Result<Part
         }
         None => "name a variable of the head or of needs; for plain braces write {{ and }}".into(),
     };
-    Err(wrong(format!("{{{name}}} is not a variable of this action"))
+    Diagnostic::error("bad-template", format!("{{{name}}} is not a variable of this action"))
         .label(span, "nothing gives this a value")
-        .help(help))
-}
-
-struct Teller<'a> {
-    machine: &'a mut Machine,
-    context: &'a mut dyn Context,
-    span: Span,
-}
-
-impl Teller<'_> {
-    fn line(&mut self, parts: &[Part], actor: &Term, bindings: &Bindings) -> Result<String, Fault> {
-        let actor = bindings.resolve(self.machine, actor)?;
-        let by_player = self.is_player(&actor)?;
-        let mut line = String::new();
-        for part in parts {
-            match part {
-                Part::Text(text) => line.push_str(text),
-                Part::Verb { others, player } => {
-                    line.push_str(if by_player { player } else { others })
-                }
-                Part::Name(number, _) => {
-                    let value = bindings.resolve(self.machine, &Term::Var(*number))?.renumbered();
-                    self.name(&value, &mut line)?;
-                }
-            }
-            if line.len() as u64 > self.machine.limits.output_bytes {
-                return Err(Fault::limit(Limit::OutputBytes));
-            }
-        }
-        Ok(line)
-    }
-
-    fn name(&mut self, value: &Term, line: &mut String) -> Result<(), Fault> {
-        if self.is_player(value)? {
-            line.push_str("you");
-            return Ok(());
-        }
-        let called = match value.is_ground() {
-            true => self.ask(Term::compound("called", [value.clone(), Term::Var(0)]))?,
-            false => None,
-        };
-        match (called, value) {
-            (Some(answer), _) => self.write(&answer.args()[1], line),
-            (None, Term::Atom(name)) => line.push_str(&name.replace('_', " ")),
-            (None, _) => self.write(value, line),
-        }
-        Ok(())
-    }
-
-    fn write(&self, value: &Term, line: &mut String) {
-        let max_bytes = usize::try_from(self.machine.limits.output_bytes).unwrap_or(usize::MAX);
-        let options = WriteOptions {
-            operators: &self.machine.operators,
-            max_bytes,
-            ..WriteOptions::default()
-        };
-        write(line, value, &options);
-    }
-
-    fn is_player(&mut self, value: &Term) -> Result<bool, Fault> {
-        Ok(value.is_ground() && self.ask(Term::compound("player", [value.clone()]))?.is_some())
-    }
-
-    /// The first answer to `goal`, if the script defines its predicate.
-    fn ask(&mut self, goal: Term) -> Result<Option<Term>, Fault> {
-        let machine = &mut *self.machine;
-        let predicate = goal.functor().map(|(name, arity)| machine.predicate(name, arity));
-        if predicate.is_none_or(|predicate| matches!(machine.kind(predicate), Kind::Undefined)) {
-            return Ok(None);
-        }
-        let mark = machine.mark();
-        let answer = machine.put_fresh(&goal).and_then(|goal| {
-            machine
-                .call(self.context, goal, self.span)?
-                .then(|| machine.get_fresh(goal))
-                .transpose()
-        });
-        machine.release(mark);
-        answer
-    }
+        .help(help)
 }

@@ -151,6 +151,7 @@ impl Machine {
             match hook {
                 super::quantities::FIRST_HOOK.. => m.quantity_answers(cx, id, &asked),
                 super::beliefs::HOOK => m.belief_answers(cx, id, &asked),
+                super::words::HOOK => m.text_answer(cx, &asked).map(|answer| vec![answer]),
                 _ => cx.hook(m, hook, &asked),
             }
         });

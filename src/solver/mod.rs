@@ -40,6 +40,7 @@ mod solve;
 mod unify;
 mod unwind;
 mod viewpoint;
+mod words;
 mod work;
 
 use std::sync::Arc;
@@ -80,6 +81,7 @@ use crate::limits::Limits;
 use crate::syntax::DoubleQuotes;
 use crate::term::operators::Operators;
 use crate::term::{Atom, Term};
+use crate::words::Language;
 
 /// A deterministic built-in. It reads its arguments with [`Machine::arg`].
 type Builtin = fn(&mut Machine) -> Result<bool, Fault>;
@@ -99,6 +101,9 @@ pub(crate) struct Machine {
     pub operators: Operators,
     pub flags: Flags,
     pub random: Xoshiro256PlusPlus,
+    /// What the generator started from. The shuffles of narration come straight from it.
+    pub seed: u64,
+    pub language: Option<Language>,
     pub now: i64,
 
     /// What has been printed. The caller drains it.

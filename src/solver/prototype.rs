@@ -19,7 +19,8 @@ const MOST_EXTRA: u8 = 10;
 impl Machine {
     pub fn new(limits: Limits, seed: u64) -> Machine {
         static PROTOTYPE: LazyLock<Machine> = LazyLock::new(Machine::with_library);
-        Machine { limits, random: Xoshiro256PlusPlus::seed_from_u64(seed), ..PROTOTYPE.clone() }
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Machine { limits, random, seed, ..PROTOTYPE.clone() }
     }
 
     fn with_library() -> Machine {
@@ -36,6 +37,7 @@ impl Machine {
         for (name, arity) in super::beliefs::HELPERS {
             m.define(&name.into(), arity, Definition::Hook(super::beliefs::HOOK));
         }
+        m.define(&"$text".into(), 3, Definition::Hook(super::words::HOOK));
         let calls = (0..=MOST_EXTRA).map(|n| ("call", n as usize + 1, Instruction::Meta(n)));
         let others = [
             ("catch", 3, Instruction::Catch),
@@ -83,6 +85,8 @@ impl Machine {
             operators: Operators::default(),
             flags: Flags { double_quotes: DoubleQuotes::String, unknown_fails: false },
             random: Xoshiro256PlusPlus::seed_from_u64(0),
+            seed: 0,
+            language: None,
             now: 0,
             viewpoint: Viewpoint::WORLD,
             hides: Default::default(),

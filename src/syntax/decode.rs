@@ -54,22 +54,7 @@ fn utf8(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let mut sources = Sources::default();
     let source = sources.add(name, String::from_utf8_lossy(&bytes[..valid + line_end]));
     let span = Span { source, start: valid as u32, end: (valid as u32).saturating_add(1) };
-    let byte = bytes[valid];
-    let label = match windows_1252(byte) {
-        Some(character) => format!("the byte 0x{byte:02X}, which is {character} in Windows-1252"),
-        None => format!("the byte 0x{byte:02X}"),
-    };
+    let label = format!("the byte 0x{:02X}", bytes[valid]);
     let message = format!("{name} is not UTF-8; it may be saved as Windows-1252 (ANSI) or Latin-1");
     Err(encoding_error(message).label(span, label).located(&sources))
-}
-
-/// What `byte` means in Windows-1252, for the letters and the marks that people type.
-fn windows_1252(byte: u8) -> Option<char> {
-    match byte {
-        0x80 => Some('€'),
-        0x85 => Some('…'),
-        0x91..=0x97 => "‘’“”•–—".chars().nth(usize::from(byte - 0x91)),
-        0xA1.. => Some(char::from(byte)),
-        _ => None,
-    }
 }

@@ -51,3 +51,17 @@ impl From<&Term> for Term {
         term.clone()
     }
 }
+
+impl Term {
+    /// The text of a quoted term, whatever the `double_quotes` flag made of it.
+    pub(crate) fn quoted_text(&self) -> Option<String> {
+        let character = |item: &Term| match item {
+            Term::Int(code) => char::from_u32(u32::try_from(*code).ok()?),
+            _ => item.as_text()?.parse().ok(),
+        };
+        match self.as_list() {
+            Some(items) => items.into_iter().map(character).collect(),
+            None => self.as_text().map(str::to_owned),
+        }
+    }
+}

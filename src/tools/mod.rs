@@ -7,6 +7,7 @@
 //! | show events as text | [`Transcript`], [`trace_line`], [`explain`] |
 //! | make a web page of a run | [`Report`] |
 //! | show the cheapest plan for a goal | [`plan`] |
+//! | list all that there is to translate | [`strings`] |
 //! | colour a script | [`tokens`] |
 //!
 //! Each tool borrows the world for one call, and sends its text to a [`Host`]. A `String` is a host
@@ -32,6 +33,7 @@ mod play;
 mod repl;
 mod report;
 mod screen;
+mod strings;
 mod text;
 mod trace;
 mod transcript;
@@ -43,6 +45,7 @@ pub use plan::plan;
 pub use play::Play;
 pub use repl::{Hints, Repl};
 pub use report::Report;
+pub use strings::strings;
 pub use trace::trace_line;
 pub use transcript::Transcript;
 

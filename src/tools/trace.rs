@@ -84,6 +84,7 @@ pub fn trace_line(world: &World, events: &[Event], index: usize, colour: bool) -
         EventKind::ActionStarted { .. } if is_instant => return None,
         EventKind::ActionStarted { action, .. } => (Blue, "start", show(action)),
         EventKind::ActionDone { action, .. } => (Green, "done", show(action)),
+        EventKind::Narrated { id, .. } => (Faint, "said", printable(id).into_owned()),
         EventKind::ActionFailed { action, reason, .. } => (Red, "failed", because(action, reason)),
         EventKind::ActionCancelled { action, .. } => (Yellow, "cancelled", show(action)),
         EventKind::FactsChanged { added, removed, .. } => {

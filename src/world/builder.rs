@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::Limits;
 use crate::program::{Input, Mode, Outcome, Outline, Program};
 use crate::solver::Machine;
+use crate::words::Language;
 
 /// The sources and settings of a world that is yet to be loaded. [`World::builder`] makes one.
 ///
@@ -32,6 +33,7 @@ pub struct Builder<'a> {
     scripts: Scripts<'a>,
     output: Option<Box<Printer<'a>>>,
     seed: u64,
+    language: Option<Language>,
     limits: Limits,
     detail: Detail,
     interrupt: Option<Arc<AtomicBool>>,
@@ -83,6 +85,12 @@ impl<'a> Builder<'a> {
     /// Sets the seed of the world's random numbers, which is otherwise 0.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// As [`World::set_language`], in time for what directives print.
+    pub fn language(mut self, language: Option<Language>) -> Self {
+        self.language = language;
         self
     }
 
@@ -139,8 +147,20 @@ impl<'a> Builder<'a> {
     /// Loads the scripts, runs their directives and makes their NPCs. If there is any error, the
     /// result is every error and warning.
     pub fn build(self) -> Result<World, Diagnostics> {
+        self.build_in(Mode::Run)
+    }
+
+    /// As [`Builder::build`], with all that there is to translate in the scripts.
+    #[cfg(feature = "tools")]
+    pub(crate) fn survey(self) -> Result<(World, Vec<crate::program::Phrase>), Diagnostics> {
+        let mut world = self.build_in(Mode::Survey)?;
+        let phrases = world.program.phrases(&mut world.machine);
+        Ok((world, phrases))
+    }
+
+    fn build_in(self, mode: Mode) -> Result<World, Diagnostics> {
         let mut world = self.empty_world();
-        let mut diagnostics = world.load(self.scripts, Mode::Run);
+        let mut diagnostics = world.load(self.scripts, mode);
         world.begin(&mut diagnostics, |session, machine| session.start(machine));
         if let Some(mut output) = self.output {
             let mut events = world.take_events();
@@ -163,6 +183,7 @@ impl<'a> Builder<'a> {
     fn empty_world(&self) -> World {
         let mut machine = Box::new(Machine::new(self.limits.clone(), self.seed));
         machine.interrupt = self.interrupt.clone();
+        machine.language = self.language.clone();
         let mut scheduler = Scheduler::new(&mut machine);
         scheduler.set_detail(self.detail);
         scheduler.is_strict = self.is_strict;

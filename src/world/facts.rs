@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::World;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
-use crate::program::COOLDOWN;
+use crate::program::{COOLDOWN, SAID};
 use crate::solver::{Access, Cell, Fault, Kind, Looks, Machine};
 use crate::term::Term;
 
@@ -117,7 +117,7 @@ impl World {
             let mut facts = Vec::new();
             for predicate in machine.predicates() {
                 if matches!(machine.kind(predicate), Kind::Facts | Kind::Rules)
-                    && machine.indicator(predicate).0.as_str() != COOLDOWN
+                    && !matches!(machine.indicator(predicate).0.as_str(), COOLDOWN | SAID)
                 {
                     let clauses = machine.clauses(predicate)?.into_iter();
                     facts.extend(clauses.filter(|(_, body)| body.is("true", 0)).map(|fact| fact.0));

@@ -36,6 +36,12 @@ fn describe(kind: &EventKind) -> (&'static str, Vec<(&'static str, Value)>) {
         Halted { status } => ("halted", vec![("status", json!(status))]),
         ActionStarted { action } => ("action_started", vec![("action", term(action))]),
         ActionDone { action } => ("action_done", vec![("action", term(action))]),
+        Narrated { action, id, template, values, text } => {
+            let values = values.iter().map(|(name, value)| (name.clone(), term(value))).collect();
+            let line = [("action", term(action)), ("id", json!(id)), ("template", json!(template))];
+            let rest = [("values", Value::Object(values)), ("text", json!(text))];
+            ("narrated", line.into_iter().chain(rest).collect())
+        }
         ActionFailed { action, reason } => ("action_failed", failure("action", action, reason)),
         ActionCancelled { action } => ("action_cancelled", vec![("action", term(action))]),
         GoalStarted { goal, priority, trigger } => {

@@ -14,6 +14,7 @@ mod reload;
 mod save;
 mod search;
 mod strict;
+mod words;
 
 pub use answer::Answer;
 pub use builder::Builder;

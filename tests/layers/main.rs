@@ -13,11 +13,12 @@ use imports::imports;
 use modules::Crate;
 
 /// Each may import only from those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "diagnostic",
     "limits",
     "term",
     "syntax",
+    "words",
     "facts",
     "solver",
     "program",

@@ -114,12 +114,14 @@ pub extern "C" fn npc_builder_quick(builder: Option<&mut NpcBuilder>, quick: boo
 }
 
 /// Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
-/// too, 2 for each plan, step and changed fact too.
+/// too, 2 for each plan, step and changed fact too. 3 is 1 with each line of narration as data,
+/// which 2 has as well.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_builder_detail(builder: Option<&mut NpcBuilder>, level: u32) -> NpcStatus {
     status(|| {
-        let detail = [Detail::Output, Detail::Actions, Detail::Trace].get(level as usize).copied();
-        let detail = detail.ok_or_else(|| Failure::misuse("`level` is not 0, 1 or 2"))?;
+        let levels = [Detail::Output, Detail::Actions, Detail::Trace, Detail::Narration];
+        let detail = levels.get(level as usize).copied();
+        let detail = detail.ok_or_else(|| Failure::misuse("`level` is not 0, 1, 2 or 3"))?;
         configure(builder, |builder| builder.detail(detail))
     })
 }

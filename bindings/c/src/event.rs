@@ -35,6 +35,9 @@ pub enum NpcEventKind {
     GoalResumed = 13,
     Spawned = 14,
     Despawned = 15,
+    /// The text is a line of narration that has just been output, and the subject is its action.
+    /// `npc_event_line_id` and its neighbours give the rest. It needs detail 2 or 3.
+    Narrated = 16,
 }
 
 fn classify(kind: &EventKind) -> (NpcEventKind, Option<&Term>) {
@@ -55,11 +58,12 @@ fn classify(kind: &EventKind) -> (NpcEventKind, Option<&Term>) {
         EventKind::Resumed { goal, .. } => (To::GoalResumed, Some(goal)),
         EventKind::Spawned => (To::Spawned, None),
         EventKind::Despawned => (To::Despawned, None),
+        EventKind::Narrated { action, .. } => (To::Narrated, Some(action)),
         _ => (To::Other, None),
     }
 }
 
-fn read<'a, T>(
+pub(crate) fn read<'a, T>(
     event: Option<&'a NpcEvent>,
     part: impl FnOnce(&'a Event) -> Option<T>,
 ) -> Option<T> {
@@ -103,7 +107,7 @@ pub extern "C" fn npc_event_subject(event: Option<&NpcEvent>) -> Option<&NpcTerm
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_event_text(event: Option<&NpcEvent>) -> NpcString {
     NpcString::new(read(event, |event| match &event.kind {
-        EventKind::Output { text, .. } => Some(text.clone()),
+        EventKind::Output { text, .. } | EventKind::Narrated { text, .. } => Some(text.clone()),
         EventKind::Error { error, .. } => Some(format!("{error:#}")),
         EventKind::ActionFailed { reason, .. } | EventKind::GoalFailed { reason, .. } => {
             Some(reason.to_string())

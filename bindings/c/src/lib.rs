@@ -14,6 +14,7 @@ mod raw;
 mod snapshot;
 mod term;
 mod tickets;
+mod words;
 mod world;
 
 /// The version of the library, such as "0.1.0". The text lasts as long as the process.

@@ -13,7 +13,7 @@ namespace Npc
         Output, Error, Halted,
         ActionStarted, ActionDone, ActionFailed, ActionCancelled,
         GoalStarted, GoalDone, GoalFailed, GoalCancelled, GoalSuspended, GoalResumed,
-        Spawned, Despawned,
+        Spawned, Despawned, Narrated,
     }
 
     /// <summary>Something that happened in a world.</summary>

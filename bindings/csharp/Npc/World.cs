@@ -8,7 +8,7 @@ using System.Text;
 namespace Npc
 {
     /// <summary>Which events are reported. Each level adds to the one before.</summary>
-    public enum Detail { Output, Actions, Trace }
+    public enum Detail { Output, Actions, Trace, Narration }
 
     /// <summary>The sources and settings of a world.</summary>
     public sealed class Scripts

@@ -3,7 +3,7 @@
 use super::runner::Runner;
 use crate::agent::session::Session;
 use crate::agent::{Detail, EventKind};
-use crate::program::Action;
+use crate::program::{Action, Telling};
 use crate::solver::{
     Access, Bindings, Breach, Effect, Fault, Lessons, Looks, Machine, Message, Proof,
 };
@@ -11,9 +11,11 @@ use crate::term::Term;
 
 /// A line of narration that waits for the effects to land.
 struct Line {
-    text: String,
-    /// The goal that must hold after the effects for it to be printed, as it did not before them.
-    witness: Option<Term>,
+    told: Telling,
+    /// `witnessed(Action)`.
+    witness: Term,
+    /// Whether that held before the effects. If not, it must hold after them.
+    is_witnessed: bool,
 }
 
 impl Runner<'_, '_, '_> {
@@ -66,9 +68,25 @@ impl Runner<'_, '_, '_> {
 impl Line {
     #[inline(never)]
     fn print(self, cx: &mut Session, m: &mut Machine, action: &Action) -> Result<(), Fault> {
-        if self.witness.map_or(Ok(true), |goal| m.really(|m| holds(cx, m, &goal, action)))? {
-            m.print(&(self.text + "\n"))?;
+        let Line { mut told, witness, is_witnessed } = self;
+        let Some(says) = &action.says else { return Ok(()) };
+        if !is_witnessed && !m.really(|m| holds(cx, m, &witness, action))? {
+            return Ok(());
         }
+        told.text.push('\n');
+        m.print(&told.text)?;
+        told.text.pop();
+        says.count(m, &told)?;
+        cx.emit(m, Detail::Narration, || {
+            let line = &says.lines[told.line];
+            EventKind::Narrated {
+                action: witness.args()[0].renumbered(),
+                id: line.id.clone(),
+                template: line.template.text.clone(),
+                values: line.template.variables.iter().cloned().zip(told.values).collect(),
+                text: told.text,
+            }
+        });
         Ok(())
     }
 }
@@ -135,10 +153,10 @@ fn narrate(
     action: &Action,
     bindings: &Bindings,
 ) -> Result<Option<Line>, Fault> {
-    let Some(text) = action.narrate(m, cx, bindings)? else { return Ok(None) };
-    let goal = Term::compound("witnessed", [bindings.resolve(m, &action.head.term)?]);
-    let is_witnessed = !m.is_defined(&goal) || holds(cx, m, &goal, action)?;
-    Ok(Some(Line { text, witness: (!is_witnessed).then_some(goal) }))
+    let Some(told) = action.narrate(m, cx, bindings)? else { return Ok(None) };
+    let witness = Term::compound("witnessed", [bindings.resolve(m, &action.head.term)?]);
+    let is_witnessed = !m.is_defined(&witness) || holds(cx, m, &witness, action)?;
+    Ok(Some(Line { told, witness, is_witnessed }))
 }
 
 fn holds(cx: &mut Session, m: &mut Machine, goal: &Term, action: &Action) -> Result<bool, Fault> {

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::limits::Limit;
-use crate::program::COOLDOWN;
+use crate::program::{COOLDOWN, SAID};
 use crate::solver::{Fault, Lessons, Machine, Message, NoHooks};
 use crate::term::Term;
 
@@ -127,12 +127,13 @@ impl Session<'_> {
         });
     }
 
-    /// Drops the beliefs and the cooldowns of an NPC that has left.
+    /// Drops the beliefs, the cooldowns and the counts of variants of an NPC that has left.
     pub(super) fn bury(&mut self, m: &mut Machine, npc: &Term) {
         m.dismiss_believer(npc);
-        if self.program.has_cooldowns {
+        let kept = [(COOLDOWN, self.program.has_cooldowns), (SAID, self.program.has_variants)];
+        for (name, _) in kept.into_iter().filter(|(_, is_used)| *is_used) {
             let (mark, pattern) =
-                (m.mark(), Term::compound(COOLDOWN, [npc.clone(), Term::Var(0), Term::Var(1)]));
+                (m.mark(), Term::compound(name, [npc.clone(), Term::Var(0), Term::Var(1)]));
             // Only a turn that has run out of work can fail at this, and then a few facts stay.
             let _ = m.put_fresh(&pattern).and_then(|pattern| m.change(&[pattern], &[]));
             m.release(mark);

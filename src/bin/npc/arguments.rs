@@ -59,6 +59,11 @@ Examples:
   npc check village.npc
   npc check village.npc --deny-warnings --format json")]
     Check(Check),
+    /// Print all that the scripts say or understand, as a .pot file for translators
+    #[command(after_help = "Examples:
+  npc strings tavern.npc > tavern.pot
+  npc play tavern.npc --language fr.po")]
+    Strings(Strings),
     /// Run each `test` declaration in a fresh world
     #[command(after_help = "Examples:
   npc test village.npc village_tests.npc
@@ -104,6 +109,9 @@ pub struct Running {
     /// Show each goal, plan, step, interruption and failure on standard error
     #[arg(long)]
     pub trace: bool,
+    /// Say and understand everything in this translation
+    #[arg(long, value_name = "FILE.po")]
+    pub language: Option<PathBuf>,
 }
 
 /// What `run` and `play` share.
@@ -213,6 +221,18 @@ pub struct Check {
     /// How to write the findings
     #[arg(long, value_enum, default_value_t = Format::Human)]
     pub format: Format,
+    /// Check this translation too
+    #[arg(long, value_name = "FILE.po")]
+    pub language: Option<PathBuf>,
+    #[command(flatten)]
+    pub loading: Loading,
+}
+
+#[derive(Args)]
+pub struct Strings {
+    /// The scripts, loaded in order into one world
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub loading: Loading,
 }

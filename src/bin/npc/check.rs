@@ -11,7 +11,7 @@ use crate::project::Project;
 use crate::text::{count, printable};
 
 pub fn main(options: Check, console: &mut Console) -> Outcome {
-    let mut project = match Project::open(&options.files, &options.loading, Limits::default()) {
+    let (mut project, of_language) = match open(&options) {
         // A tool that asked for JSON gets JSON, whatever is wrong.
         Err(Failure::Other { code, message, help }) if options.format == Format::Json => {
             let finding = finding(Severity::Error, code, &message, Some(&help), &[]);
@@ -20,7 +20,7 @@ pub fn main(options: Check, console: &mut Console) -> Outcome {
         }
         project => project?,
     };
-    let diagnostics = project.builder().check().diagnostics;
+    let diagnostics = [project.builder().check().diagnostics, of_language].concat();
     let number = |severity| diagnostics.iter().filter(|one| one.severity() == severity).count();
     let (errors, warnings) = (number(Severity::Error), number(Severity::Warning));
     match options.format {
@@ -45,6 +45,17 @@ pub fn main(options: Check, console: &mut Console) -> Outcome {
         }
     }
     Ok(failure::verdict(errors == 0 && (warnings == 0 || !options.deny_warnings)))
+}
+
+/// The scripts, and what is wrong with the translation.
+fn open(options: &Check) -> Result<(Project, Vec<Diagnostic>), Failure> {
+    let mut project = Project::open(&options.files, &options.loading, Limits::default())?;
+    let found = match options.language.iter().try_for_each(|path| project.translate(path)) {
+        Ok(()) => project.language().map(|own| own.warnings().to_vec()).unwrap_or_default(),
+        Err(Failure::Script(errors)) => errors.to_vec(),
+        Err(failure) => return Err(failure),
+    };
+    Ok((project, found))
 }
 
 fn to_json(one: &Diagnostic) -> Value {

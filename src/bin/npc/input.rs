@@ -3,6 +3,8 @@
 
 use std::io::{self, BufRead, Bytes};
 
+use encoding_rs::WINDOWS_1252;
+
 /// More than this of one line is dropped, so that endless input cannot fill the memory.
 const LONGEST_LINE: usize = 64 << 20;
 
@@ -85,26 +87,10 @@ impl<R: BufRead> Lines<R> {
         match String::from_utf8(units.iter().map(|&unit| unit as u8).collect()) {
             Ok(text) => Line { text, guessed: false },
             Err(error) => {
-                let text = error.as_bytes().iter().map(|&byte| windows_1252(byte)).collect();
-                Line { text, guessed: true }
+                let (text, _) = WINDOWS_1252.decode_without_bom_handling(error.as_bytes());
+                Line { text: text.into(), guessed: true }
             }
         }
-    }
-}
-
-/// Windows-1252 is Latin-1 but for one block, of which typed text uses the quotes and dashes.
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x85 => '…',
-        0x8c => 'Œ',
-        0x91 => '‘',
-        0x92 => '’',
-        0x93 => '“',
-        0x94 => '”',
-        0x96 | 0x97 => '–',
-        0x9c => 'œ',
-        0x80..=0x9f => char::REPLACEMENT_CHARACTER,
-        _ => byte.into(),
     }
 }
 

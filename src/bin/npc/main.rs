@@ -22,6 +22,7 @@ mod saves;
 mod simulation;
 mod stall;
 mod stats;
+mod strings;
 mod test;
 #[path = "../../tools/text/mod.rs"]
 mod text;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         Command::Query(options) => query::main(options, console),
         Command::Plan(options) => plan::main(options, console),
         Command::Check(options) => check::main(options, console),
+        Command::Strings(options) => strings::main(options, console),
         Command::Test(options) => test::main(options, console),
         Command::Repl(options) => repl::main(options, console),
         Command::Lsp { .. } => return lsp::run(),

@@ -11,7 +11,7 @@ use crate::project::Project;
 pub fn main(options: Plan, console: &mut Console) -> Outcome {
     let mut project = Project::open(&options.files, &options.loading, Limits::default())?;
     project.is_quick = options.quick;
-    let mut world = project.running(&options.running).load(console, false)?;
+    let mut world = project.running(&options.running)?.load(console, false)?;
     let shown = console.options(options.running.trace);
     let events = world.take_events();
     Transcript::new(&shown).show(&mut world, &events, console);

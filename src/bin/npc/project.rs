@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use npc::tools::Host;
-use npc::{Builder, Detail, Diagnostic, Diagnostics, Limits, World};
+use npc::{Builder, Detail, Diagnostic, Diagnostics, Language, Limits, World};
 
 use crate::arguments::{Loading, Running};
 use crate::console::Console;
@@ -24,6 +24,8 @@ pub struct Project {
     pub interrupt: Interrupt,
     allowed: Allowed,
     scripts: Vec<Script>,
+    /// The translation, and its file.
+    language: Option<(PathBuf, Language)>,
     /// Every file that the last load read or missed.
     watched: Vec<Stamp>,
 }
@@ -56,6 +58,7 @@ impl Project {
             interrupt: Interrupt::default(),
             allowed: Allowed::default(),
             scripts: Vec::new(),
+            language: None,
             watched: Vec::new(),
         };
         loading.allow_dir.iter().try_for_each(|folder| project.allowed.add_folder(folder))?;
@@ -63,10 +66,29 @@ impl Project {
         Ok(project)
     }
 
-    pub fn running(mut self, options: &Running) -> Project {
+    pub fn running(mut self, options: &Running) -> Result<Project, Failure> {
         self.seed = options.seed;
         self.detail = if options.trace { Detail::Trace } else { Detail::Output };
-        self
+        options.language.iter().try_for_each(|path| {
+            self.watched.push(Stamp::of(path));
+            self.translate(path)
+        })?;
+        Ok(self)
+    }
+
+    /// Reads a translation, for the next load.
+    pub fn translate(&mut self, path: &Path) -> Result<(), Failure> {
+        let bytes = files::read(path, self.limits.source_bytes)?;
+        if bytes.len() as u64 > self.limits.source_bytes {
+            let message = format!("{} is longer than the limit on sources", path.display());
+            return Err(Failure::new("bad-language", message, "raise it with --max-source"));
+        }
+        self.language = Some((path.to_owned(), Language::parse(&path.to_string_lossy(), &bytes)?));
+        Ok(())
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        self.language.as_ref().map(|(_, language)| language.clone())
     }
 
     /// Reads one more script, for the next load.
@@ -108,6 +130,7 @@ impl Project {
     pub fn load(&mut self, console: &mut Console, quietly: bool) -> Result<World, Failure> {
         let world = self.build(|text| console.print(if quietly { "" } else { text }))?;
         console.draw(world.warnings());
+        self.language().inspect(|language| console.draw(language.warnings()));
         Ok(world)
     }
 
@@ -136,6 +159,7 @@ impl Project {
         let mut builder = World::builder()
             .limits(self.limits.clone())
             .seed(self.seed)
+            .language(self.language())
             .detail(self.detail)
             .quick(self.is_quick)
             .interrupt(self.interrupt.abort.clone());
@@ -166,13 +190,14 @@ impl Project {
         edited
     }
 
-    /// Reads the scripts again.
+    /// Reads the scripts and the translation again.
     pub fn refresh(&mut self) -> Result<(), Failure> {
         for script in &mut self.scripts {
             if script.path.is_file() || !script.path.exists() {
                 script.bytes = files::read(&script.path, self.limits.source_bytes)?;
             }
         }
-        Ok(())
+        let file = self.language.as_ref().map(|(path, _)| path.clone());
+        file.filter(|path| path.is_file()).map_or(Ok(()), |path| self.translate(&path))
     }
 }

@@ -13,7 +13,7 @@ pub fn main(options: Query, console: &mut Console) -> Outcome {
     limits.turn_work = u64::MAX;
     limits.memory_bytes = 1 << 30;
     let project = Project::open(&options.files, &options.loading, limits)?;
-    let mut world = project.running(&options.running).load(console, false)?;
+    let mut world = project.running(&options.running)?.load(console, false)?;
     let mut transcript = Transcript::new(&console.options(options.running.trace));
     let events = world.take_events();
     transcript.show(&mut world, &events, console);

@@ -38,7 +38,7 @@ impl<'a> Simulation<'a> {
         console: &'a mut Console,
     ) -> Result<(Self, World), Failure> {
         let mut project =
-            Project::open(&options.files, loading, Limits::default())?.running(&options.running);
+            Project::open(&options.files, loading, Limits::default())?.running(&options.running)?;
         project.detail = project.detail.max(detail).max(match &options {
             _ if options.events.is_some() || options.report.is_some() => Detail::Trace,
             _ if options.actions || options.budget.is_some() => Detail::Actions,
@@ -46,6 +46,7 @@ impl<'a> Simulation<'a> {
         });
         for path in [&options.save, &options.report, &options.events].into_iter().flatten() {
             refuse_to_overwrite(path, &options.files)?;
+            refuse_to_overwrite(path, options.running.language.as_slice())?;
             files::check_writable(path)?;
         }
         let mut world = project.load(console, options.load.is_some())?;
@@ -108,7 +109,7 @@ impl<'a> Simulation<'a> {
         }
         let reloaded = self.project.refresh().and_then(|()| {
             let edited = self.project.load(self.console, true)?;
-            Ok(world.reload(edited)?)
+            Ok(world.reload(edited).inspect(|_| world.set_language(self.project.language()))?)
         });
         match &reloaded {
             Ok(losses) => {

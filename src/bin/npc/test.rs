@@ -16,7 +16,7 @@ const LAST_EVENTS: usize = 40;
 
 pub fn main(options: Test, console: &mut Console) -> Outcome {
     let project = Project::open(&options.files, &options.loading, Limits::default())?;
-    let mut project = project.running(&options.running);
+    let mut project = project.running(&options.running)?;
     project.detail = Detail::Trace;
     let names = project.load(console, !options.show_output)?.tests();
     let chosen = choose(&names, options.filter.as_deref())?;

@@ -13,6 +13,7 @@ mod quantities;
 mod singletons;
 mod stale;
 mod steps;
+mod templates;
 mod unbound;
 mod unknown;
 mod unreachable;
@@ -67,6 +68,7 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         quantities::check,
         conditions::check,
         effects::check,
+        templates::check,
         unbound::check,
         stale::check,
         goals::check,

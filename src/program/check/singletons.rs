@@ -3,21 +3,21 @@
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::program::narration::text_of;
 use crate::program::report::Report;
 use crate::syntax::{Form, Item, Section};
+use crate::term::Term;
 
 pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
     if item.variables.is_empty() {
         return;
     }
-    let (mut nodes, mut template) = (Vec::new(), None);
+    let (mut nodes, mut templates) = (Vec::new(), Vec::new());
     match &item.form {
         Form::Clause(clause) => nodes.push(clause),
         Form::Declaration(declaration) => {
             nodes.push(&declaration.head);
             nodes.extend(declaration.sections.iter().map(|(.., node)| node));
-            template = declaration.section(Section::Says).and_then(|says| text_of(&says.term));
+            templates.extend(declaration.section(Section::Says).map(|says| texts(&says.term)));
         }
     }
     let mut counts = vec![0u32; item.variables.len()];
@@ -25,9 +25,9 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
         counts[number as usize] += 1;
     }
     // A slot in the wrong case has an error of its own.
-    let slots = template.iter().flat_map(|template| template.split('{').skip(1));
+    let slots = templates.iter().flatten().flat_map(|template| template.split('{').skip(1));
     let narrated: FxHashSet<String> =
-        slots.filter_map(|slot| Some(slot.split_once('}')?.0.trim().to_lowercase())).collect();
+        slots.filter_map(|slot| Some(slot.split_once(['}', ':', '#'])?.0.trim().to_lowercase())).collect();
     for (variable, _) in item.variables.iter().zip(counts).filter(|(_, count)| *count == 1) {
         let name = variable.name.as_str();
         if name.starts_with('_') || narrated.contains(&name.to_lowercase()) {
@@ -53,4 +53,13 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
             .help(help),
         );
     }
+}
+
+/// The template of a `says`, or each of its variants.
+fn texts(says: &Term) -> Vec<String> {
+    let variants = match says.args() {
+        [list] => list.as_list(),
+        _ => None,
+    };
+    variants.unwrap_or(vec![says]).into_iter().filter_map(Term::quoted_text).collect()
 }

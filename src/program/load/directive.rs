@@ -82,7 +82,7 @@ impl Loading<'_> {
         }
         self.program.text.clauses.push(clause);
         // After an error the world will be thrown away, and its directives would only add noise.
-        if self.mode == Mode::Run && !self.report.has_errors() {
+        if self.mode != Mode::Check && !self.report.has_errors() {
             self.run(&goal);
         } else {
             let shapes_reading =
@@ -275,6 +275,6 @@ fn meta_argument(specifier: &Term) -> Argument {
 /// The text of `'a/b.npc'`, `"a/b.npc"` or `a/b`.
 pub(super) fn path_of(term: &Term) -> Option<String> {
     let parts = term.subterms(|term| term.is("/", 2)).filter(|term| !term.is("/", 2));
-    let parts: Option<Vec<String>> = parts.map(crate::program::narration::text_of).collect();
+    let parts: Option<Vec<String>> = parts.map(Term::quoted_text).collect();
     Some(parts?.join("/"))
 }

@@ -42,7 +42,10 @@ impl Loading<'_> {
         self.await_sights();
         let mut actions = self.program.text.actions.iter();
         self.program.has_cooldowns = actions.any(|own| own.section(Section::Cooldown).is_some());
-        self.compile_actions()
+        let modes = self.compile_actions();
+        let mut narrations = self.program.actions.iter().flat_map(|action| &action.says);
+        self.program.has_variants = narrations.any(|says| says.order.is_some());
+        modes
     }
 
     /// In a script with no quantity, `causes a := b` adds a fact like any other.

@@ -49,12 +49,15 @@ pub(crate) enum Mode {
     Run,
     /// Of the directives, runs only those that declare something or change how text is read.
     Check,
+    /// As `Run`, and keeps the text of every fact.
+    #[cfg(feature = "tools")]
+    Survey,
 }
 
 /// What was written, as far as the checks, the outline and later loads need it.
 #[derive(Clone, Default)]
 pub(super) struct Text {
-    /// Rules and directives. Of plain facts only each predicate's first, unless only checking.
+    /// Rules and directives. Of plain facts only each predicate's first, in [`Mode::Run`].
     pub clauses: Vec<Clause>,
     /// One for each of [`Program::actions`].
     pub actions: Vec<Declared>,
@@ -252,7 +255,7 @@ impl Loading<'_> {
         let is_plain = clause.rule().is_none() && !is_classic;
         let is_wanted = is_first
             || !is_plain
-            || self.mode == Mode::Check
+            || self.mode != Mode::Run
             || self.program.text.library.holds(clause.span.source);
         if self.attempt(added, head.span()).is_some() && is_wanted {
             self.program.text.clauses.push(clause);

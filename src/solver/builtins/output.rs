@@ -10,9 +10,9 @@ use crate::term::{Atom, Term};
 
 pub(super) const BUILTINS: Table = &[
     ("nl", 0, |m| m.emit("\n")),
-    ("write", 1, |m| write_as(m, Style::PLAIN, "")),
-    ("print", 1, |m| write_as(m, Style::PLAIN, "")),
-    ("writeln", 1, |m| write_as(m, Style::PLAIN, "\n")),
+    ("write", 1, |m| say(m, "")),
+    ("print", 1, |m| say(m, "")),
+    ("writeln", 1, |m| say(m, "\n")),
     ("writeq", 1, |m| write_as(m, Style::QUOTED, "")),
     ("write_canonical", 1, |m| write_as(m, Style::CANONICAL, "")),
     ("write_term", 2, |m| {
@@ -229,6 +229,14 @@ pub(super) fn letter_names(term: &Term) -> Vec<Atom> {
         };
     }
     names
+}
+
+/// Writes for a reader, and so in the world's language.
+fn say(m: &mut Machine, ending: &str) -> Outcome {
+    match m.translation(m.arg(0)) {
+        Some(text) => m.emit(&(text + ending)),
+        None => write_as(m, Style::PLAIN, ending),
+    }
 }
 
 fn write_as(m: &mut Machine, style: Style, ending: &str) -> Outcome {

@@ -57,6 +57,8 @@ code_type(Code, Class) :- '$class'(codes, Code, Class).
     ;   '$class_from'(Next, Form, Char, Class)
     ).
 
+text(Template, Values, Text) :- '$text'(Template, Values, Text).
+
 read_term_from_atom(Text, Term, Options) :-
     atom_to_term(Text, Term, Names), ignore(memberchk(variable_names(Names), Options)).
 

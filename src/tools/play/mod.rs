@@ -1,29 +1,39 @@
 //! A game in plain words: the NPCs take their turns, and then the player types one.
 
+mod all;
+mod hooks;
+mod lexicon;
 mod names;
 mod parser;
 mod reading;
+mod replies;
+mod sentence;
 mod words;
 
-use parser::{Meaning, Parser};
+pub(super) use lexicon::SMALL_WORDS;
+pub(super) use parser::OWN_VERBS;
+pub(super) use replies::ALL as REPLIES;
+
+use hooks::Hooks;
+use parser::{Meaning, Parser, Why};
+use sentence::Sentence;
 
 use super::host::{Host, Status};
 use super::options::Options;
 use super::past::Past;
 use super::screen::Screen;
-use super::text::{count, indent, printable};
+use super::text::{indent, printable};
 use super::transcript::Transcript;
 use crate::agent::{Event, EventKind};
 use crate::diagnostic::Diagnostic;
 use crate::term::Term;
 use crate::world::World;
 
-const OWN_VERBS: [&str; 6] = ["wait", "undo", "save", "restore", "help", "quit"];
 /// The most ticks that one command lets pass, so that the prompt always comes back.
 const LONGEST_WAIT: u64 = 1_000;
 
 /// The prompt of `npc play`: it reads a player's words as an action, does it, and lets the NPCs
-/// take their turns. It also knows `wait`, `undo`, `save`, `restore`, `help` and `quit`.
+/// take their turns. It also knows `wait`, `again`, `undo`, `save`, `restore`, `help` and `quit`.
 ///
 /// The world should have [`Detail::Actions`](crate::Detail::Actions), which is the default, or more.
 ///
@@ -48,6 +58,8 @@ pub struct Play {
     scene: Option<Term>,
     /// What "it" means.
     last_named: Option<Term>,
+    /// What "again" means.
+    last_command: Option<String>,
     past: Past,
     has_ended: bool,
 }
@@ -55,8 +67,9 @@ pub struct Play {
 impl Play {
     /// A game that has not begun.
     pub fn new(options: &Options) -> Play {
-        let (player, scene, last_named, past, has_ended) = Default::default();
-        Play { transcript: Transcript::new(options), player, scene, last_named, past, has_ended }
+        let (player, scene, last_named, last_command, past, has_ended) = Default::default();
+        let transcript = Transcript::new(options);
+        Play { transcript, player, scene, last_named, last_command, past, has_ended }
     }
 
     /// Shows the opening, and gives the NPCs their first turns. It is an error if the scripts name
@@ -74,7 +87,7 @@ impl Play {
     /// Carries out one line that the player typed.
     pub fn enter(&mut self, world: &mut World, line: &str, host: &mut dyn Host) -> Status {
         let done = Command::new(self, world, host)
-            .and_then(|mut command| command.obey(line).map(|()| command.follow_scene()));
+            .and_then(|mut command| command.obey(line).map(|_| command.follow_scene()));
         if let Err(error) = done {
             host.diagnostics(&[error]);
         }
@@ -116,7 +129,7 @@ impl<'a> Command<'a> {
 
     fn begin(&mut self) {
         self.play.scene = self.hook("scene", &[]);
-        if Parser::new(self.world, &self.player).defines("opening", 0) {
+        if self.hooks().defines("opening", 0) {
             self.call(&Term::atom("opening"));
         }
         // A save is made when the NPCs have had their turns.
@@ -125,96 +138,159 @@ impl<'a> Command<'a> {
         }
     }
 
-    fn obey(&mut self, line: &str) -> Result<(), Diagnostic> {
-        let line = line.trim();
-        if ["#", "//", "%"].iter().any(|mark| line.starts_with(mark)) {
+    /// Carries out a line as far as its first command that is not done, and says whether all were.
+    fn obey(&mut self, line: &str) -> Result<bool, Diagnostic> {
+        let mut rest = line.trim();
+        if ["#", "//", "%"].iter().any(|mark| rest.starts_with(mark)) {
             self.screen.note("skipped a comment; take away its mark to have it done");
-            return Ok(());
+            return Ok(false);
         }
-        let words = words::split(line);
-        let Some(first) = words.first() else { return Ok(()) };
-
-        let mut parser = Parser::new(self.world, &self.player);
-        let rewordings = parser.rewordings(&words)?;
-        let alone = |verb| rewordings.iter().any(|words| words == &[verb]);
-        let mut meaning = parser.scripted(&rewordings)?;
-        if meaning.is_none() && !alone("wait") && !alone("quit") {
-            meaning = parser
-                .written_out(line)
-                .or_else(|| parser.action(&rewordings, self.play.last_named.as_ref()));
-        }
-        // A script may have an action called `save`, but the bare word is not one that needs more.
-        if matches!(meaning, Some(Meaning::Unclear(_))) && OWN_VERBS.into_iter().any(alone) {
-            meaning = None;
-        }
-        if let Some(Meaning::Act(action) | Meaning::Refused(action, _)) = &meaning {
-            self.play.last_named = action
-                .args()
-                .get(1)
-                .filter(|thing| thing.is_ground())
-                .cloned()
-                .or(self.play.last_named.take());
-        }
-        let own = rewordings.iter().find(|words| OWN_VERBS.contains(&words[0].as_str()));
-        match (meaning, own) {
-            (Some(Meaning::Act(action)), _) => self.act(&action),
-            (Some(Meaning::Free(goal)), _) => self.call(&goal),
-            (Some(Meaning::Refused(action, reason)), _) => self.refuse(&action, &reason),
-            (Some(Meaning::Broken(_, error)), _) => return Err(error),
-            (Some(Meaning::Unclear(text)), _) => self.reply(&text),
-            (None, Some(words)) => self.own_command(words, line)?,
-            (None, None) => {
-                let text = parser.unknown_verb(first, &OWN_VERBS);
-                self.reply(&text);
+        while !words::split(rest).is_empty() {
+            let sentence = sentence::first(&mut self.parser(), rest)?;
+            if !self.carry_out(&sentence)? {
+                return Ok(false);
             }
+            rest = sentence.rest;
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn own_command(&mut self, words: &[String], line: &str) -> Result<(), Diagnostic> {
-        match words[0].as_str() {
+    fn carry_out(&mut self, sentence: &Sentence) -> Result<bool, Diagnostic> {
+        let Some(actor) = self.actor(&sentence.hearers)? else { return Ok(false) };
+        for text in &sentence.commands {
+            let mut parser = self.parser();
+            parser.actor = &actor;
+            let mut meaning = parser.understand(text)?;
+            // Another character may be able to plan its way to what it cannot do at once.
+            if actor != *parser.hooks.player
+                && parser.knows_all_in(&meaning)
+                && let Meaning::Refused(action, _) = meaning
+            {
+                meaning = Meaning::Act(action);
+            }
+            if !matches!(meaning, Meaning::Own("again", _) | Meaning::Unclear(_)) {
+                self.play.last_command = Some(sentence.text.into());
+            }
+            if !self.follow(meaning, &actor, text)? || self.is_over() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Who is to act. If that is not clear, the player is told why.
+    fn actor(&mut self, hearers: &[Term]) -> Result<Option<Term>, Diagnostic> {
+        let Some(first) = hearers.first() else { return Ok(Some(self.player.clone())) };
+        let mut near = Vec::new();
+        for hearer in hearers {
+            near.extend(self.hooks().is_in_earshot(hearer)?.then(|| hearer.clone()));
+        }
+        match near.len() {
+            0 => self.reply_about(replies::ABSENT, first),
+            1 => return Ok(near.pop()),
+            _ => {
+                let names = self.parser().names();
+                let all: Vec<_> = near.iter().filter_map(|own| names.spelling(own)).collect();
+                self.say(&replies::which(self.world, &all));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Does what the command `text` means, and says whether it could.
+    fn follow(&mut self, meaning: Meaning, actor: &Term, text: &str) -> Result<bool, Diagnostic> {
+        if let Meaning::Act(action) | Meaning::Refused(action, _) = &meaning {
+            let thing = action.args().get(1).filter(|thing| thing.is_ground());
+            self.play.last_named = thing.cloned().or(self.play.last_named.take());
+        }
+        let is_request = *actor != self.player;
+        match meaning {
+            Meaning::Act(action) if is_request => return self.request(actor, &action),
+            Meaning::Act(action) => return Ok(self.act(&action)),
+            Meaning::Each(actions) => {
+                for action in actions {
+                    if !self.follow(Meaning::Act(action), actor, text)? || self.is_over() {
+                        return Ok(false);
+                    }
+                }
+                return Ok(true);
+            }
+            Meaning::Free(_) | Meaning::Own(..) if is_request => self.reply(replies::NO_REQUEST, &[]),
+            Meaning::Free(goal) => {
+                self.call(&goal);
+                return Ok(true);
+            }
+            Meaning::Own(verb, words) => return self.own_command(verb, &words, text),
+            Meaning::Refused(_, Why::Reply(text)) if is_request => self.say(&text),
+            Meaning::Refused(_, Why::Source(_)) if is_request => self.reply(replies::CANNOT, &[]),
+            Meaning::Refused(action, why) => self.refuse(&action, why),
+            Meaning::Broken(_, error) => return Err(error),
+            Meaning::Unclear(text) => self.say(&text),
+        }
+        Ok(false)
+    }
+
+    fn own_command(&mut self, verb: &str, words: &[String], text: &str) -> Result<bool, Diagnostic> {
+        let file = if words.is_empty() { "" } else { save_name(text) };
+        match verb {
             "wait" => {
                 let turns = words.iter().find_map(|word| word.parse().ok()).unwrap_or(1u64);
                 self.play.past.push(self.world.snapshot());
                 (0..turns.min(LONGEST_WAIT)).for_each(|_| _ = self.tick());
             }
+            "again" => match self.play.last_command.take() {
+                Some(line) => {
+                    let done = self.obey(&line);
+                    self.play.last_command = Some(line);
+                    return done;
+                }
+                None => self.reply(replies::NO_REPEAT, &[]),
+            },
             "undo" => match self.play.past.pop() {
                 Some(snapshot) => {
                     let losses = self.world.restore_snapshot(&snapshot)?;
                     self.screen.host.diagnostics(&losses);
-                    self.reply(&format!("Undone: it is tick {} again.", snapshot.now()));
+                    self.reply(replies::UNDONE, &[snapshot.now().into()]);
                 }
-                None => self.reply("There is nothing to undo."),
+                None => self.reply(replies::NO_UNDO, &[]),
             },
             "save" => {
-                if let Some(name) = self.screen.host.save(self.world, save_name(line)) {
-                    self.reply(&format!("Saved to {name}."));
+                if let Some(name) = self.screen.host.save(self.world, file) {
+                    self.reply(replies::SAVED, &[Term::string(name)]);
                 }
             }
             "restore" => {
                 let before = self.world.snapshot();
-                if let Some(name) = self.screen.host.restore(self.world, save_name(line)) {
+                if let Some(name) = self.screen.host.restore(self.world, file) {
                     self.play.past.push(before);
-                    self.reply(&format!("Restored from {name}: it is tick {}.", self.world.now()));
+                    self.reply(replies::RESTORED, &[Term::string(name), self.world.now().into()]);
                 }
             }
-            "help" => self.help(),
+            "help" => self.help()?,
             _ => self.play.has_ended = true,
         }
+        Ok(true)
+    }
+
+    fn help(&mut self) -> Result<(), Diagnostic> {
+        let Parser { mut hooks, lexicon, actor, .. } = self.parser();
+        let verbs = hooks.verbs(actor)?.into_keys().chain(hooks.free_verbs());
+        let mut verbs: Vec<_> = verbs.map(|verb| lexicon.spelling(&verb)).collect();
+        verbs.sort_by_key(|verb| words::unaccented(verb));
+        verbs.dedup();
+        let lines: Vec<_> = verbs.chunks(8).map(|some| some.join(", ")).collect();
+        let [first, last] =
+            [replies::HELP, replies::MORE_HELP].map(|text| replies::reply(self.world, text, &[]));
+        self.say(&format!("{first}\n{}\n{last}", indent(&lines.join(",\n"), 2)));
         Ok(())
     }
 
-    fn help(&mut self) {
-        let mut parser = Parser::new(self.world, &self.player);
-        let mut verbs: Vec<_> = parser.verbs().keys().map(|verb| verb.replace('_', " ")).collect();
-        verbs.extend(parser.free_verbs());
-        verbs.sort();
-        let lines: Vec<_> = verbs.chunks(8).map(|some| some.join(", ")).collect();
-        self.reply(&format!(
-            "Type a verb, and then the things that it acts on. The verbs are:\n{}\n\
-             Also: wait [TURNS], undo, save [FILE], restore [FILE], help, quit.",
-            indent(&lines.join(",\n"), 2)
-        ));
+    fn parser(&mut self) -> Parser<'_> {
+        Parser::new(self.world, &self.player, self.play.last_named.as_ref())
+    }
+
+    fn hooks(&mut self) -> Hooks<'_> {
+        Hooks { world: self.world, player: &self.player }
     }
 
     /// Calls a goal as the player, for what it prints.
@@ -226,7 +302,7 @@ impl<'a> Command<'a> {
 
     /// The last argument of one of the predicates by which a script shapes the game.
     fn hook(&mut self, name: &str, inputs: &[Term]) -> Option<Term> {
-        let answer = Parser::new(self.world, &self.player).first(name, inputs);
+        let answer = self.hooks().first(name, inputs);
         self.heed(answer)?
     }
 
@@ -244,14 +320,14 @@ impl<'a> Command<'a> {
         }
     }
 
-    /// Does an action to its end, and then gives the NPCs their next turns.
-    fn act(&mut self, action: &Term) {
+    /// Does an action to its end, and then gives the NPCs their next turns. Says whether it was done.
+    fn act(&mut self, action: &Term) -> bool {
         let before = self.world.snapshot();
         let result = self.world.perform(&mut (), action);
         self.play.transcript.drain(self.world, self.screen.host);
         if let Err(reason) = result {
-            self.refuse(action, &parser::cannot(&reason.text));
-            return;
+            self.refuse(action, Why::Source(reason.text));
+            return false;
         }
         self.play.past.push(before);
         for _ in 0..LONGEST_WAIT {
@@ -267,12 +343,36 @@ impl<'a> Command<'a> {
                 _ => None,
             });
             // An action that fails has not used the turn, so the player moves in this very tick.
-            failure.inspect(|reason| self.reply(&format!("You had to stop: {}.", reason.text)));
+            if let Some(reason) = failure {
+                match self.shows_source(replies::STOPPED) {
+                    true => self.say(&format!("You had to stop: {}.", reason.text)),
+                    false => self.reply(replies::STOPPED, &[]),
+                }
+            }
             if !was_busy || failure.is_some() || self.is_over() {
-                return;
+                return failure.is_none();
             }
         }
-        self.reply(&format!("You are still at it after {}.", count(LONGEST_WAIT, "turn")));
+        self.reply(replies::STILL_BUSY, &[]);
+        false
+    }
+
+    /// Spends the turn on asking `other` to do an action. It is up to the script whether it does.
+    fn request(&mut self, other: &Term, action: &Term) -> Result<bool, Diagnostic> {
+        let event = Term::compound("requested", [self.player.clone(), action.clone()]);
+        self.play.past.push(self.world.snapshot());
+        match self.world.notify(other, &event) {
+            // A strict world refuses an event that nobody would answer.
+            Err(error) if !error.code().starts_with("unknown-") => return Err(error),
+            _ => {}
+        }
+        let is_answered = self.tick().iter().any(|own| {
+            matches!(&own.kind, EventKind::GoalStarted { trigger: Some(on), .. } if *on == event)
+        });
+        if !is_answered {
+            self.reply_about(replies::NO_ANSWER, other);
+        }
+        Ok(is_answered)
     }
 
     fn tick(&mut self) -> Vec<Event> {
@@ -292,13 +392,44 @@ impl<'a> Command<'a> {
     }
 
     /// Says why not, in the words of the script's `refusal/2` if it has some.
-    fn refuse(&mut self, action: &Term, reason: &str) {
-        let own_words = self.hook("refusal", std::slice::from_ref(action));
-        self.reply(own_words.as_ref().and_then(Term::as_text).unwrap_or(reason));
+    fn refuse(&mut self, action: &Term, why: Why) {
+        let own_words = self.own_words("refusal", std::slice::from_ref(action));
+        match (own_words, why) {
+            (Some(text), _) | (None, Why::Reply(text)) => self.say(&text),
+            (None, Why::Source(reason)) => match self.own_words("default_refusal", &[]) {
+                Some(text) => self.say(&text),
+                None if self.shows_source(replies::CANNOT) => {
+                    self.say(&format!("You can't do that: {reason}."))
+                }
+                None => self.reply(replies::CANNOT, &[]),
+            },
+        }
+    }
+
+    /// The text that a hook gives, in the world's language.
+    fn own_words(&mut self, name: &str, inputs: &[Term]) -> Option<String> {
+        let answer = self.hook(name, inputs)?;
+        let text = answer.as_text()?;
+        Some(self.world.language().and_then(|own| own.text(text)).unwrap_or(text).into())
+    }
+
+    /// Whether `reply` comes with the condition that failed, which no translation can reach.
+    fn shows_source(&mut self, reply: &str) -> bool {
+        !self.hooks().defines("default_refusal", 1)
+            && self.world.language().is_none_or(|own| own.text(reply).is_none())
+    }
+
+    fn reply(&mut self, reply: &str, values: &[Term]) {
+        self.say(&replies::reply(self.world, reply, values));
+    }
+
+    fn reply_about(&mut self, reply: &str, thing: &Term) {
+        let text = replies::about(self.world, &self.player, reply, thing);
+        text.inspect(|text| self.say(text));
     }
 
     /// Replies are not part of the story, so they are said and not printed.
-    fn reply(&mut self, text: &str) {
+    fn say(&mut self, text: &str) {
         self.screen.host.say(&printable(text));
     }
 }

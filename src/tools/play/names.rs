@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::words;
+use super::lexicon::Lexicon;
+use super::{replies, words};
 use crate::term::Term;
 use crate::tools::text::nearest;
 use crate::world::World;
+
+/// The most words that the things in one command may have.
+pub const MOST_WORDS: usize = 24;
 
 /// How well some words name a thing. The best fit comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,12 +25,19 @@ pub enum Fit {
 }
 
 /// Every name in the facts that the player can see, and in the actions' heads.
-pub struct Names(BTreeMap<Vec<String>, BTreeSet<Term>>);
+#[derive(Clone, Default)]
+pub struct Names {
+    things: BTreeMap<Vec<String>, BTreeSet<Term>>,
+    /// The strings that are another thing's name. That thing is the better fit.
+    labels: BTreeSet<Term>,
+    /// What each thing is called, if the world has a translation.
+    translated: BTreeMap<Term, String>,
+}
 
 impl Names {
-    pub fn gather(world: &mut World, player: &Term, last_named: Option<&Term>) -> Names {
+    pub fn gather(world: &mut World, player: &Term, last_named: Option<&Term>, lexicon: &Lexicon) -> Names {
         let mut things = BTreeSet::new();
-        let mut names = Names(BTreeMap::new());
+        let mut names = Names::default();
         for head in world.actions() {
             things.extend(head.args().iter().filter(|part| part.is_ground()).cloned());
         }
@@ -40,11 +51,19 @@ impl Names {
             match fact.parts() {
                 Some(("called", [thing, name])) if thing.is_ground() => names.add(name, thing),
                 Some(("verb" | "command" | "free_command" | "refusal", _)) => {}
+                Some(("npc_only" | "default_refusal", [_])) => {}
                 _ if !new.is_empty() && is_seen(world) => things.extend(new.into_iter().cloned()),
                 _ => {}
             }
         }
         things.iter().for_each(|thing| names.add(thing, thing));
+        things.extend(names.things().into_iter().cloned());
+        for thing in things.iter().filter(|own| *own != player && own.as_float().is_none()) {
+            let Some(name) = replies::about(world, player, "{Thing}", thing) else { continue };
+            names.add_words(&lexicon.with_small_words(&lexicon.split(&name)), thing);
+            names.labels.extend(Some(Term::string(&*name)).filter(|label| label != thing));
+            names.translated.extend(world.language().map(|_| (thing.clone(), name)));
+        }
         ["me", "myself"].iter().for_each(|word| names.add(&Term::atom(*word), player));
         if let Some(thing) = last_named {
             ["it", "him", "her", "them"]
@@ -54,9 +73,13 @@ impl Names {
         names
     }
 
-    fn add(&mut self, name: &Term, thing: &Term) {
-        if let Some(words) = words::of_term(name) {
-            self.0.entry(key(&words)).or_default().insert(thing.clone());
+    pub fn add(&mut self, name: &Term, thing: &Term) {
+        self.add_words(&words::of_term(name).unwrap_or_default(), thing);
+    }
+
+    fn add_words(&mut self, words: &[String], thing: &Term) {
+        if !words.is_empty() {
+            self.things.entry(key(words)).or_default().insert(thing.clone());
         }
     }
 
@@ -64,14 +87,17 @@ impl Names {
     pub fn find(&self, words: &[String]) -> Vec<(Fit, Term)> {
         let typed = key(words);
         let mut found = BTreeMap::new();
-        for (name, things) in &self.0 {
+        for (name, things) in &self.things {
             let fit = match name {
                 _ if *name == typed || letters(name).eq(letters(&typed)) => Fit::Whole,
                 _ if name.ends_with(&typed) => Fit::Ending,
+                // Many languages put the noun first: "clé en laiton".
+                _ if !self.translated.is_empty() && name.starts_with(&typed) => Fit::Ending,
                 _ if typed.iter().all(|word| name.contains(word)) => Fit::Part,
                 _ => continue,
             };
             for thing in things {
+                let fit = if self.labels.contains(thing) { fit.max(Fit::Ending) } else { fit };
                 found
                     .entry(thing)
                     .and_modify(|best: &mut Fit| *best = fit.min(*best))
@@ -94,18 +120,61 @@ impl Names {
         found
     }
 
+    /// The things that `words` name best, if they are more than a part of a name.
+    pub fn named(&self, words: &[String]) -> Vec<Term> {
+        let found = self.find(words);
+        let best = found.iter().map(|(fit, _)| *fit).min().filter(|fit| *fit <= Fit::Ending);
+        found.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, thing)| thing).collect()
+    }
+
+    /// How many words the longest name at the start of `words` has, with any articles.
+    pub fn length_at(&self, words: &[String]) -> Option<usize> {
+        let ends_name = |length: &usize| {
+            !words::is_preposition(&words[0])
+                && !words::is_filler(&words[length - 1])
+                && !self.named(&words[..*length]).is_empty()
+        };
+        (1..=words.len().min(MOST_WORDS)).rev().find(ends_name)
+    }
+
+    /// The scripts' own words for a translated name: "brass key" for "clé en laiton", and "key" for
+    /// "clé" if there are several.
+    pub fn in_own_words(&self, words: &[String]) -> Option<Vec<String>> {
+        if words::is_filler(words.first()?) || words::is_filler(words.last()?) {
+            return None;
+        }
+        let things = self.named(words);
+        let mut all = things.iter().map(words::of_term);
+        let mut shared = all.next()??;
+        for other in all {
+            let other = other?;
+            let same = shared.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b);
+            shared.drain(..shared.len() - same.count());
+        }
+        // The words must not bring in a thing that was not meant, or lose one that was.
+        (!shared.is_empty() && self.named(&shared) == things).then_some(shared)
+    }
+
+    /// What a player can type for `thing`.
+    pub fn spelling(&self, thing: &Term) -> Option<String> {
+        self.translated.get(thing).cloned().or_else(|| Some(words::of_term(thing)?.join(" ")))
+    }
+
     pub fn things(&self) -> BTreeSet<&Term> {
-        self.0.values().flatten().collect()
+        self.things.values().flatten().collect()
     }
 
     /// The word in some name that `word` is most likely a slip for.
-    pub fn nearest(&self, word: &str) -> Option<&String> {
-        nearest(word, self.0.keys().flatten())
+    pub fn nearest(&self, word: &str) -> Option<String> {
+        match self.translated.is_empty() {
+            true => nearest(word, self.things.keys().flatten()).cloned(),
+            false => nearest(word, self.translated.values().flat_map(|name| words::split(name))),
+        }
     }
 
     pub fn knows(&self, word: &str) -> bool {
         let word = words::unaccented(word);
-        self.0.keys().flatten().any(|known| *known == word)
+        self.things.keys().flatten().any(|known| *known == word)
     }
 }
 

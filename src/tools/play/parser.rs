@@ -1,83 +1,178 @@
 //! From the player's words to an action, with the world's help in choosing among readings.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::names::{Fit, Names};
-use super::reading::{MOST_READINGS, MOST_WORDS, Reading, after, readings};
-use super::words;
+use super::all::expansions;
+use super::hooks::Hooks;
+use super::lexicon::Lexicon;
+use super::names::{Fit, MOST_WORDS, Names};
+use super::reading::{MOST_READINGS, Reading, readings};
+use super::replies::{self, reply};
+use super::words::{self, after};
 use crate::diagnostic::Diagnostic;
 use crate::planner::Explanation;
 use crate::term::Term;
-use crate::tools::text::{clip, either, nearest};
+use crate::tools::text::{clip, nearest};
 use crate::world::World;
+
+/// The commands of the prompt itself.
+pub const OWN_VERBS: [&str; 7] = ["wait", "again", "undo", "save", "restore", "help", "quit"];
+/// Each stands for one of those, unless the script has a use for it.
+const INITIALS: [(&str, &str); 2] = [("z", "wait"), ("g", "again")];
 
 pub enum Meaning {
     /// An action that is possible now.
     Act(Term),
+    /// One such action for each thing that "all" stands for.
+    Each(Vec<Term>),
     /// A goal to call, which takes no time.
     Free(Term),
+    /// One of [`OWN_VERBS`], and the words after it.
+    Own(&'static str, Vec<String>),
     /// An action that is not possible, and why.
-    Refused(Term, String),
+    Refused(Term, Why),
     /// An action whose `needs` raises an error.
     Broken(Term, Diagnostic),
     /// What to tell a player who was not understood.
     Unclear(String),
 }
 
+pub enum Why {
+    /// The condition that failed, in the script's own terms.
+    Source(String),
+    /// A reply for the player.
+    Reply(String),
+}
+
 impl Meaning {
     fn refused(action: Term, reason: &Explanation) -> Meaning {
         match &reason.error {
             Some(error) => Meaning::Broken(action, error.clone()),
-            None => Meaning::Refused(action, cannot(&reason.text)),
+            None => Meaning::Refused(action, Why::Source(reason.text.clone())),
         }
     }
 }
 
-pub fn cannot(reason: &str) -> String {
-    format!("You can't do that: {reason}.")
-}
+/// A verb, its number of arguments, and the words for those.
+type Use = (String, usize, Vec<String>);
 
+/// It serves for one state of the world.
 pub struct Parser<'a> {
-    world: &'a mut World,
-    player: &'a Term,
+    pub hooks: Hooks<'a>,
+    pub lexicon: Lexicon,
+    /// Who is to act: the player, or someone whom the player speaks to.
+    pub actor: &'a Term,
+    /// What "it" means.
+    last_named: Option<&'a Term>,
+    names: Option<Rc<Names>>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(world: &'a mut World, player: &'a Term) -> Self {
-        Parser { world, player }
+    pub fn new(world: &'a mut World, player: &'a Term, last_named: Option<&'a Term>) -> Self {
+        let lexicon = Lexicon::new(world.language());
+        Parser { hooks: Hooks { world, player }, lexicon, actor: player, last_named, names: None }
     }
 
-    /// `words` as typed, and then with each synonym at its start replaced.
-    pub fn rewordings(&mut self, words: &[String]) -> Result<Vec<Vec<String>>, Diagnostic> {
-        let mut all = vec![words.to_vec()];
-        for [synonym, verb] in self.synonyms()? {
-            all.extend(after(&synonym, words).map(|rest| [verb, rest].concat()));
+    pub fn names(&mut self) -> Rc<Names> {
+        let Parser { hooks, lexicon, last_named, names, .. } = self;
+        let gather = || Names::gather(hooks.world, hooks.player, *last_named, lexicon).into();
+        names.get_or_insert_with(gather).clone()
+    }
+
+    /// The things that some typed words name best.
+    pub fn named(&mut self, typed: &[String]) -> Vec<Term> {
+        self.names().named(&self.lexicon.with_small_words(typed))
+    }
+
+    /// What one command means.
+    pub fn understand(&mut self, text: &str) -> Result<Meaning, Diagnostic> {
+        let typed = self.lexicon.split(text);
+        let rewordings = self.rewordings(&typed)?;
+        let alone = |verb| rewordings.iter().any(|words| words == &[verb]);
+        let mut meaning = self.scripted(&rewordings)?;
+        if meaning.is_none() && !alone("wait") && !alone("quit") {
+            meaning = self.written_out(text)?;
+            if meaning.is_none() {
+                meaning = self.action(&rewordings)?;
+            }
+        }
+        // A script may have an action called `save`, but the bare word is not one that needs more.
+        if matches!(meaning, Some(Meaning::Unclear(_))) && OWN_VERBS.into_iter().any(alone) {
+            meaning = None;
+        }
+        match meaning.or_else(|| own_command(&rewordings)) {
+            Some(meaning) => Ok(meaning),
+            None => self.unknown_verb(typed.first().map_or("", |word| word)),
+        }
+    }
+
+    /// Whether `text` is one command as it stands, whatever commas or "and"s it has.
+    pub fn takes_whole(&mut self, text: &str) -> Result<bool, Diagnostic> {
+        let rewordings = self.rewordings(&self.lexicon.split(text))?;
+        if let Some(Meaning::Act(_) | Meaning::Refused(..)) = self.scripted(&rewordings)? {
+            return Ok(true);
+        }
+        Ok(match self.understand(text)? {
+            // The name of a file may have full stops in it.
+            Meaning::Own(verb, _) => matches!(verb, "save" | "restore"),
+            meaning @ Meaning::Act(_) => {
+                self.knows_all_in(&meaning) || self.written_out(text)?.is_some()
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether it is an action on things that the player knows of.
+    pub fn knows_all_in(&mut self, meaning: &Meaning) -> bool {
+        let (Meaning::Act(action) | Meaning::Refused(action, _)) = meaning else { return false };
+        let names = self.names();
+        let things = names.things();
+        action.args().iter().all(|own| own.as_float().is_some() || things.contains(own))
+    }
+
+    /// Words that are both a verb and a name, as "lock" may be, are the verb only if it `is_due`.
+    pub fn starts_command(&mut self, typed: &[String], is_due: bool) -> Result<bool, Diagnostic> {
+        let rewordings = self.rewordings(typed)?;
+        Ok(own_command(&rewordings).is_some()
+            || self.scripted(&rewordings)?.is_some()
+            || !self.uses(&rewordings)?.is_empty() && (is_due || self.named(typed).is_empty()))
+    }
+
+    /// `typed` in the scripts' words and as it is, and then with each synonym at its start replaced.
+    fn rewordings(&mut self, typed: &[String]) -> Result<Vec<Vec<String>>, Diagnostic> {
+        let mut all = Vec::new();
+        if self.hooks.world.language().is_some() && typed.len() <= 2 * MOST_WORDS {
+            let names = self.names();
+            all = self.lexicon.reword(typed, &|words| names.in_own_words(words));
+        }
+        all.push(typed.to_vec());
+        let direct = all.clone();
+        for [synonym, verb] in self.hooks.synonyms()? {
+            let rests = direct.iter().filter_map(|words| after(&synonym, words));
+            all.extend(rests.map(|rest| [verb.clone(), rest].concat()));
         }
         Ok(all)
     }
 
-    fn synonyms(&mut self) -> Result<Vec<[Vec<String>; 2]>, Diagnostic> {
-        let phrase = |term: &Term| match term.as_list() {
-            Some(items) => items.into_iter().map(words::of_term).collect(),
-            None => words::of_term(term).map(|words| vec![words]),
-        };
-        let pairs = self.ask("verb", Term::Var(1))?.into_iter();
-        Ok(pairs.filter_map(|(a, b)| Some([phrase(&a)?.concat(), phrase(&b)?.concat()])).collect())
-    }
-
     /// What the script's own `command/2` or `free_command/2` makes of the words, if anything.
-    pub fn scripted(&mut self, rewordings: &[Vec<String>]) -> Result<Option<Meaning>, Diagnostic> {
+    fn scripted(&mut self, rewordings: &[Vec<String>]) -> Result<Option<Meaning>, Diagnostic> {
         let skips: [fn(&str) -> bool; 3] = [|_| false, words::is_article, words::is_filler];
         let mut asked = Vec::new();
         for (words, skip) in rewordings.iter().flat_map(|words| skips.map(|skip| (words, skip))) {
             let kept = words.iter().filter(|word| !skip(word));
-            let list = Term::list(kept.map(|word| words::to_term(std::slice::from_ref(word))));
+            let list = [Term::list(kept.map(|word| words::to_term(std::slice::from_ref(word))))];
             if asked.contains(&list) {
                 continue;
             }
             let mut refusal = None;
-            for (_, action) in self.ask("command", list.clone())? {
-                match self.world.is_possible(&mut (), &action) {
+            for action in self.hooks.all("command", &list)? {
+                let action = match action.parts() {
+                    Some((verb, [who, rest @ ..])) if who == self.hooks.player => {
+                        self.term(verb, rest.to_vec())
+                    }
+                    _ => action,
+                };
+                match self.hooks.world.is_possible(&mut (), &action) {
                     Ok(()) => return Ok(Some(Meaning::Act(action))),
                     Err(reason) => refusal = refusal.or(Some(Meaning::refused(action, &reason))),
                 }
@@ -85,7 +180,7 @@ impl<'a> Parser<'a> {
             if refusal.is_some() {
                 return Ok(refusal);
             }
-            if let Some(goal) = self.first("free_command", std::slice::from_ref(&list))? {
+            if let Some(goal) = self.hooks.first("free_command", &list)? {
                 return Ok(Some(Meaning::Free(goal)));
             }
             asked.push(list);
@@ -93,129 +188,118 @@ impl<'a> Parser<'a> {
         Ok(None)
     }
 
-    /// The solutions of `name(first, _)` as the player sees them, if the script defines it.
-    fn ask(&mut self, name: &str, first: Term) -> Result<Vec<(Term, Term)>, Diagnostic> {
-        if !self.defines(name, 2) {
-            return Ok(Vec::new());
-        }
-        let goal = Term::compound(name, [first, Term::Var(0)]);
-        let answers = self.world.query(&goal).seen_by(self.player).take(MOST_READINGS);
-        let pair = |term: &Term| (term.args()[0].clone(), term.args()[1].clone());
-        answers.map(|answer| Ok(pair(answer?.term()))).collect()
-    }
-
-    /// The last argument in the first solution of `name(inputs..., _)`, likewise.
-    pub fn first(&mut self, name: &str, inputs: &[Term]) -> Result<Option<Term>, Diagnostic> {
-        if !self.defines(name, inputs.len() + 1) {
-            return Ok(None);
-        }
-        let goal = Term::compound(name, inputs.iter().cloned().chain([Term::Var(0)]));
-        let answer = self.world.query(&goal).seen_by(self.player).next().transpose()?;
-        Ok(answer.and_then(|answer| answer.term().args().last().cloned()))
-    }
-
-    pub fn defines(&self, name: &str, arity: usize) -> bool {
-        self.world.predicates().iter().any(|own| (own.0.as_str(), own.1) == (name, arity))
-    }
-
-    /// The player's actions: each name with its numbers of arguments after the actor.
-    pub fn verbs(&self) -> BTreeMap<String, Vec<usize>> {
-        let mut verbs = BTreeMap::<_, Vec<_>>::new();
-        for head in self.world.actions() {
-            if let Some((name, [actor, rest @ ..])) = head.parts()
-                && (!actor.is_ground() || actor == self.player)
-            {
-                let arities = verbs.entry(name.to_owned()).or_default();
-                arities.extend((!arities.contains(&rest.len())).then_some(rest.len()));
-            }
-        }
-        verbs
-    }
-
-    /// The first words of the script's `free_command/2`, leaving out abbreviations.
-    pub fn free_verbs(&mut self) -> Vec<String> {
-        let head = Term::compound("free_command", [Term::Var(0), Term::Var(1)]);
-        let goal = Term::compound("clause", [head, Term::Var(2)]);
-        let first_word = |clause: &Term| {
-            let words = clause.args().first()?.args().first()?;
-            Some(words.args().first()?.as_text()?.to_owned()).filter(|word| word.len() > 3)
-        };
-        let mut verbs: Vec<_> =
-            self.world.query(&goal).flatten().filter_map(|one| first_word(one.term())).collect();
-        verbs.sort();
-        verbs.dedup();
-        verbs
-    }
-
-    /// Reads the words as a verb and its arguments. `None` if they start with no verb.
-    pub fn action(&mut self, rewordings: &[Vec<String>], it: Option<&Term>) -> Option<Meaning> {
+    /// The verbs that the words may start with, the longest first.
+    fn uses(&mut self, rewordings: &[Vec<String>]) -> Result<Vec<Use>, Diagnostic> {
         let mut uses = Vec::new();
-        for (name, arities) in self.verbs() {
+        for (name, arities) in self.hooks.verbs(self.actor)? {
             let verb = words::split(&name);
             for rest in rewordings.iter().filter_map(|words| after(&verb, words)) {
                 uses.extend(arities.iter().map(|&arity| (name.clone(), arity, rest.clone())));
             }
         }
-        // The longest verb speaks for all when nothing fits.
         uses.sort_by_key(|(_, _, rest)| rest.len());
-        let (verb, arity, rest) = uses.first()?.clone();
-        if rest.len() > MOST_WORDS {
-            return Some(Meaning::Unclear("That is too many words for one command.".into()));
+        Ok(uses)
+    }
+
+    /// Reads the words as a verb and its arguments. `None` if they start with no verb.
+    fn action(&mut self, rewordings: &[Vec<String>]) -> Result<Option<Meaning>, Diagnostic> {
+        let mut uses = self.uses(rewordings)?;
+        if uses.first().is_some_and(|(.., rest)| rest.len() > MOST_WORDS) {
+            return Ok(Some(self.unclear(replies::TOO_LONG, &[])));
         }
-        let names = Names::gather(self.world, self.player, it);
+        uses.retain(|(.., rest)| rest.len() <= 2 * MOST_WORDS);
+        Ok(uses.first().map(|first| self.each(&uses).unwrap_or_else(|| self.one(&uses, first))))
+    }
+
+    /// The actions that are possible, if the words have an "all".
+    fn each(&mut self, uses: &[Use]) -> Option<Meaning> {
+        let (names, mut tried) = (self.names(), None);
+        for (verb, arity, rest) in uses {
+            for way in expansions(&names, rest, *arity) {
+                let mut actions: Vec<_> = way.into_iter().map(|own| self.term(verb, own)).collect();
+                actions.retain(|action| {
+                    !action.args()[1..].contains(self.actor)
+                        && self.hooks.world.is_possible(&mut (), action).is_ok()
+                });
+                if !actions.is_empty() {
+                    return Some(Meaning::Each(actions));
+                }
+                tried = tried.or(Some(verb));
+            }
+        }
+        Some(self.unclear(replies::NOTHING, &[&self.lexicon.spelling(tried?)]))
+    }
+
+    /// The one action that the words mean. The longest verb speaks for all when nothing fits.
+    fn one(&mut self, uses: &[Use], (verb, arity, rest): &Use) -> Meaning {
+        let names = self.names();
         let mut candidates = Vec::new();
-        for (name, arity, rest) in &uses {
+        for (name, arity, rest) in uses {
             for Reading { doubt, arguments } in readings(&names, rest, *arity) {
                 candidates.push((doubt, self.term(name, arguments)));
             }
         }
         candidates.sort_by_key(|(doubt, _)| *doubt);
-        let meaning = self.choose(&candidates);
-        if let Some(Meaning::Act(_) | Meaning::Unclear(_)) = meaning {
+        let meaning = match self.choose(&candidates) {
+            Some(meaning @ (Meaning::Act(_) | Meaning::Unclear(_))) => return meaning,
+            meaning => meaning,
+        };
+        let is_spelt = candidates.iter().all(|((fit, ..), _)| *fit == Fit::Spelling);
+        // In "lock the cell door" the cell and the door are one thing, and the key is left out.
+        if let Some(meaning) = self.complete(&names, uses) {
             return meaning;
         }
-        let is_spelt = candidates.iter().all(|((fit, ..), _)| *fit == Fit::Spelling);
-        if is_spelt && let Some(meaning) = self.complete(&names, &uses) {
-            return Some(meaning);
-        }
+        let (action, why) = match meaning {
+            Some(Meaning::Refused(action, why)) => (action, why),
+            // A word that the player made up is no fault of the script's.
+            Some(Meaning::Broken(action, error)) if is_spelt => {
+                (action, Why::Source(error.message().into()))
+            }
+            Some(meaning) => return meaning,
+            None => {
+                let thing = format!(" {}", reply(self.hooks.world, replies::THING, &[]));
+                let usage = self.lexicon.spelling(verb) + &thing.repeat(*arity);
+                return self.unclear(replies::USAGE, &[&usage]);
+            }
+        };
         let is_strange = |word: &&String| {
             !words::is_filler(word) && !names.knows(word) && word.parse::<f64>().is_err()
         };
-        let (action, reason) = match meaning {
-            Some(Meaning::Refused(action, reason)) => (action, reason),
-            // A word that the player made up is no fault of the script's.
-            Some(Meaning::Broken(action, error)) if is_spelt => (action, cannot(error.message())),
-            Some(_) => return meaning,
-            None => {
-                return Some(Meaning::Unclear(format!(
-                    "Say it like this: {}.",
-                    usage(&verb, arity)
-                )));
-            }
-        };
         let Some(word) = rest.iter().find(is_strange).filter(|_| is_spelt) else {
-            return Some(Meaning::Refused(action, reason));
+            return Meaning::Refused(action, why);
         };
         let phrase =
             action.args().iter().filter_map(words::of_term).find(|name| name.contains(word));
         let phrase = phrase.map_or(word.clone(), |name| name.join(" "));
-        let unknown = format!("You know of no \"{}\" here.", clip(&phrase, 40));
-        Some(match names.nearest(word) {
-            Some(near) => Meaning::Unclear(format!("{unknown} Did you mean \"{near}\"?")),
-            None => Meaning::Refused(action, unknown),
-        })
+        let phrase = clip(&phrase, 40);
+        match names.nearest(word) {
+            Some(near) => self.unclear(replies::MISSPELT_NAME, &[&phrase, &near]),
+            None => {
+                let text = reply(self.hooks.world, replies::UNKNOWN_NAME, &[Term::string(&*phrase)]);
+                Meaning::Refused(action, Why::Reply(text))
+            }
+        }
     }
 
     /// One of the player's actions written as a script would write it: `take(me, key)`.
-    pub fn written_out(&mut self, line: &str) -> Option<Meaning> {
-        let action = self.world.parse(line).ok().filter(Term::is_ground)?;
-        let (name, [actor, rest @ ..]) = action.parts()? else { return None };
-        let is_theirs = actor == self.player && self.verbs().get(name)?.contains(&rest.len());
-        self.choose(&[((), is_theirs.then_some(action)?)])
+    fn written_out(&mut self, line: &str) -> Result<Option<Meaning>, Diagnostic> {
+        let action = self.hooks.world.parse(line).ok().filter(Term::is_ground);
+        let Some((name, [actor, rest @ ..])) = action.as_ref().and_then(Term::parts) else {
+            return Ok(None);
+        };
+        let verbs = self.hooks.verbs(self.actor)?;
+        let is_theirs =
+            actor == self.actor && verbs.get(name).is_some_and(|own| own.contains(&rest.len()));
+        Ok(action.filter(|_| is_theirs).and_then(|action| self.choose(&[((), action)])))
     }
 
     fn term(&self, verb: &str, arguments: Vec<Term>) -> Term {
-        Term::compound(verb, std::iter::once(self.player.clone()).chain(arguments))
+        Term::compound(verb, std::iter::once(self.actor.clone()).chain(arguments))
+    }
+
+    fn unclear(&self, text: &str, values: &[&str]) -> Meaning {
+        let values: Vec<Term> = values.iter().map(|value| Term::string(*value)).collect();
+        Meaning::Unclear(reply(self.hooks.world, text, &values))
     }
 
     /// The least doubtful action that is possible, or else why the least doubtful one is not.
@@ -224,7 +308,7 @@ impl<'a> Parser<'a> {
         for equals in candidates.chunk_by(|one, other| one.0 == other.0) {
             let mut possible: Vec<&Term> = Vec::new();
             for (_, action) in equals {
-                match self.world.is_possible(&mut (), action) {
+                match self.hooks.world.is_possible(&mut (), action) {
                     Ok(()) => possible.extend((!possible.contains(&action)).then_some(action)),
                     Err(reason) => {
                         _ = refusal.get_or_insert(Meaning::refused(action.clone(), &reason))
@@ -241,21 +325,18 @@ impl<'a> Parser<'a> {
     }
 
     fn ask_which(&mut self, actions: &[&Term]) -> Meaning {
-        let mut phrases = Vec::new();
-        for action in actions.iter().take(6) {
-            let verb = action.name().unwrap_or_default().replace('_', " ");
-            let things = action.args()[1..].iter().filter_map(words::of_term).flatten();
-            phrases.push(format!("\"{}\"", things.fold(verb, |text, word| text + " " + &word)));
-        }
-        Meaning::Unclear(format!("Do you mean {}?", either(&phrases)))
+        let names = self.names();
+        let phrase = |action: &&Term| {
+            let verb = self.lexicon.spelling(action.name().unwrap_or_default());
+            let things = action.args()[1..].iter().filter_map(|thing| names.spelling(thing));
+            things.fold(verb, |text, name| text + " " + &name)
+        };
+        let phrases: Vec<String> = actions.iter().map(phrase).collect();
+        Meaning::Unclear(replies::which(self.hooks.world, &phrases))
     }
 
     /// Supplies a last argument that was left out, such as the key in "unlock the door".
-    fn complete(
-        &mut self,
-        names: &Names,
-        uses: &[(String, usize, Vec<String>)],
-    ) -> Option<Meaning> {
+    fn complete(&mut self, names: &Names, uses: &[Use]) -> Option<Meaning> {
         let (mut candidates, mut open) = (Vec::new(), None);
         for (verb, arity, rest) in uses.iter().filter(|(_, arity, _)| *arity > 1) {
             for Reading { doubt, arguments } in readings(names, rest, arity - 1) {
@@ -273,28 +354,33 @@ impl<'a> Parser<'a> {
             // The reason for one arbitrary thing would mislead.
             Meaning::Refused(..) | Meaning::Broken(..) => {
                 let action = open?;
-                let reason = self.world.is_possible(&mut (), &action).err()?;
+                let reason = self.hooks.world.is_possible(&mut (), &action).err()?;
                 reason.error.is_none().then(|| Meaning::refused(action, &reason))
             }
             meaning => Some(meaning),
         }
     }
 
-    /// What to say about a first word that is no verb. `others` are those of `play` itself.
-    pub fn unknown_verb(&mut self, word: &str, others: &[&str]) -> String {
-        let mut known: Vec<_> = self.verbs().keys().map(|verb| verb.replace('_', " ")).collect();
-        known.extend(self.synonyms().into_iter().flatten().map(|[synonym, _]| synonym.join(" ")));
-        known.extend(self.free_verbs());
-        known.extend(others.iter().map(|verb| verb.to_string()));
-        let hint = match nearest(word, known).filter(|verb| verb != word) {
-            Some(verb) => format!("Did you mean \"{verb}\"?"),
-            None => "Type \"help\" for the verbs.".to_owned(),
-        };
-        format!("I don't understand \"{}\". {hint}", clip(word, 40))
+    /// What to say about a first word that is no verb.
+    fn unknown_verb(&mut self, word: &str) -> Result<Meaning, Diagnostic> {
+        let mut verbs: Vec<String> = self.hooks.verbs(self.actor)?.into_keys().collect();
+        if self.hooks.world.language().is_none() {
+            verbs.extend(self.hooks.synonyms()?.into_iter().map(|[synonym, _]| synonym.join(" ")));
+        }
+        verbs.extend(self.hooks.free_verbs());
+        verbs.extend(OWN_VERBS.map(str::to_owned));
+        let known = verbs.iter().flat_map(|verb| self.lexicon.spellings(verb));
+        Ok(match nearest(word, known).filter(|verb| verb != word) {
+            Some(verb) => self.unclear(replies::MISSPELT_VERB, &[&clip(word, 40), &verb]),
+            None => self.unclear(replies::UNKNOWN_VERB, &[&clip(word, 40)]),
+        })
     }
 }
 
-/// "unlock THING THING".
-pub fn usage(verb: &str, arity: usize) -> String {
-    verb.replace('_', " ") + &" THING".repeat(arity)
+fn own_command(rewordings: &[Vec<String>]) -> Option<Meaning> {
+    rewordings.iter().find_map(|words| {
+        let (first, rest) = words.split_first()?;
+        let mut spellings = OWN_VERBS.into_iter().map(|verb| (verb, verb)).chain(INITIALS);
+        Some(Meaning::Own(spellings.find(|(typed, _)| typed == first)?.1, rest.to_vec()))
+    })
 }

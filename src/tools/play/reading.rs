@@ -1,11 +1,10 @@
 //! The ways in which a command's words can be shared among a verb and its arguments.
 
-use super::names::{Fit, Names};
+use super::names::{Fit, MOST_WORDS, Names};
 use super::words;
 use crate::term::Term;
 
-/// Bounds on the ways to read one command.
-pub const MOST_WORDS: usize = 24;
+/// A bound on the ways to read one command.
 pub const MOST_READINGS: usize = 2_000;
 
 /// One way to read the words after a verb.
@@ -14,19 +13,6 @@ pub struct Reading {
     /// The worst fit of any argument, whether their order was changed, and the words skipped.
     pub doubt: (Fit, bool, usize),
     pub arguments: Vec<Term>,
-}
-
-/// The rest of `words`, if they start with `verb`. A particle may come last: "pick the key up".
-pub fn after(verb: &[String], words: &[String]) -> Option<Vec<String>> {
-    let same = |one: &String, other: &String| words::unaccented(one) == words::unaccented(other);
-    let starts = words.len() >= verb.len() && verb.iter().zip(words).all(|(a, b)| same(a, b));
-    match (verb, words) {
-        ([_, ..], _) if starts => Some(words[verb.len()..].to_vec()),
-        ([stem, particle], [first, middle @ .., last]) if same(stem, first) && particle == last => {
-            Some(middle.to_vec())
-        }
-        _ => None,
-    }
 }
 
 /// The ways to share `words` among `arity` arguments, skipping only fillers.

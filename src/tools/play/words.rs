@@ -12,6 +12,8 @@ const PREPOSITIONS: &[&str] = &[
     "to", "toward", "towards", "under", "up", "upon", "using", "via", "with",
 ];
 
+pub const APOSTROPHES: [char; 6] = ['\'', '‘', '’', 'ʼ', '`', '´'];
+
 /// A compound name with more parts than this is not something that a player would type.
 const MOST_PARTS: usize = 6;
 
@@ -28,10 +30,32 @@ pub fn is_filler(word: &str) -> bool {
     is_article(word) || is_preposition(word)
 }
 
+pub fn is_all(word: &str) -> bool {
+    matches!(word, "all" | "everything")
+}
+
+pub fn is_except(word: &str) -> bool {
+    matches!(word, "except" | "but")
+}
+
+/// The rest of `words`, if they start with `verb`. All but its first word may come last instead:
+/// "pick the key up".
+pub fn after(verb: &[String], words: &[String]) -> Option<Vec<String>> {
+    let same = |one: &[String], other: &[String]| {
+        one.iter().zip(other).all(|(one, other)| unaccented(one) == unaccented(other))
+    };
+    let (stem, particles) = verb.split_at_checked(1)?;
+    let (middle, last) = words.get(1..)?.split_at(words.len().checked_sub(verb.len())?);
+    match same(verb, words) {
+        true => Some(words[verb.len()..].to_vec()),
+        false => (same(stem, words) && same(particles, last)).then(|| middle.to_vec()),
+    }
+}
+
 /// The lower-case words of `text`, without punctuation. Numbers keep their sign and point.
 pub fn split(text: &str) -> Vec<String> {
     // An apostrophe of any shape, or an invisible character, does not part a word.
-    let vanishes = |c: &char| "'‘’ʼ`´\u{ad}\u{200b}\u{200c}\u{200d}\u{feff}".contains(*c);
+    let vanishes = |c: &char| APOSTROPHES.contains(c) || "\u{ad}\u{200b}\u{200c}\u{200d}\u{feff}".contains(*c);
     let kept = text.chars().filter(|c| !vanishes(c));
     let letters: Vec<char> = match text.is_ascii() {
         true => kept.map(|letter| letter.to_ascii_lowercase()).collect(),

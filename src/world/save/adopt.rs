@@ -54,6 +54,7 @@ impl World {
         let mut notes = adoption.into_notes();
         adopted.map_err(|fault| refusal(&mut machine, &fault).diagnostic(&machine.limits))?;
         (machine.now, machine.random) = (state.tick, state.generator);
+        machine.seed = state.seed.unwrap_or(machine.seed);
         let mut session = self.scheduler.without_game(&self.program);
         let believers = state
             .believers

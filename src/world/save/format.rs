@@ -45,6 +45,7 @@ fn write_world(state: &State) -> Vec<u8> {
     write_list("operators", &state.operators, write_operator, &mut out);
     write_list("predicates", &state.predicates, predicates::write, &mut out);
     out.field("scripts", &state.scripts);
+    out.field("seed", &state.seed);
     if !out.terms.table.is_empty() {
         out.key("terms");
         out.put("[");
@@ -157,6 +158,7 @@ fn read_world(
     let operators = operators.ok_or_else(|| Refusal::damaged("an operator is not valid"))?;
     let predicates = predicates::read(fields.list("predicates")?, terms, limits)?;
     let scripts = fields.json("scripts")?;
+    let seed = if version > 1 { fields.take("seed", terms)? } else { None };
     fields.json("terms")?;
     let tick = fields.take("tick", terms)?;
     fields.finish()?;
@@ -178,6 +180,7 @@ fn read_world(
         scripts,
         tick,
         generator,
+        seed,
         operators,
         flags,
         predicates,

@@ -16,6 +16,8 @@ pub(in crate::world) struct State {
     pub scripts: Option<Digests>,
     pub tick: i64,
     pub generator: Xoshiro256PlusPlus,
+    /// Absent if no action has variants, which alone depend on it.
+    pub seed: Option<u64>,
     /// The calls of `op/3` that lead from the table after loading to the present one.
     pub operators: Vec<(u16, OperatorKind, Atom)>,
     /// The flags that have changed since loading.

@@ -22,7 +22,7 @@ pub fn main(options: arguments::Repl, console: &mut Console) -> Outcome {
     refuse_misspelt_command(&options.files)?;
     let project = Project::open(&options.files, &options.loading, Limits::default())?;
     let mut shown = console.options(options.running.trace);
-    let mut terminal = Terminal::open(project.running(&options.running), console)?;
+    let mut terminal = Terminal::open(project.running(&options.running)?, console)?;
     shown.is_attended = terminal.is_attended;
     if terminal.is_attended {
         let version = env!("CARGO_PKG_VERSION");

@@ -21,7 +21,7 @@ pub(super) const BUILTINS: Table = &[
             return print(m, template, arguments);
         }
         let mut page = Page::blank();
-        format(m, template, arguments, &mut page)?;
+        format(m, template, arguments, &mut page, false)?;
         m.send_text(sink, &page.text)
     }),
 ];
@@ -29,19 +29,21 @@ pub(super) const BUILTINS: Table = &[
 /// What comes before a fault in the template is still printed.
 fn print(m: &mut Machine, template: Cell, arguments: Cell) -> Outcome {
     let mut page = Page::after_output();
-    let outcome = format(m, template, arguments, &mut page);
+    let outcome = format(m, template, arguments, &mut page, true);
     if !outcome.as_ref().is_err_and(|fault| matches!(fault.kind, FaultKind::Limit(_))) {
         m.print(&page.text)?;
     }
     outcome.map(|()| true)
 }
 
-fn format(m: &mut Machine, template: Cell, arguments: Cell, page: &mut Page) -> Result<(), Fault> {
+/// What `is_printed` is for a reader, and so is in the world's language.
+fn format(m: &mut Machine, template: Cell, arguments: Cell, page: &mut Page, is_printed: bool) -> Result<(), Fault> {
     let template = m.list_or_text(template)?;
+    let language = m.printing_language().filter(|_| is_printed).cloned();
     let (_, tail) = m.skip_links(arguments, usize::MAX)?;
     let arguments = if m.is_nil(tail) { m.items(arguments)? } else { vec![arguments] };
-    let mut formatter = Formatter { m, page, arguments: arguments.into_iter() };
-    let mut rest = template.as_str();
+    let mut formatter = Formatter { m, page, arguments: arguments.into_iter(), is_printed };
+    let mut rest = language.as_ref().and_then(|own| own.format(&template)).unwrap_or(&template);
     while let Some((literal, directive)) = rest.split_once('~') {
         formatter.put(literal)?;
         let mut characters = directive.chars();
@@ -60,6 +62,7 @@ struct Formatter<'a> {
     m: &'a mut Machine,
     page: &'a mut Page,
     arguments: std::vec::IntoIter<Cell>,
+    is_printed: bool,
 }
 
 impl Formatter<'_> {
@@ -74,6 +77,12 @@ impl Formatter<'_> {
 
     fn argument(&mut self) -> Result<Cell, Fault> {
         self.arguments.next().ok_or_else(|| complaint("not enough arguments"))
+    }
+
+    /// Takes the next argument, if it has a translation.
+    fn translated_argument(&mut self) -> Option<String> {
+        let next = self.arguments.as_slice().first().filter(|_| self.is_printed)?;
+        self.m.translation(*next).inspect(|_| _ = self.arguments.next())
     }
 
     fn write(&mut self, style: &Style) -> Result<(), Fault> {
@@ -112,6 +121,7 @@ impl Formatter<'_> {
         // A colon asks for the conventions of the locale, and there are none.
         *characters = characters.as_str().strip_prefix(':').unwrap_or(characters.as_str()).chars();
         match characters.next().ok_or_else(|| complaint("the template ends in a directive"))? {
+            'w' | 'a' | 's' if let Some(text) = self.translated_argument() => self.put(&text),
             'w' => self.write(&Style::PLAIN),
             'q' | 'p' => self.write(&Style::QUOTED),
             'k' => self.write(&Style::CANONICAL),
