@@ -93,7 +93,13 @@ pub enum EventKind {
     /// The `template` is the script's own in any language, and `values` has each of its variables by
     /// name. The `id` changes only with the template or the name of the action.
     #[non_exhaustive]
-    Narrated { action: Term, id: String, template: String, values: Vec<(String, Term)>, text: String },
+    Narrated {
+        action: Term,
+        id: String,
+        template: String,
+        values: Vec<(String, Term)>,
+        text: String,
+    },
     /// An action that had started could not go on, and had no effects.
     #[non_exhaustive]
     ActionFailed { action: Term, reason: Explanation },

@@ -136,7 +136,9 @@ impl Narration {
         let dealt = |round: u64| {
             let mut order: Vec<usize> = (0..self.lines.len()).collect();
             order.sort_by_cached_key(|index| {
-                [hash_text(&self.lines[*index].id), *index as u64, round].into_iter().fold(seed, mix)
+                [hash_text(&self.lines[*index].id), *index as u64, round]
+                    .into_iter()
+                    .fold(seed, mix)
             });
             order
         };
@@ -203,7 +205,8 @@ impl Line {
         };
         let template = template_at(&text, span, sources)?;
         let unknown = |name: &String| !numbers.contains_key(name.as_str());
-        if let Some(slot) = template.slots().find(|slot| unknown(&template.variables[slot.variable]))
+        if let Some(slot) =
+            template.slots().find(|slot| unknown(&template.variables[slot.variable]))
         {
             return Err(unknown_variable(&template.variables[slot.variable], slot.span, numbers));
         }

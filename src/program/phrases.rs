@@ -70,7 +70,10 @@ impl Program {
             all.head = head.span();
             let mut code = code(Uses::in_clause(text, clause));
             match head.term.parts() {
-                Some(("command" | "free_command", [_, _])) => all.words(&head.arg(0), &mut code),
+                Some(("command" | "free_command", [_, _])) => {
+                    all.words(&head.arg(0), &mut code);
+                    code.insert(head.arg(1).span());
+                }
                 Some(("verb", [_, _])) => {
                     all.words(&head.arg(1), &mut code);
                     continue;
@@ -119,7 +122,8 @@ impl Gathering<'_> {
 
     fn add(&mut self, kind: PhraseKind, term: &Term, span: Span) {
         let program = self.program;
-        let is_silent = program.library_part(span.source).is_some_and(|own| !SPEAKING.contains(&own));
+        let is_silent =
+            program.library_part(span.source).is_some_and(|own| !SPEAKING.contains(&own));
         let is_wanted = !is_silent || matches!(kind, PhraseKind::Verb);
         let place = program.sources.label(span, clip(program.written(self.head), 60));
         let place = place.filter(|_| is_wanted);

@@ -180,7 +180,7 @@ impl Machine {
 fn too_deep() -> Fault {
     Fault::script(
         "nested-too-deep",
-        "searches for plans or recipes call one another too deeply".into(),
-        "do not use plan/5 or goalseek/3 in a condition that they test themselves".into(),
+        "searches for plans or recipes, or templates, call one another too deeply".into(),
+        "do not use plan/5 or goalseek/3 in a condition that they test themselves, or give text/3 the thing whose name it is to make".into(),
     )
 }

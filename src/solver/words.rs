@@ -79,9 +79,9 @@ impl Machine {
             return Ok(None);
         }
         let mark = self.mark();
-        let answer = self.put_fresh(goal).and_then(|goal| {
-            self.call(cx, goal, span)?.then(|| self.get_fresh(goal)).transpose()
-        });
+        let answer = self
+            .put_fresh(goal)
+            .and_then(|goal| self.call(cx, goal, span)?.then(|| self.get_fresh(goal)).transpose());
         self.release(mark);
         answer
     }
@@ -149,7 +149,8 @@ impl Teller<'_> {
         form: Option<&str>,
         language: Option<&Language>,
     ) -> Result<String, Fault> {
-        let translated = |text: &str| language.and_then(|own| own.text(text)).unwrap_or(text).into();
+        let translated =
+            |text: &str| language.and_then(|own| own.text(text)).unwrap_or(text).into();
         let plain: String = translated(name);
         let Some(form) = form else { return Ok(plain) };
         if let Some(text) = language.and_then(|own| own.form(name, form)) {

@@ -49,15 +49,23 @@ const HEADERS: [(&str, &str); 8] = [
 pub fn strings(scripts: Builder<'_>) -> Result<String, Diagnostics> {
     let (mut world, phrases) = scripts.language(None).survey()?;
     let (mut file, player) = (Entries::default(), world.player());
-    file.add(None, ANY_NAME, "The forms for any name that lacks its own, as in: {Name} | de: de {Name}");
+    file.add(
+        None,
+        ANY_NAME,
+        "The forms for any name that lacks its own, as in: {Name} | de: de {Name}",
+    );
     // library(knowledge) tells of what it saw done by the name of the action.
     let tells_deeds = phrases.iter().any(|own| own.place.file() == "library(knowledge)");
     let mut names = BTreeMap::new();
     for Phrase { kind, term, place } in &phrases {
         let (text, around) = (term.as_text().unwrap_or_default(), place.message());
         match kind {
-            PhraseKind::Line(id) => file.add(None, text, &format!("Line {id}, for {around}.")).at(place),
-            PhraseKind::Text if has_words(text) => file.add(None, text, &format!("In {around}.")).at(place),
+            PhraseKind::Line(id) => {
+                file.add(None, text, &format!("Line {id}, for {around}.")).at(place)
+            }
+            PhraseKind::Text if has_words(text) => {
+                file.add(None, text, &format!("In {around}.")).at(place)
+            }
             PhraseKind::Thing if Some(term) != player.as_ref() => {
                 if let Some(name) = names.entry(term).or_insert_with(|| name(&mut world, term)) {
                     file.add(None, name, &format!("The name of {}.", term.brief())).at(place);
@@ -74,7 +82,9 @@ pub fn strings(scripts: Builder<'_>) -> Result<String, Diagnostics> {
         file.add(None, YOU, "The name of the player.");
         REPLIES.iter().for_each(|reply| _ = file.add(None, reply, "The prompt says this."));
         SMALL_WORDS.iter().for_each(|(word, note)| _ = file.add(Some(COMMAND), word, note));
-        OWN_VERBS.iter().for_each(|verb| _ = file.add(Some(COMMAND), verb, "A command of the prompt."));
+        OWN_VERBS
+            .iter()
+            .for_each(|verb| _ = file.add(Some(COMMAND), verb, "A command of the prompt."));
         commands(&mut world, player, &phrases, &mut file);
     }
     let file = PoFile {

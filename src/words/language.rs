@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gettext::{self, Message};
 use super::plurals::Plurals;
-use super::template::{Template, is_form};
+use super::template::{Template, form_named};
 use crate::diagnostic::{Diagnostic, Sources, Span, clip};
 use crate::syntax::decode;
 
@@ -199,8 +199,8 @@ fn translated(
 fn with_forms(text: &str) -> Option<(&str, Vec<(String, String)>)> {
     let (plain, forms) = text.split_once('|')?;
     let form = |piece: &str| {
-        let (form, text) = piece.split_once(':').filter(|(form, _)| is_form(form.trim()))?;
-        Some((form.trim().to_owned(), text.trim().to_owned()))
+        let (form, text) = piece.split_once(':')?;
+        Some((form_named(form)?, text.trim().to_owned()))
     };
     let is_in_braces = plain.rfind('{') > plain.rfind('}');
     (!is_in_braces).then_some((plain.trim(), forms.split('|').map(form).collect::<Option<_>>()?))
@@ -228,11 +228,15 @@ fn unknown_forms(entries: &Entries) -> Vec<Diagnostic> {
     let warning = |(original, entry): (&String, &Entry)| {
         let mut forms =
             entry.template.as_ref()?.slots().filter_map(|own| Some((own.form.as_ref()?, own.span)));
-        let is_known = |form: &str| given.contains(form) || original.contains(&format!(":{form}}}"));
+        let is_known =
+            |form: &str| given.contains(form) || original.contains(&format!(":{form}}}"));
         let (form, span) = forms.find(|(form, _)| !is_known(form))?;
-        let warning = Diagnostic::warning("bad-translation", format!("no name has the form {form}"))
-            .label(span, "so this gives the plain name");
-        Some(warning.help(format!("add | {form}: ... to names, or to the entry {ANY_NAME} for all")))
+        let warning =
+            Diagnostic::warning("bad-translation", format!("no name has the form {form}"))
+                .label(span, "so this gives the plain name");
+        Some(
+            warning.help(format!("add | {form}: ... to names, or to the entry {ANY_NAME} for all")),
+        )
     };
     entries.texts.iter().filter_map(warning).collect()
 }

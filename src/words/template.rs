@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::plurals::Plurals;
 use crate::diagnostic::{Diagnostic, Span};
@@ -176,18 +178,19 @@ fn part<'a>(
         return Ok(Part::Verb { others: others.into(), player: player.into() });
     }
     let (name, rest) = inside.split_at(inside.find([':', '#']).unwrap_or(inside.len()));
-    let form = rest.strip_prefix(':').map(str::trim);
-    if form.is_some_and(|form| !is_form(form)) {
-        return Err(mistake("the form of a name is one word")
-            .label(span, "not one word after the colon")
-            .help("write it as {Who:she}; for plain braces write {{ and }}"));
-    }
+    let form = rest.strip_prefix(':').map(|word| {
+        form_named(word).ok_or_else(|| {
+            mistake("the form of a name is one word")
+                .label(span, "not one word after the colon")
+                .help("write it as {Who:she}; for plain braces write {{ and }}")
+        })
+    });
+    let form = form.transpose()?;
     let words: Vec<String> = rest.split('#').skip(1).map(str::to_owned).collect();
     if !words.is_empty() {
         check_plural(words.len(), span, plurals)?;
     }
-    let (variable, form) = (number(name.trim()), form.map(str::to_owned));
-    Ok(Part::Slot(Slot { variable, span, form, words }))
+    Ok(Part::Slot(Slot { variable: number(name.trim()), span, form, words }))
 }
 
 /// A translation may have one more word, for fractions.
@@ -202,8 +205,11 @@ fn check_plural(words: usize, span: Span, plurals: Option<&Plurals>) -> Result<(
         .help(format!("write it as {{Count{}}}", each.concat())))
 }
 
-pub(super) fn is_form(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+/// The name of a form, if `text` is one word. An accent is the same however an editor stored it.
+pub(super) fn form_named(text: &str) -> Option<String> {
+    let is_letter = |own: char| own.is_alphanumeric() || own == '_' || is_combining_mark(own);
+    let word = text.trim();
+    (!word.is_empty() && word.chars().all(is_letter)).then(|| word.nfc().collect())
 }
 
 /// The first letter is the one after any opening quotes or brackets.

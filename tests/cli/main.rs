@@ -6,6 +6,7 @@ mod common;
 mod commands;
 mod desk;
 mod files;
+mod language;
 mod play;
 mod repl;
 mod scenarios;

@@ -28,10 +28,17 @@ pub fn npc(arguments: &[impl AsRef<str>], typed: &str) -> String {
 
 /// Runs `script`, typing `SESSION.in` if there is one, and expects `SESSION.out`: standard output
 /// and standard error together, as a terminal shows them. `UPDATE_TRANSCRIPTS=1` rewrites it.
+/// The session `NAME-fr` is played in the translation `NAME.fr.po`, if the script has one beside it.
 pub fn matches(script: &Path, session: &Path) {
     let arguments = common::command_line(&fs::read_to_string(script).unwrap(), script);
     let typed = fs::read_to_string(session.with_extension("in")).unwrap_or_default();
-    let printed = npc(&arguments.expect("a `% run:` line"), &typed);
+    let mut arguments = arguments.expect("a `% run:` line");
+    let story = session.file_stem().unwrap().to_str().unwrap().replace('-', ".");
+    let translation = script.with_file_name(story + ".po");
+    if translation.exists() {
+        arguments.extend(["--language", translation.to_str().unwrap()].map(String::from));
+    }
+    let printed = npc(&arguments, &typed);
     let transcript = session.with_extension("out");
     if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
         fs::write(&transcript, &printed).unwrap();

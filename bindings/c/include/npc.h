@@ -53,6 +53,9 @@ typedef enum {
   NPC_EVENT_KIND_GOAL_RESUMED = 13,
   NPC_EVENT_KIND_SPAWNED = 14,
   NPC_EVENT_KIND_DESPAWNED = 15,
+  // The text is a line of narration that has just been output, and the subject is its action.
+  // `npc_event_line_id` and its neighbours give the rest. It needs detail 2 or 3.
+  NPC_EVENT_KIND_NARRATED = 16,
 } NpcEventKind;
 
 // What a term is. A list is a chain of compound terms that ends in the atom `[]`.
@@ -161,7 +164,8 @@ NpcStatus npc_builder_strict(NpcBuilder *builder, bool strict);
 NpcStatus npc_builder_quick(NpcBuilder *builder, bool quick);
 
 // Sets which events are reported: 0 for output and errors, 1 (the default) for actions and goals
-// too, 2 for each plan, step and changed fact too.
+// too, 2 for each plan, step and changed fact too. 3 is 1 with each line of narration as data,
+// which 2 has as well.
 NpcStatus npc_builder_detail(NpcBuilder *builder, uint32_t level);
 
 // Sets a limit by the name that messages give it, such as `turn_work`.
@@ -271,6 +275,20 @@ NpcStatus npc_world_invalidate(NpcWorldRef world, const NpcTerm *pattern);
 
 // The value of a quantity such as `coins(abe)`, or of any arithmetic expression, as a number.
 NpcTerm *npc_world_amount(NpcWorldRef world, const NpcTerm *expression);
+
+// What a character believes, oldest first, as a list of `believes(Who, Fact, Source, Date)`.
+NpcTerm *npc_world_beliefs(NpcWorldRef world, const NpcTerm *who);
+
+// Does what `tell(Speaker, Hearer, Fact)` does in a script. The answer is no if the hearer does not
+// take the news. With one name for both, it plants a belief. `game` may be NULL.
+NpcStatus npc_world_tell(NpcWorldRef world,
+                         const NpcGame *game,
+                         const NpcTerm *speaker,
+                         const NpcTerm *hearer,
+                         const NpcTerm *fact);
+
+// Drops the beliefs that match `pattern`, of each character that matches `who`.
+NpcStatus npc_world_forget(NpcWorldRef world, const NpcTerm *who, const NpcTerm *pattern);
 
 // All that the scripts expect of the game, as a sorted list such as
 // `[event(noise/1), fact(health/2), host_action(walk_to/2), host_predicate(sees/2)]`. The events
@@ -410,6 +428,21 @@ NpcStatus npc_world_finish_with(NpcWorldRef world,
 // The host actions that the game has yet to finish, oldest first, as a list of
 // `ticket(Number, Actor, Action)`. After a restore, the game must take these up again.
 NpcTerm *npc_world_tickets(NpcWorldRef world);
+
+// Translates all that the world says from now on, by the `count` bytes of a `.po` file that
+// messages call `name`. With `name` NULL it goes back to the scripts' own words. On success the
+// last message is what is wrong with some entries. On failure the language stays as it was.
+NpcStatus npc_world_set_language(NpcWorldRef world, NpcText name, NpcBytes bytes, size_t count);
+
+// The id of the line that was narrated, or NULL for any other event. It changes only with the
+// line's template or the name of its action.
+NpcString npc_event_line_id(const NpcEvent *event);
+
+// The template of the line that was narrated, as the script has it, or NULL for any other event.
+NpcString npc_event_line_template(const NpcEvent *event);
+
+// A new list of `Name = Value` for the variables of that template, or NULL for any other event.
+NpcTerm *npc_event_line_values(const NpcEvent *event);
 
 // Frees a world, unless it is in use.
 NpcStatus npc_world_free(NpcWorldRef world);

@@ -458,7 +458,7 @@ static void misuse(void) {
     FAILS(npc_world_restore(world, NOT_UTF8), "UTF-8");
     FAILS(npc_builder_source(builder, NOT_UTF8, NULL, 0), "UTF-8");
     FAILS(npc_builder_limit(builder, "patience", 1), "no limit");
-    FAILS(npc_builder_detail(builder, 3), "level");
+    FAILS(npc_builder_detail(builder, 4), "level");
     FAILS(npc_world_tick(world, &empty, 0), "game->answer");
 
     NOTHING(npc_atom(NULL), "NULL");
@@ -536,6 +536,44 @@ static void misuse(void) {
     OK(npc_world_free(NULL));
 }
 
+static NpcStatus translate(NpcWorld *own, const char *file) {
+    return npc_world_set_language(own, "fr.po", (const uint8_t *)file, strlen(file));
+}
+
+// The next tick's narration.
+static NpcEvent *narrated(NpcWorld *own) {
+    OK(npc_world_tick(own, NULL, 0));
+    NpcEvent *event;
+    while ((event = npc_world_next_event(own)) && npc_event_kind(event) != NPC_EVENT_KIND_NARRATED) {
+        EXPECT(!npc_event_line_id(event) && !npc_event_line_values(event));
+        npc_event_free(event);
+    }
+    return event;
+}
+
+static void words(void) {
+    NpcBuilder *builder =
+        describe("action bow(Who) says \"{Who} bows.\". npc ann steps while(true, do(bow(ann))).");
+    OK(npc_builder_detail(builder, 3));
+    NpcWorld *own = npc_builder_build(builder);
+    OK(translate(own, "msgid \"\"\nmsgstr \"Language: fr\"\nmsgid \"Hi.\"\nmsgstr \"{Qui}\"\n"
+                      "msgid \"{Who} bows.\"\nmsgstr \"{Who} salue.\"\n"));
+    EXPECT(has(npc_last_message(), "fr.po:4"));
+    FAILS(translate(own, "bonjour"), "fr.po:1");
+
+    NpcEvent *event = narrated(own);
+    EXPECT(has(npc_event_text(event), "Ann salue.") && has(npc_event_line_id(event), "bow-"));
+    EXPECT(has(npc_event_line_template(event), "{Who} bows."));
+    EXPECT(is(npc_event_line_values(event), "['Who' = ann]"));
+    EXPECT(npc_term_equals(npc_event_subject(event), term("bow(ann)")));
+    npc_event_free(event);
+
+    OK(npc_world_set_language(own, NULL, NULL, 0));
+    EXPECT(has(npc_event_text(event = narrated(own)), "Ann bows."));
+    npc_event_free(event);
+    OK(npc_world_free(own));
+}
+
 int main(void) {
     EXPECT((world = build(SCRIPT)) != NULL);
     terms();
@@ -555,6 +593,7 @@ int main(void) {
     ending_later();
     snapshots();
     moving();
+    words();
     version();
     misuse();
     while (kept_count > 0) npc_term_free(kept[--kept_count]);

@@ -66,6 +66,7 @@ namespace Npc
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_is_idle(WorldHandle world);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_world_save(WorldHandle world);
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_restore(WorldHandle world, byte[] save);
+        [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_set_language(WorldHandle world, byte[] name, byte[] bytes, UIntPtr count);
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_reload(WorldHandle world, IntPtr edited);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_world_parse(WorldHandle world, byte[] text);
         [DllImport(Library, CallingConvention = C)] internal static extern int npc_world_add(WorldHandle world, IntPtr fact);

@@ -157,6 +157,14 @@ namespace Npc
             return Native.LastMessage();
         }
 
+        /// <summary>Speaks by the bytes of a .po file, or with null in the scripts' own words. Says what is wrong with some entries.</summary>
+        public string SetLanguage(string name, byte[] file)
+        {
+            byte[] native = file == null ? null : Native.Utf8(name);
+            Native.Check(Native.npc_world_set_language(world, native, file, (UIntPtr)(file?.Length ?? 0)));
+            return Native.LastMessage();
+        }
+
         /// <summary>Goes on with edited scripts, and says what could not be kept. A broken edit changes nothing.</summary>
         public string Reload(Scripts edited)
         {

@@ -109,7 +109,7 @@ impl<'a> Simulation<'a> {
         }
         let reloaded = self.project.refresh().and_then(|()| {
             let edited = self.project.load(self.console, true)?;
-            Ok(world.reload(edited).inspect(|_| world.set_language(self.project.language()))?)
+            Ok(world.reload(edited)?)
         });
         match &reloaded {
             Ok(losses) => {
@@ -217,7 +217,7 @@ fn refuse_to_overwrite(path: &Path, scripts: &[PathBuf]) -> Result<(), Failure> 
     let is_script = path.extension().is_some_and(|extension| extension == "npc")
         || scripts.iter().any(|script| script.canonicalize().ok() == real);
     if path.is_file() && is_script {
-        let message = format!("{} is a script, and would be overwritten", path.display());
+        let message = format!("{} is an input, and would be overwritten", path.display());
         return Err(Failure::usage(
             message,
             "give --save, --report and --events files of their own",

@@ -26,8 +26,9 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
     }
     // A slot in the wrong case has an error of its own.
     let slots = templates.iter().flatten().flat_map(|template| template.split('{').skip(1));
-    let narrated: FxHashSet<String> =
-        slots.filter_map(|slot| Some(slot.split_once(['}', ':', '#'])?.0.trim().to_lowercase())).collect();
+    let narrated: FxHashSet<String> = slots
+        .filter_map(|slot| Some(slot.split_once(['}', ':', '#'])?.0.trim().to_lowercase()))
+        .collect();
     for (variable, _) in item.variables.iter().zip(counts).filter(|(_, count)| *count == 1) {
         let name = variable.name.as_str();
         if name.starts_with('_') || narrated.contains(&name.to_lowercase()) {

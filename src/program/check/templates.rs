@@ -15,8 +15,10 @@ pub(super) fn check(Survey { program, machine, report, uses, .. }: &mut Survey) 
             values.term.as_list().map_or(Ok(()), |all| template.takes(all.len()))
         });
         if let Err(error) = fits {
-            let warning = Diagnostic::warning(error.code(), error.message())
-                .label(error.span().unwrap_or(values.span()), "this is an error when it is reached");
+            let warning = Diagnostic::warning(error.code(), error.message()).label(
+                error.span().unwrap_or(values.span()),
+                "this is an error when it is reached",
+            );
             report.add(warning.help(error.help_text().unwrap_or_default()));
         }
     }

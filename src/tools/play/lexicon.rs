@@ -56,7 +56,8 @@ impl Lexicon {
         let mut parted = String::new();
         for piece in text.split_inclusive(words::APOSTROPHES) {
             parted.push_str(piece);
-            let is_elided = || words::split(piece).last().is_some_and(|own| self.elided.contains(own));
+            let is_elided =
+                || words::split(piece).last().is_some_and(|own| self.elided.contains(own));
             parted.extend((!self.elided.is_empty() && is_elided()).then_some(' '));
         }
         words::split(&parted)
@@ -90,7 +91,10 @@ impl Lexicon {
         let shortest = verbs.iter().map(|(_, rest)| rest.len()).min();
         verbs.retain(|(_, rest)| Some(rest.len()) == shortest);
         verbs.extend(shortest.is_none().then(|| (Vec::new(), typed.to_vec())));
-        verbs.into_iter().map(|(verb, rest)| [verb, self.word_for_word(&rest, name)].concat()).collect()
+        verbs
+            .into_iter()
+            .map(|(verb, rest)| [verb, self.word_for_word(&rest, name)].concat())
+            .collect()
     }
 
     /// At each place it takes the longest name or phrase, and the name if they are as long.

@@ -215,7 +215,9 @@ impl<'a> Command<'a> {
                 }
                 return Ok(true);
             }
-            Meaning::Free(_) | Meaning::Own(..) if is_request => self.reply(replies::NO_REQUEST, &[]),
+            Meaning::Free(_) | Meaning::Own(..) if is_request => {
+                self.reply(replies::NO_REQUEST, &[])
+            }
             Meaning::Free(goal) => {
                 self.call(&goal);
                 return Ok(true);
@@ -230,7 +232,12 @@ impl<'a> Command<'a> {
         Ok(false)
     }
 
-    fn own_command(&mut self, verb: &str, words: &[String], text: &str) -> Result<bool, Diagnostic> {
+    fn own_command(
+        &mut self,
+        verb: &str,
+        words: &[String],
+        text: &str,
+    ) -> Result<bool, Diagnostic> {
         let file = if words.is_empty() { "" } else { save_name(text) };
         match verb {
             "wait" => {

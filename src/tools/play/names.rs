@@ -35,7 +35,12 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn gather(world: &mut World, player: &Term, last_named: Option<&Term>, lexicon: &Lexicon) -> Names {
+    pub fn gather(
+        world: &mut World,
+        player: &Term,
+        last_named: Option<&Term>,
+        lexicon: &Lexicon,
+    ) -> Names {
         let mut things = BTreeSet::new();
         let mut names = Names::default();
         for head in world.actions() {
@@ -97,7 +102,11 @@ impl Names {
                 _ => continue,
             };
             for thing in things {
-                let fit = if self.labels.contains(thing) { fit.max(Fit::Ending) } else { fit };
+                let fit = match fit {
+                    Fit::Whole if self.labels.contains(thing) => Fit::Ending,
+                    _ if self.labels.contains(thing) => Fit::Part,
+                    _ => fit,
+                };
                 found
                     .entry(thing)
                     .and_modify(|best: &mut Fit| *best = fit.min(*best))

@@ -235,7 +235,14 @@ impl<'a> Parser<'a> {
         let names = self.names();
         let mut candidates = Vec::new();
         for (name, arity, rest) in uses {
-            for Reading { doubt, arguments } in readings(&names, rest, *arity) {
+            for Reading { mut doubt, arguments } in readings(&names, rest, *arity) {
+                // A request need not be possible, so in "give me the bat" only this tells the order.
+                if let [first, second] = &arguments[..]
+                    && self.actor != self.hooks.player
+                    && self.is_character(first) != self.is_character(second)
+                {
+                    doubt.1 = self.is_character(first);
+                }
                 candidates.push((doubt, self.term(name, arguments)));
             }
         }
@@ -275,7 +282,8 @@ impl<'a> Parser<'a> {
         match names.nearest(word) {
             Some(near) => self.unclear(replies::MISSPELT_NAME, &[&phrase, &near]),
             None => {
-                let text = reply(self.hooks.world, replies::UNKNOWN_NAME, &[Term::string(&*phrase)]);
+                let text =
+                    reply(self.hooks.world, replies::UNKNOWN_NAME, &[Term::string(&*phrase)]);
                 Meaning::Refused(action, Why::Reply(text))
             }
         }
@@ -295,6 +303,10 @@ impl<'a> Parser<'a> {
 
     fn term(&self, verb: &str, arguments: Vec<Term>) -> Term {
         Term::compound(verb, std::iter::once(self.actor.clone()).chain(arguments))
+    }
+
+    fn is_character(&self, thing: &Term) -> bool {
+        thing == self.hooks.player || self.hooks.world.npcs().contains(thing)
     }
 
     fn unclear(&self, text: &str, values: &[&str]) -> Meaning {

@@ -47,12 +47,10 @@ pub fn first<'a>(parser: &mut Parser, line: &'a str) -> Result<Sentence<'a>, Dia
     let text = |count: usize| &line[pieces[0].range.start..pieces[count - 1].range.end];
 
     let mut count = 1;
-    while count < pieces.len()
-        && !parser.starts_command(&pieces[count].words, pieces[count - 1].is_closed)?
-    {
+    while count < pieces.len() && goes_on(parser, &pieces[count - 1], &pieces[count])? {
         count += 1;
     }
-    // The full stop in "Mrs. Pugh" ends nothing, but one before a misspelt verb does.
+    // A full stop before a misspelt verb ends the sentence too.
     if let Some(closed) = pieces[..count - 1].iter().position(|piece| piece.is_closed) {
         let meaning = parser.understand(text(count))?;
         if !matches!(meaning, Meaning::Free(_)) && !parser.knows_all_in(&meaning) {
@@ -67,6 +65,14 @@ pub fn first<'a>(parser: &mut Parser, line: &'a str) -> Result<Sentence<'a>, Dia
         commands: commands.unwrap_or_else(|| vec![text(count).into()]),
         rest: pieces.get(count).map_or("", |next| &line[next.range.start..]),
     })
+}
+
+/// Whether `next` is more of the same sentence. The full stop in "Mrs. Lock" ends nothing.
+fn goes_on(parser: &mut Parser, last: &Piece, next: &Piece) -> Result<bool, Diagnostic> {
+    let across: Vec<_> = last.words.last().into_iter().chain(next.words.first()).cloned().collect();
+    let is_name = !parser.lexicon.with_small_words(&across).iter().any(|own| words::is_filler(own))
+        && !parser.named(&across).is_empty();
+    Ok(is_name || !parser.starts_command(&next.words, last.is_closed)?)
 }
 
 fn pieces(line: &str, lexicon: &Lexicon) -> Vec<Piece> {

@@ -55,7 +55,8 @@ pub fn after(verb: &[String], words: &[String]) -> Option<Vec<String>> {
 /// The lower-case words of `text`, without punctuation. Numbers keep their sign and point.
 pub fn split(text: &str) -> Vec<String> {
     // An apostrophe of any shape, or an invisible character, does not part a word.
-    let vanishes = |c: &char| APOSTROPHES.contains(c) || "\u{ad}\u{200b}\u{200c}\u{200d}\u{feff}".contains(*c);
+    let vanishes =
+        |c: &char| APOSTROPHES.contains(c) || "\u{ad}\u{200b}\u{200c}\u{200d}\u{feff}".contains(*c);
     let kept = text.chars().filter(|c| !vanishes(c));
     let letters: Vec<char> = match text.is_ascii() {
         true => kept.map(|letter| letter.to_ascii_lowercase()).collect(),

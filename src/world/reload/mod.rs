@@ -17,7 +17,8 @@ impl World {
     ///
     /// Facts that play has added or removed stay that way, and the others take their new values.
     /// Queues go on and plans are checked again, but an NPC whose own `steps` changed starts over.
-    /// The limits, the language and the detail of events stay as they are. On an error nothing changes.
+    /// The limits and the detail of events stay as they are, and so does the language unless `edited`
+    /// has one. On an error nothing changes.
     ///
     /// ```
     /// use npc::{Term, World};
@@ -32,7 +33,7 @@ impl World {
         let state = self.snapshot().into_state();
         edited.machine.limits = self.machine.limits.clone();
         edited.machine.interrupt = self.machine.interrupt.clone();
-        edited.set_language(self.machine.language.clone());
+        edited.machine.language = edited.machine.language.or(self.machine.language.clone());
         edited.set_detail(self.scheduler.detail());
         edited.set_strict(self.scheduler.is_strict);
         // What the edited scripts printed as they loaded has been seen once already.

@@ -102,7 +102,9 @@ pub fn meaning(keyword: &str, word: &str) -> Option<&'static str> {
         "keeps" if keyword == "action" => "What must hold on each later turn, or the action fails.",
         "keeps" => "The steps are dropped as soon as this stops holding.",
         "claims" => "What no other character can use while the action lasts.",
-        "says" => "A line of narration, such as `\"{Who} {waves|wave}.\"`, or several in `shuffle([...])`, `cycle([...])` or `sequence([...])`.",
+        "says" => {
+            "A line of narration, such as `\"{Who} {waves|wave}.\"`, or several in `shuffle([...])`, `cycle([...])` or `sequence([...])`."
+        }
         "when" if keyword == "npc" => "There is one character for each solution.",
         "when" if keyword == "remember" => "Each solution puts the facts that then match in sight.",
         "when" => "The condition under which it applies.",

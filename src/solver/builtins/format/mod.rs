@@ -37,7 +37,13 @@ fn print(m: &mut Machine, template: Cell, arguments: Cell) -> Outcome {
 }
 
 /// What `is_printed` is for a reader, and so is in the world's language.
-fn format(m: &mut Machine, template: Cell, arguments: Cell, page: &mut Page, is_printed: bool) -> Result<(), Fault> {
+fn format(
+    m: &mut Machine,
+    template: Cell,
+    arguments: Cell,
+    page: &mut Page,
+    is_printed: bool,
+) -> Result<(), Fault> {
     let template = m.list_or_text(template)?;
     let language = m.printing_language().filter(|_| is_printed).cloned();
     let (_, tail) = m.skip_links(arguments, usize::MAX)?;
