@@ -100,6 +100,13 @@ impl Machine {
             let (fact, is_denial) = unsigned(said);
             return Ok((self.now, Told { is_lie: self.is_real(fact)? == is_denial, ..told }));
         };
+        // What is at its start is in no view, as it is no fact.
+        if self.is_at_start(topic.predicate, said)
+            && self.is_real(said)?
+            && self.is_in_sight(cx, speaker, &topic)?
+        {
+            return Ok((self.now, told));
+        }
         let Some((number, place)) = self.place_of(speaker, &topic, topic.is_denial)? else {
             return Ok((self.now, Told { is_lie: true, ..told }));
         };
@@ -241,8 +248,12 @@ impl Machine {
             if same.is_none_or(|same| m.believer(number).note(same).sightings == 0)
                 || note.told.is_some()
             {
-                m.believer_mut(number).unsettle();
-                outdated.into_iter().for_each(|(_, place)| _ = m.unshelve(number, place));
+                m.look_again_for(number, topic.predicate, topic.fact);
+                for (_, place) in outdated {
+                    if m.unshelve(number, place).sightings > 0 {
+                        m.believer_mut(number).unsettle();
+                    }
+                }
                 m.shelve(number, (topic.predicate, topic.is_denial), keys, note);
                 m.announce_beliefs(number);
             }
