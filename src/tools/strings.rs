@@ -78,14 +78,14 @@ pub fn strings(scripts: Builder<'_>) -> Result<String, Diagnostics> {
             _ => {}
         }
     }
-    if let Some(player) = &player {
+    if player.is_some() {
         file.add(None, YOU, "The name of the player.");
         REPLIES.iter().for_each(|reply| _ = file.add(None, reply, "The prompt says this."));
         SMALL_WORDS.iter().for_each(|(word, note)| _ = file.add(Some(COMMAND), word, note));
         OWN_VERBS
             .iter()
             .for_each(|verb| _ = file.add(Some(COMMAND), verb, "A command of the prompt."));
-        commands(&mut world, player, &phrases, &mut file);
+        commands(&mut world, &phrases, &mut file);
     }
     let file = PoFile {
         comments: GUIDE.lines().map(str::to_owned).collect(),
@@ -97,16 +97,16 @@ pub fn strings(scripts: Builder<'_>) -> Result<String, Diagnostics> {
 }
 
 /// Adds the words that the scripts let a player type.
-fn commands(world: &mut World, player: &Term, phrases: &[Phrase], file: &mut Entries) {
-    let is_theirs = |head: &Term| !head.args()[0].is_ground() || head.args()[0] == *player;
-    let heads: Vec<Term> = world.actions().into_iter().filter(is_theirs).collect();
-    let verbs: BTreeSet<&str> = heads.iter().filter_map(Term::name).collect();
+fn commands(world: &mut World, phrases: &[Phrase], file: &mut Entries) {
     let mut asked = BTreeSet::new();
     for Phrase { kind, term, place } in phrases {
         let Some(word) = term.as_text() else { continue };
         let alone = Term::compound("command", [Term::list([term.clone()]), Term::Var(0)]);
+        let kept = Term::compound("npc_only", [term.clone()]);
         let note = match kind {
-            PhraseKind::Verb if verbs.contains(word) => format!("The verb of {}.", place.message()),
+            PhraseKind::Verb if !world.holds(&kept).unwrap_or(false) => {
+                format!("The verb of {}.", place.message())
+            }
             PhraseKind::Word => format!("A word in {}.", place.message()),
             PhraseKind::Thing if asked.insert(word) && world.holds(&alone).unwrap_or(false) => {
                 "A command by itself.".into()
