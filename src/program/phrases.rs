@@ -40,6 +40,12 @@ struct Gathering<'a> {
 }
 
 impl Program {
+    /// Whether an author has written a rule for `called/2`.
+    pub fn names_by_rule(&self) -> bool {
+        let own = self.text.clauses.iter().filter(|clause| !self.is_in_library(clause.span));
+        own.filter_map(|clause| clause.rule()).any(|(head, _)| head.is("called", 2))
+    }
+
     /// It finds every fact only after a load in [`Mode::Survey`](super::Mode::Survey).
     pub fn phrases(&self, machine: &mut Machine) -> Vec<Phrase> {
         let mut all = Gathering { program: self, found: Vec::new(), head: Span::NOWHERE };

@@ -50,14 +50,18 @@ fn check_lines(text: &str) -> Result<Vec<Span>, Diagnostic> {
     let (mut places, mut start, mut open) = (Vec::new(), 0, None);
     let unpaired = |at| mistake("each msgid needs one msgstr", at, "add the line that is missing");
     for whole in text.split_inclusive(['\n', '\r']) {
-        let line = whole.trim();
-        let at = span(start + whole.len() - whole.trim_start().len(), line.len());
+        let line = whole.trim_ascii();
+        let at = span(start + whole.len() - whole.trim_ascii_start().len(), line.len());
         start += whole.len();
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
         let (keyword, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
-        match keyword.trim() {
+        match keyword.trim_ascii() {
+            word if word.contains('\u{a0}') => {
+                let help = "outside the quotes, type a plain space";
+                return Err(mistake("this line has a no-break space", at, help));
+            }
             "" | "msgctxt" => {}
             "msgid" => open.replace(at).map_or(Ok(()), |earlier| Err(unpaired(earlier)))?,
             "msgstr" => places.push(open.take().map(|_| at).ok_or_else(|| unpaired(at))?),

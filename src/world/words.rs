@@ -14,4 +14,10 @@ impl World {
     pub(crate) fn language(&self) -> Option<&Language> {
         self.machine.language.as_ref()
     }
+
+    /// Whether a thing may have a name that neither spells it nor stands in a fact.
+    #[cfg(feature = "tools")]
+    pub(crate) fn works_names_out(&self) -> bool {
+        self.machine.language.is_some() || self.program.names_by_rule()
+    }
 }

@@ -126,6 +126,7 @@ fn a_broken_file_is_refused_at_its_place() {
         after_header("msgid \"a\"\nmsgstr \"say \"b\"\"\n"),
         after_header("msgid \"a\"\nmsgid \"b\"\nmsgstr \"c\"\n"),
         after_header("msgid \"a\"\nmsgstr[4000000000] \"b\"\n"),
+        after_header("msgid\u{a0}\"a\"\n"),
         after_header("at(jim, hall).\n"),
         [after_header("msgid \"a\"\nmsgstr \"caf"), b"\xe9\"\n".to_vec()].concat(),
     ];

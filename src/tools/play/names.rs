@@ -62,12 +62,8 @@ impl Names {
             }
         }
         things.iter().for_each(|thing| names.add(thing, thing));
-        things.extend(names.things().into_iter().cloned());
-        for thing in things.iter().filter(|own| *own != player && own.as_float().is_none()) {
-            let Some(name) = replies::about(world, player, "{Thing}", thing) else { continue };
-            names.add_words(&lexicon.with_small_words(&lexicon.split(&name)), thing);
-            names.labels.extend(Some(Term::string(&*name)).filter(|label| label != thing));
-            names.translated.extend(world.language().map(|_| (thing.clone(), name)));
+        if world.works_names_out() {
+            names.ask_world(world, player, lexicon);
         }
         ["me", "myself"].iter().for_each(|word| names.add(&Term::atom(*word), player));
         if let Some(thing) = last_named {
@@ -76,6 +72,17 @@ impl Names {
                 .for_each(|word| names.add(&Term::atom(*word), thing));
         }
         names
+    }
+
+    /// Adds the name that narration would give each thing.
+    fn ask_world(&mut self, world: &mut World, player: &Term, lexicon: &Lexicon) {
+        let things: Vec<Term> = self.things().into_iter().cloned().collect();
+        for thing in things.iter().filter(|own| *own != player && own.as_float().is_none()) {
+            let Some(name) = replies::about(world, player, "{Thing}", thing) else { continue };
+            self.add_words(&lexicon.with_small_words(&lexicon.split(&name)), thing);
+            self.labels.extend(Some(Term::string(&*name)).filter(|label| label != thing));
+            self.translated.extend(world.language().map(|_| (thing.clone(), name)));
+        }
     }
 
     pub fn add(&mut self, name: &Term, thing: &Term) {
