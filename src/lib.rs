@@ -18,6 +18,7 @@
 //! | read, plant and drop beliefs | [`World::beliefs`], [`World::tell`], [`World::forget`] |
 //! | direct NPCs and the player | [`World::spawn`], [`World::notify`], [`World::perform`] |
 //! | see what an NPC is doing, and why | [`World::queues`], [`World::why`], [`World::why_not`] |
+//! | speak another language, or play recordings | [`Language`], [`EventKind::Narrated`] |
 //! | save, and reload edited scripts | [`World::save`], [`Snapshot`], [`World::restore`], [`World::reload`] |
 //! | write an editor or another tool | [`Builder::check`], [`Outline`], [`Reference`] |
 //!
@@ -42,6 +43,7 @@ mod syntax;
 mod term;
 #[cfg(feature = "tools")]
 pub mod tools;
+mod words;
 mod world;
 
 pub use agent::{Detail, Event, EventKind, Game, Queue, Ticket};
@@ -52,6 +54,7 @@ pub use program::{Outline, Symbol};
 pub use solver::Reference;
 pub use syntax::{declarations, decode};
 pub use term::{Atom, Compound, Term};
+pub use words::Language;
 pub use world::{Answer, Builder, Plan, Query, Search, Snapshot, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.

@@ -8,7 +8,7 @@ using System.Text;
 namespace Npc
 {
     /// <summary>Which events are reported. Each level adds to the one before.</summary>
-    public enum Detail { Output, Actions, Trace }
+    public enum Detail { Output, Actions, Trace, Narration }
 
     /// <summary>The sources and settings of a world.</summary>
     public sealed class Scripts
@@ -154,6 +154,14 @@ namespace Npc
         public string Restore(string save)
         {
             Native.Check(Native.npc_world_restore(world, Native.Utf8(save)));
+            return Native.LastMessage();
+        }
+
+        /// <summary>Speaks by the bytes of a .po file, or with null in the scripts' own words. Says what is wrong with some entries.</summary>
+        public string SetLanguage(string name, byte[] file)
+        {
+            byte[] native = file == null ? null : Native.Utf8(name);
+            Native.Check(Native.npc_world_set_language(world, native, file, (UIntPtr)(file?.Length ?? 0)));
             return Native.LastMessage();
         }
 

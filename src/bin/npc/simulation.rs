@@ -38,7 +38,7 @@ impl<'a> Simulation<'a> {
         console: &'a mut Console,
     ) -> Result<(Self, World), Failure> {
         let mut project =
-            Project::open(&options.files, loading, Limits::default())?.running(&options.running);
+            Project::open(&options.files, loading, Limits::default())?.running(&options.running)?;
         project.detail = project.detail.max(detail).max(match &options {
             _ if options.events.is_some() || options.report.is_some() => Detail::Trace,
             _ if options.actions || options.budget.is_some() => Detail::Actions,
@@ -46,6 +46,7 @@ impl<'a> Simulation<'a> {
         });
         for path in [&options.save, &options.report, &options.events].into_iter().flatten() {
             refuse_to_overwrite(path, &options.files)?;
+            refuse_to_overwrite(path, options.running.language.as_slice())?;
             files::check_writable(path)?;
         }
         let mut world = project.load(console, options.load.is_some())?;
@@ -216,7 +217,7 @@ fn refuse_to_overwrite(path: &Path, scripts: &[PathBuf]) -> Result<(), Failure> 
     let is_script = path.extension().is_some_and(|extension| extension == "npc")
         || scripts.iter().any(|script| script.canonicalize().ok() == real);
     if path.is_file() && is_script {
-        let message = format!("{} is a script, and would be overwritten", path.display());
+        let message = format!("{} is an input, and would be overwritten", path.display());
         return Err(Failure::usage(
             message,
             "give --save, --report and --events files of their own",
