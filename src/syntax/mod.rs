@@ -24,6 +24,7 @@ mod grammar;
 pub use declaration::declarations;
 pub(crate) use declaration::{Declaration, Keyword, Section};
 pub use decode::decode;
+pub(crate) use quoted::normalised;
 pub(crate) use reader::{Reader, read_term};
 #[cfg(feature = "tools")]
 pub use tokens::{Token, TokenKind, tokens};

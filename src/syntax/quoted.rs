@@ -8,7 +8,7 @@ use crate::term::write::is_normal;
 
 /// `text` with its accents composed and its no-break spaces made plain, so that names which look
 /// the same are the same. An escape still gives any character.
-pub(super) fn normalised(text: &str) -> Cow<'_, str> {
+pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
     let is_no_break = |c| matches!(c, '\u{A0}' | '\u{202F}');
     if text.is_ascii() || (is_normal(text) && !text.contains(is_no_break)) {
         return Cow::Borrowed(text);

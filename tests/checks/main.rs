@@ -7,6 +7,7 @@ mod actions;
 mod library;
 mod loading;
 mod outline;
+mod sheets;
 
 use std::fs;
 

@@ -5,6 +5,7 @@
 //!   `% run: npc ...`, the next `text` block is that command's output; its `>` lines are typed in.
 //! - In `console`, each `$ npc ...` line is run, and what follows is what it writes. It must exit
 //!   with 0, unless the next command is `echo $?`, which shows its status.
+//! - `csv NAME` is saved for later blocks by that name.
 //! - `rust` is a doc test, and `c` and `csharp` are lines of the sample hosts.
 //!
 //! In expected output, a line `...` stands for any lines.
@@ -46,6 +47,9 @@ fn every_example_works() {
                 "rust" | "rust,no_run" => is_doc_test(name),
                 "c" => is_excerpt(&block.text, "bindings/c/example/host.c"),
                 "csharp" => is_excerpt(&block.text, "bindings/csharp/Sample/Host.cs"),
+                fence if let Some(file) = fence.strip_prefix("csv ") => {
+                    fs::write(folder.path().join(file), &block.text).map_err(|e| e.to_string())
+                }
                 "" => Err("the fence names no language".into()),
                 _ => Ok(()),
             };

@@ -238,6 +238,10 @@ int64_t npc_event_tick(const NpcEvent *event);
 // Whose turn it was, or NULL if it was nobody's.
 const NpcTerm *npc_event_npc(const NpcEvent *event);
 
+// Which of the things that its NPC does at once it belongs to: a list of the name of the track, if
+// that has one, and the place of each branch, such as `[voice, 2]`. NULL if there is neither.
+const NpcTerm *npc_event_strand(const NpcEvent *event);
+
 // The action or the goal that it is about, or NULL if there is none.
 const NpcTerm *npc_event_subject(const NpcEvent *event);
 

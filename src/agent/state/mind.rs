@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::fork::Branch;
 use super::queue::Queue;
 use super::role::Role;
-use super::strand::{Doing, Strand};
+use super::strand::{Branch, Doing, Strand};
 use crate::planner::Explanation;
 use crate::program::{FOR_EVER, Track};
 use crate::solver::Watch;

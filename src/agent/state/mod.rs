@@ -4,7 +4,6 @@ mod answers;
 mod cast;
 mod checksum;
 mod claims;
-mod fork;
 mod intention;
 mod lane;
 mod log;
@@ -18,10 +17,10 @@ mod scheduler;
 mod signal;
 mod strand;
 mod tickets;
+mod tree;
 
 pub(super) use cast::Member;
 pub(super) use claims::{By, Claimant, Claims};
-pub(super) use fork::{Branch, DEEPEST_FORK, Fork};
 pub(super) use intention::Intention;
 pub(super) use lane::Lane;
 pub(super) use memory::{Memory, weight};
@@ -33,6 +32,7 @@ pub(super) use roster::{Roster, Searcher};
 pub(crate) use scheduler::Scheduler;
 pub(super) use signal::Signal;
 pub(super) use strand::{
-    Doing, Exit, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
+    Branch, Doing, Exit, Fork, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
 };
 pub(super) use tickets::{Ending, Tickets};
+pub(super) use tree::DEEPEST_FORK;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::fork::Fork;
-use super::lane::Lane;
+use super::lane::{ForkId, Lane};
 use super::parties::Party;
 use crate::agent::Ticket;
 use crate::diagnostic::Span;
@@ -456,4 +455,25 @@ impl Pursuit {
     pub fn drop_plan(&mut self) {
         (self.next, self.watch) = (self.plan.len(), None);
     }
+}
+
+/// A `together` or a `race` in progress, or the plans that an enlisted NPC has been given.
+#[derive(Default)]
+pub(in crate::agent) struct Fork {
+    pub id: ForkId,
+    /// The party that it serves, or 0.
+    pub party: u64,
+    pub branches: Vec<Branch>,
+    /// Its branches have been dropped, and it ends in this way once they have cleaned up.
+    pub ending: Option<Exit>,
+}
+
+pub(in crate::agent) struct Branch {
+    /// Its place in its list, or the number by which a leader knows the plan that it has given.
+    pub number: u64,
+    /// Its outermost frame is an [`Inside::Group`], so no call replaces its first scope.
+    pub strand: Strand,
+    pub exit: Option<Exit>,
+    /// The leader no longer waits for it.
+    pub is_dropped: bool,
 }

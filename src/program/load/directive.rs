@@ -66,7 +66,7 @@ impl Loading<'_> {
     pub(super) fn directive(&mut self, clause: Clause) {
         let (goal, whole) = (clause.node.clone(), clause.span);
         let members = if goal.term.is(",", 2) { goal.sequence() } else { vec![goal.clone()] };
-        if members.iter().all(|member| is_declarative(&member.term)) {
+        if members.iter().all(|member| self.is_declarative(&member.term)) {
             return members.iter().for_each(|member| self.declarative(member, whole));
         }
         if goal.term.is("planning", 1) && !self.machine.is_defined(&goal.term) {
@@ -85,13 +85,18 @@ impl Loading<'_> {
         if self.mode != Mode::Check && !self.report.has_errors() {
             self.run(&goal);
         } else {
-            let shapes_reading =
-                |member: &&Node| is_declarative(&member.term) && member.term.is_ground();
-            members
-                .iter()
-                .filter(shapes_reading)
-                .for_each(|member| self.declarative(member, whole));
+            for member in &members {
+                if self.is_declarative(&member.term) && member.term.is_ground() {
+                    self.declarative(member, whole);
+                }
+            }
         }
+    }
+
+    /// A script may have a `sheet/2` of its own.
+    fn is_declarative(&mut self, goal: &Term) -> bool {
+        DECLARATIVE.iter().any(|(name, arity)| goal.is(name, *arity))
+            && !(goal.is("sheet", 2) && self.machine.is_defined(goal))
     }
 
     fn choose_planning(&mut self, choice: &Node) {
@@ -159,6 +164,7 @@ impl Loading<'_> {
                 }
                 _ => {}
             },
+            "sheet" => self.sheet(&goal.arg(0), &goal.arg(1)),
             "encoding" => {}
             _ => self.run(goal),
         }
@@ -168,11 +174,7 @@ impl Loading<'_> {
         match (file.term.parts(), path_of(&file.term)) {
             (Some(("library", [_])), _) => self.use_library(&file.arg(0)),
             (_, Some(path)) => self.include(path, only_once, file.span()),
-            _ => self.report.add(
-                Diagnostic::error("bad-directive", "this is not the name of a file")
-                    .label(file.span(), "expected a name in quotes")
-                    .help("write it as :- include('other.npc')."),
-            ),
+            _ => self.report.add(not_a_file(file, "include('other.npc')")),
         }
     }
 
@@ -202,7 +204,7 @@ impl Loading<'_> {
         }
     }
 
-    fn announce(&mut self, word: &str, name: Key, span: Span, whole: Span) {
+    pub(super) fn announce(&mut self, word: &str, name: Key, span: Span, whole: Span) {
         if word == "host_action" {
             self.program.text.host_actions.insert(name, span);
             return;
@@ -236,14 +238,11 @@ pub(in crate::program) const DECLARATIVE: &[(&str, usize)] = &[
     ("multifile", 1),
     ("op", 3),
     ("set_prolog_flag", 2),
+    ("sheet", 2),
     ("style_check", 1),
     ("use_module", 1),
     ("use_module", 2),
 ];
-
-fn is_declarative(goal: &Term) -> bool {
-    DECLARATIVE.iter().any(|(name, arity)| goal.is(name, *arity))
-}
 
 /// `name/arity`, or `name//arity` for a grammar rule.
 pub(super) fn parse_indicator(term: &Term) -> Option<Key> {
@@ -261,6 +260,12 @@ fn bad_indicator(word: &str, indicator: &Node) -> Diagnostic {
     Diagnostic::error("bad-directive", format!("{word} takes a name and its number of arguments"))
         .label(indicator.span(), "expected Name/Arity")
         .help(format!("write it as :- {word}({example})."))
+}
+
+pub(super) fn not_a_file(file: &Node, example: &str) -> Diagnostic {
+    Diagnostic::error("bad-directive", "this is not the name of a file")
+        .label(file.span(), "expected a name in quotes")
+        .help(format!("write it as :- {example}."))
 }
 
 fn meta_argument(specifier: &Term) -> Argument {

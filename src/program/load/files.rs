@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 use std::io;
 
+use super::directive::{not_a_file, path_of};
 use super::paths::{beside, identity};
 use super::{Input, Loading};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
+use crate::program::Program;
 use crate::syntax::{self, ReadOptions, Reader};
+use crate::term::Node;
 
 /// The least that including a file again counts as, in bytes. Files that each include the next
 /// twice would otherwise be opened millions of times before they passed the limit.
@@ -108,15 +111,12 @@ impl Loading<'_> {
     }
 
     fn open(&mut self, name: String, bytes: &[u8], span: Span) {
-        let (file, text) = (identity(&name), &mut self.program.text);
-        let is_repeat = text.files.contains_key(&file) && !self.open.is_empty();
-        text.bytes += (bytes.len() as u64).max(if is_repeat { REPEAT_BYTES } else { 0 });
-        // Spans count bytes in 32 bits, and decoding UTF-16 can make a text half as long again.
-        if text.bytes > self.machine.limits.source_bytes.min(u64::from(u32::MAX / 2)) {
-            return self.past_limit(Limit::SourceBytes, &name, span);
+        if !self.has_room_for(&name, bytes, span) {
+            return;
         }
         match syntax::decode(&name, bytes) {
             Ok(text) => {
+                let file = identity(&name);
                 let source = self.program.sources.add(name, text);
                 self.program.text.files.insert(file.clone(), source);
                 self.program.text.includes.push((span, start_of(source)));
@@ -125,6 +125,43 @@ impl Loading<'_> {
             }
             Err(error) => self.report.add(error),
         }
+    }
+
+    /// The source of the sheet that `file` names. Several directives may share one.
+    pub(super) fn read_sheet(&mut self, file: &Node) -> Option<u32> {
+        let span = file.span();
+        let Some(name) = path_of(&file.term) else {
+            self.report.add(not_a_file(file, "sheet('cast.csv', villager(id, home))"));
+            return None;
+        };
+        let path = beside(self.program.sources.name(span.source), &name);
+        let read = (self.loader)(&path).map_err(|error| unreadable(&path, &error));
+        let bytes = read.map_err(|error| self.report.add(error.label(span, "named here"))).ok()?;
+        self.has_room_for(&path, &bytes, span).then_some(())?;
+        let text = syntax::decode(&path, &bytes).map_err(|error| {
+            self.report.add(error.label(span, "named here").help(
+                "in Excel, save it as \"CSV UTF-8\"; in other programs, export it as CSV in UTF-8",
+            ));
+        });
+        let (text, Program { sources, text: loaded, .. }) = (text.ok()?, &mut *self.program);
+        let known = loaded.files.get(&identity(&path)).filter(|own| sources.text(**own) == text);
+        let source = known.copied().unwrap_or_else(|| sources.add(path.clone(), text));
+        loaded.files.insert(identity(&path), source);
+        loaded.includes.push((span, start_of(source)));
+        Some(source)
+    }
+
+    /// Counts a file against the limit on sources, and reports it if it passes that.
+    fn has_room_for(&mut self, name: &str, bytes: &[u8], span: Span) -> bool {
+        let text = &mut self.program.text;
+        let is_repeat = text.files.contains_key(&identity(name)) && !self.open.is_empty();
+        text.bytes += (bytes.len() as u64).max(if is_repeat { REPEAT_BYTES } else { 0 });
+        // Spans count bytes in 32 bits, and decoding UTF-16 can make a text half as long again.
+        let has_room = text.bytes <= self.machine.limits.source_bytes.min(u64::from(u32::MAX / 2));
+        if !has_room {
+            self.past_limit(Limit::SourceBytes, name, span);
+        }
+        has_room
     }
 
     fn cycle(&mut self, first: usize, span: Span) {

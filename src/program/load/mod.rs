@@ -10,6 +10,7 @@ mod library;
 mod paths;
 mod quantities;
 mod remember;
+mod sheet;
 
 use std::io;
 

@@ -1,34 +1,13 @@
-//! A step that has strands of its own, and the tree that those make.
+//! The tree that a strand and its branches make.
 
 use std::sync::Arc;
 
 use super::lane::{ForkId, Lane};
 use super::parties::Party;
-use super::strand::{Doing, Exit, Inside, Strand};
+use super::strand::{Branch, Doing, Fork, Inside, Strand};
 
 /// Forks may be inside one another to this depth. The code that walks them is recursive.
 pub(in crate::agent) const DEEPEST_FORK: usize = 16;
-
-/// A `together` or a `race` in progress, or the plans that an enlisted NPC has been given.
-#[derive(Default)]
-pub(in crate::agent) struct Fork {
-    pub id: ForkId,
-    /// The party that it serves, or 0.
-    pub party: u64,
-    pub branches: Vec<Branch>,
-    /// Its branches have been dropped, and it ends in this way once they have cleaned up.
-    pub ending: Option<Exit>,
-}
-
-pub(in crate::agent) struct Branch {
-    /// Its place in its list, or the number by which a leader knows the plan that it has given.
-    pub number: u64,
-    /// Its outermost frame is an [`Inside::Group`], so no call replaces its first scope.
-    pub strand: Strand,
-    pub exit: Option<Exit>,
-    /// The leader no longer waits for it.
-    pub is_dropped: bool,
-}
 
 impl Fork {
     pub fn is_over(&self) -> bool {

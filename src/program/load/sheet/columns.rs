@@ -1,0 +1,119 @@
+//! The second argument of `sheet`: which columns a fact is made of, and how each is read.
+
+use super::mistake;
+use super::number::Notation;
+use super::rows::{Cell, is_blank};
+use crate::diagnostic::{Diagnostic, Span, clip};
+use crate::syntax::normalised;
+use crate::term::{Node, Term};
+
+/// What a spreadsheet saves in place of a formula that went wrong.
+const FAILED_FORMULAS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
+pub(super) struct Column {
+    /// As the script writes it.
+    pub name: String,
+    pub span: Span,
+    kind: Kind,
+    default: Option<Term>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Name,
+    Text,
+    Number,
+}
+
+/// One column for each argument of `fact`.
+pub(super) fn of(fact: &Node) -> Result<Vec<Column>, Diagnostic> {
+    let is_named = fact.term.name().is_some_and(|name| name.starts_with(char::is_alphabetic));
+    if !is_named || fact.term.args().is_empty() {
+        return Err(mistake("sheet takes a fact whose arguments name columns")
+            .label(fact.span(), "this is not one")
+            .help("write it as :- sheet('cast.csv', villager(id, text(name), number(coins)))."));
+    }
+    fact.args().map(|argument| Column::new(&argument)).collect()
+}
+
+/// What is left of a heading without its letter case and its spacing.
+pub(super) fn heading(text: &str) -> String {
+    let is_kept = |letter: &char| !is_blank(*letter) && !matches!(letter, '_' | '-');
+    normalised(&text.to_lowercase()).chars().filter(is_kept).collect()
+}
+
+impl Column {
+    fn new(argument: &Node) -> Result<Column, Diagnostic> {
+        let (mut inner, mut kind, mut default) = (argument.clone(), Kind::Name, None);
+        loop {
+            match inner.term.parts() {
+                Some(("text", [_])) if kind == Kind::Name => kind = Kind::Text,
+                Some(("number", [_])) if kind == Kind::Name => kind = Kind::Number,
+                Some(("default", [_, value])) if default.is_none() && value.is_ground() => {
+                    default = Some(value.clone());
+                }
+                _ => break,
+            }
+            inner = inner.arg(0);
+        }
+        let name = match &inner.term {
+            Term::Int(number) => Some(number.to_string()),
+            term => term.as_text().filter(|name| !heading(name).is_empty()).map(str::to_owned),
+        };
+        let name = name.ok_or_else(|| {
+            let help = match inner.term {
+                Term::Var(_) => "start the heading with a small letter, or put it in quotes",
+                _ => "write a heading, text(Heading), number(Heading) or default(Heading, Value)",
+            };
+            mistake("this does not name a column").label(inner.span(), "here").help(help)
+        })?;
+        Ok(Column { name, span: inner.span(), kind, default })
+    }
+
+    /// The argument that `cell` gives. A row that is too short has none, and is blamed itself.
+    pub fn read(
+        &self,
+        cell: Option<&Cell>,
+        row: Span,
+        notation: Notation,
+    ) -> Result<Node, Diagnostic> {
+        let name = &self.name;
+        let Some(Cell { text, span }) = cell.filter(|cell| !cell.text.is_empty()) else {
+            let error = || {
+                mistake(format!("this row has nothing in the column {name}"))
+                    .label(row, "this row")
+                    .label(self.span, "read here")
+                    .help(format!(
+                        "fill the cell, remove the row, or write default({}, Value)",
+                        Term::atom(&**name)
+                    ))
+            };
+            return self.default.clone().map(|term| Node::at(term, row)).ok_or_else(error);
+        };
+        let refuse = |flaw: &str, cure: String| {
+            mistake(format!("\"{}\" {flaw}", clip(text, 40)))
+                .label(*span, format!("in the column {name}"))
+                .help(cure)
+        };
+        if FAILED_FORMULAS.contains(&text.as_str()) {
+            return Err(refuse("is the mark of a formula that failed", "mend the formula".into()));
+        }
+        let number = match self.kind {
+            Kind::Text => return Ok(Node::at(Term::string(&*normalised(text)), *span)),
+            _ => notation.read(text).map_err(|(flaw, cure)| refuse(flaw, cure))?,
+        };
+        let term = match (number, self.kind) {
+            (Some(number), _) => number,
+            (None, Kind::Number) => {
+                let cure = "write it as in -12.5, with no brackets, unit, currency or % sign";
+                return Err(refuse("is not a number", cure.into()));
+            }
+            (None, _) => {
+                let words: Vec<&str> = text.split(is_blank).filter(|own| !own.is_empty()).collect();
+                Term::atom(&*normalised(&words.join("_").to_lowercase()))
+            }
+        };
+        Ok(Node::at(term, *span))
+    }
+}

@@ -1,0 +1,72 @@
+//! `:- sheet(File, Fact).` makes a fact of each row of a spreadsheet that is saved as text.
+
+mod columns;
+mod doubts;
+mod header;
+mod number;
+mod rows;
+
+use super::files::start_of;
+use super::{Clause, Loading};
+use crate::diagnostic::Diagnostic;
+use crate::term::Node;
+use columns::Column;
+use header::Header;
+use number::Notation;
+use rows::Row;
+
+impl Loading<'_> {
+    pub(super) fn sheet(&mut self, file: &Node, fact: &Node) {
+        if let Err(error) = self.add_rows(file, fact) {
+            self.report.add(error);
+        }
+        self.previous = None;
+    }
+
+    fn add_rows(&mut self, file: &Node, fact: &Node) -> Result<(), Diagnostic> {
+        let (name, columns) = (fact.term.name().unwrap_or_default(), columns::of(fact)?);
+        let Some(source) = self.read_sheet(file) else { return Ok(()) };
+        // A label shares the text, and leaves the loader free to change meanwhile.
+        let Some(sheet) = self.program.sources.label(start_of(source), "") else { return Ok(()) };
+        let (header, mut rows) = header::find((sheet.text(), source), &columns, file.span())?;
+        let mut notation = Notation::new(rows.separator);
+        for row in rows.rest().flatten() {
+            row.cells.iter().for_each(|cell| notation.learn(&cell.text));
+        }
+        let (mut facts, mut last) = (Vec::new(), None);
+        while let Some(row) = rows.next().filter(|_| !self.report.is_hopeless()) {
+            if row.as_ref().is_ok_and(|row| header.passes_over(row)) {
+                continue;
+            }
+            match row.and_then(|row| fact_of(last.insert(row), name, &columns, &header, notation)) {
+                Ok(node) => {
+                    facts.push(node.clone());
+                    self.clause(Clause { span: node.span(), node, is_directive: false });
+                }
+                Err(error) => self.report.add(error),
+            }
+        }
+        let warnings = last.as_ref().and_then(doubts::totals).into_iter();
+        warnings.chain(doubts::stray_names(&facts)).for_each(|own| self.report.add(own));
+        // The predicate exists even if the sheet has no rows yet.
+        self.announce("discontiguous", (name.into(), columns.len()), fact.span(), fact.span());
+        Ok(())
+    }
+}
+
+fn fact_of(
+    row: &Row,
+    name: &str,
+    columns: &[Column],
+    header: &Header,
+    notation: Notation,
+) -> Result<Node, Diagnostic> {
+    header.check_width(row)?;
+    let columns = columns.iter().zip(&header.positions);
+    let arguments = columns.map(|(column, at)| column.read(row.cells.get(*at), row.span, notation));
+    Ok(Node::compound(name, row.span, &arguments.collect::<Result<Vec<_>, _>>()?))
+}
+
+fn mistake(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("bad-sheet", message)
+}
