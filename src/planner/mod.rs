@@ -23,7 +23,9 @@ mod search;
 mod table;
 mod vetoes;
 
-pub(crate) use explain::{beliefs_behind, why_false, why_mistaken, why_not_possible, why_vetoed};
+pub(crate) use explain::{
+    beliefs_behind, rows_behind, why_false, why_mistaken, why_not_possible, why_vetoed,
+};
 use explain::{explain, headline};
 pub use explanation::Explanation;
 pub(crate) use recipes::goalseek;

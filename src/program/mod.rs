@@ -123,6 +123,15 @@ impl Program {
         self.host_options.get(&(name.clone(), arity)).copied().unwrap_or_default()
     }
 
+    pub fn has_rows(&self) -> bool {
+        !self.text.rows.is_empty()
+    }
+
+    /// The row of a sheet that gave `fact`, if one did.
+    pub fn row_of(&self, fact: &Term) -> Option<Span> {
+        self.text.rows.get(fact).copied()
+    }
+
     /// The source text at `span`.
     pub fn written(&self, span: Span) -> &str {
         self.sources

@@ -1,6 +1,6 @@
 //! Spreadsheets, as people save them.
 
-use npc::{Builder, Limits, World};
+use npc::{Builder, Explanation, Limits, World};
 
 use crate::common::{answers, render};
 
@@ -148,6 +148,25 @@ fn an_edited_row_reaches_a_running_world() {
         .reload(project("price(item, gold)", b"item,gold\nale,4\npie,3\n").build().unwrap())
         .unwrap();
     assert_eq!(answers(&mut world, "price(ale, Gold)"), ["Gold = 4"]);
+}
+
+fn rows(why: &Explanation) -> Vec<usize> {
+    let own = why.place.iter().filter(|place| place.file() == "game/cast.csv");
+    own.map(|place| place.line()).chain(why.children.iter().flat_map(rows)).collect()
+}
+
+#[test]
+fn why_and_why_not_point_at_the_row() {
+    let script = "purse(id, coins)).
+        rich(Who) :- purse(Who, Coins), Coins > 100.
+        goal spend for Who when rich(Who) steps sleep(5).
+        npc Who when purse(Who, _";
+    let mut world = project(script, b"id,coins\nada,12\nbo,500\n").build().unwrap();
+    world.tick(&mut (), None);
+    let why = world.why(&"bo".into()).unwrap();
+    let why_not = world.why_not(&mut (), &"ada".into(), &"spend".into()).unwrap();
+    assert_eq!((rows(&why), rows(&why_not)), (vec![3], vec![2]), "{why}
+{why_not}");
 }
 
 #[test]

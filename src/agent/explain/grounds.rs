@@ -1,4 +1,4 @@
-//! The beliefs that an NPC's present queue rests on.
+//! The beliefs, and the rows of sheets, that an NPC's present queue rests on.
 
 use super::why::Explainer;
 use crate::agent::state::{Doing, Origin, Queue, Strand};
@@ -11,14 +11,18 @@ use crate::term::Term;
 const MOST_CONDITIONS: usize = 256;
 
 impl Explainer<'_, '_> {
-    pub(super) fn beliefs_behind(&mut self, m: &mut Machine, npc: &Term) -> Vec<Explanation> {
+    pub(super) fn grounds(&mut self, m: &mut Machine, npc: &Term) -> Vec<Explanation> {
+        let (program, mut grounds) = (self.cx.program, Vec::new());
         let top = self.cx.s.roster.mind(npc).and_then(|mind| mind.foremost());
-        let Some(conditions) = top.filter(|_| m.has_beliefs()).map(|top| self.conditions(top))
-        else {
-            return Vec::new();
-        };
-        let program = self.cx.program;
-        planner::beliefs_behind(m, self.cx, program, npc, &conditions)
+        let top = top.filter(|_| m.has_beliefs() || program.has_rows());
+        let Some(conditions) = top.map(|top| self.conditions(top)) else { return grounds };
+        if m.has_beliefs() {
+            grounds = planner::beliefs_behind(m, self.cx, program, npc, &conditions);
+        }
+        if program.has_rows() {
+            grounds.extend(planner::rows_behind(m, self.cx, program, npc, &conditions));
+        }
+        grounds
     }
 
     /// What started the queue, what gave its variables their values, and what its plan needs.

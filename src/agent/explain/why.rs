@@ -45,7 +45,7 @@ impl Explainer<'_, '_> {
         };
         let program = self.cx.program;
         let obstacle = awaited.and_then(|test| planner::why_false(m, self.cx, program, npc, &test));
-        why.children.splice(after_origin..after_origin, self.beliefs_behind(m, npc));
+        why.children.splice(after_origin..after_origin, self.grounds(m, npc));
         why.children.splice(0..0, self.pace(npc).into_iter().chain(obstacle));
         Some(why)
     }

@@ -7,11 +7,13 @@ mod beliefs;
 mod obstacles;
 mod present;
 mod reasons;
+mod rows;
 mod trials;
 
 pub(crate) use beliefs::{beliefs_behind, why_mistaken};
 pub(super) use obstacles::{explain, headline};
 pub(crate) use present::{why_false, why_not_possible, why_vetoed};
+pub(crate) use rows::rows_behind;
 
 use super::Explanation;
 use super::bindings;

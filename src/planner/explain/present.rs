@@ -2,6 +2,7 @@
 
 use super::amounts;
 use super::beliefs::{mistakes, mistakes_against};
+use super::rows::rows;
 use super::{MOST_ALTERNATIVES, branches, is_hidden, line, negated, shown, vetoed};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
@@ -140,10 +141,11 @@ fn first_false(
         return None;
     }
     let mut ways = vec![known.clone()];
-    for member in conjuncts(condition) {
+    let members = conjuncts(condition);
+    for (index, member) in members.iter().enumerate() {
         let (mut next, mut error) = (Vec::new(), None);
         for known in &ways {
-            match prover.extensions(&member, known, MOST_SOLUTIONS - next.len()) {
+            match prover.extensions(member, known, MOST_SOLUTIONS - next.len()) {
                 Ok(solutions) => next.extend(solutions),
                 Err(fault) => error = Some(fault),
             }
@@ -160,6 +162,10 @@ fn first_false(
                     "no-game" => "depends on what the game answers".to_owned(),
                     _ => format!("raises an error: {}", error.message()),
                 };
+            }
+            if prover.program.has_rows() {
+                let held = members[..index].iter().map(|own| bindings::fill(&own.term, &ways[0]));
+                falsehood.causes.extend(rows(prover, &held.collect::<Vec<_>>()));
             }
             return Some(falsehood);
         }

@@ -13,6 +13,7 @@ mod remember;
 mod sheet;
 
 use std::io;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -83,6 +84,8 @@ pub(super) struct Text {
     pub library: library::Library,
     /// Each place that names a file, and the start of that file.
     pub includes: Vec<(Span, Span)>,
+    /// Each fact from a sheet, and its row.
+    pub rows: Arc<FxHashMap<Term, Span>>,
     initializations: Vec<Node>,
     /// The source of each file, by the identity of its path.
     files: FxHashMap<String, u32>,

@@ -6,6 +6,8 @@ mod header;
 mod number;
 mod rows;
 
+use std::sync::Arc;
+
 use super::files::start_of;
 use super::{Clause, Loading};
 use crate::diagnostic::Diagnostic;
@@ -48,6 +50,8 @@ impl Loading<'_> {
         }
         let warnings = last.as_ref().and_then(doubts::totals).into_iter();
         warnings.chain(doubts::stray_names(&facts)).for_each(|own| self.report.add(own));
+        let places = facts.into_iter().rev().map(|fact| (fact.term.clone(), fact.span()));
+        Arc::make_mut(&mut self.program.text.rows).extend(places);
         // The predicate exists even if the sheet has no rows yet.
         self.announce("discontiguous", (name.into(), columns.len()), fact.span(), fact.span());
         Ok(())
