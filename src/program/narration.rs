@@ -198,6 +198,9 @@ impl Line {
             let orders = ["shuffle", "cycle", "sequence"];
             let help = match says.term.name().and_then(|name| nearest(name, orders)) {
                 Some(order) => format!("write variants as says {order}([\"Hm.\", \"Well.\"])"),
+                None if says.term.subterms(|_| true).any(|own| matches!(own, Term::Str(_))) => {
+                    "write variants as says shuffle([\"Hm.\", \"Well.\"]), or with cycle or sequence".into()
+                }
                 None => "write it as says \"{Who} {waves|wave}.\"".into(),
             };
             let error = Diagnostic::error("bad-template", "says takes text in quotes");

@@ -36,6 +36,8 @@ pub struct Transcript {
     pub(super) only: Option<Term>,
     /// Is told of failures in the game's own words, and needs no note.
     pub(super) player: Option<Term>,
+    /// No failure gets a note, as the game is to show no source code.
+    pub(super) is_discreet: bool,
     /// The NPCs and goals whose failure has had its note.
     noted: BTreeSet<(Option<Term>, Term)>,
     /// The failures that had no note, repeats included.
@@ -49,8 +51,17 @@ pub struct Transcript {
 impl Transcript {
     /// A transcript that has shown nothing yet.
     pub fn new(options: &Options) -> Self {
-        let (only, player, noted, unnoted, is_full, repeats) = Default::default();
-        Transcript { options: options.clone(), only, player, noted, unnoted, is_full, repeats }
+        let (only, player, is_discreet, noted, unnoted, is_full, repeats) = Default::default();
+        Transcript {
+            options: options.clone(),
+            only,
+            player,
+            is_discreet,
+            noted,
+            unnoted,
+            is_full,
+            repeats,
+        }
     }
 
     /// Shows what has happened outside a tick.
@@ -94,7 +105,7 @@ impl Transcript {
         reason: &Explanation,
         screen: &mut Screen,
     ) {
-        if self.player.is_some() && self.player == event.npc {
+        if self.is_discreet || self.player.is_some() && self.player == event.npc {
             return;
         }
         let key = (event.npc.clone(), goal.clone());

@@ -86,6 +86,14 @@ impl Template {
                 let end =
                     end.ok_or_else(|| stray(brace, "a { in this template is never closed", "{"))?;
                 at = brace + end + 2;
+                if let Some((name, words)) = rest[..end].split_once('#')
+                    && words.contains('|')
+                    && (numbers.contains_key(name) || text.contains(&format!("{{{name}}}")))
+                {
+                    return Err(mistake("the words of a plural each start with #")
+                        .label(place(brace..at), "this has a |")
+                        .help(format!("write it as {{{name}#{}}}", words.replace('|', "#"))));
+                }
                 let number = |name| {
                     *numbers.entry(name).or_insert_with(|| {
                         variables.push(name.to_owned());

@@ -54,7 +54,7 @@ fn every_way_to_save_a_sheet_gives_the_same_facts() {
 #[test]
 fn a_cell_stays_text() {
     let file = "a\tb\n\"one\r\ntwo\"\tX). :- halt. f(\n\"Big\" Jim\t=1+2\n007\t007\n";
-    let facts = r#"f("one\ntwo",'x)._:-_halt._f(') f("\"Big\" Jim",'=1+2') f("007",7) "#;
+    let facts = r#"f("one\ntwo",'x)._:-_halt_f(') f("\"Big\" Jim",'=1+2') f("007",7) "#;
     assert_eq!(read("f(text(a), b)", file), facts);
 }
 
@@ -63,7 +63,11 @@ fn a_number_is_read_or_refused_and_never_guessed() {
     let cases = [
         (",", "−3", "", "-3"),
         (",", "+.5", "", "0.5"),
-        (",", "1E+03", "", "1000.0"),
+        (",", "1E+03", "", "1000"),
+        (",", "12.00", "", "12"),
+        (",", "1e20", "", "1.0e+20"),
+        (",", "St. Ann’s Half-Moon", "", "st_anns_half_moon"),
+        (",", "A-", "", "'a-'"),
         (",", "－１．５", "", "-1.5"),
         (",", "1.250", "", "1.25"),
         (",", "1.2.3", "", "'1.2.3'"),
@@ -165,8 +169,12 @@ fn why_and_why_not_point_at_the_row() {
     world.tick(&mut (), None);
     let why = world.why(&"bo".into()).unwrap();
     let why_not = world.why_not(&mut (), &"ada".into(), &"spend".into()).unwrap();
-    assert_eq!((rows(&why), rows(&why_not)), (vec![3], vec![2]), "{why}
-{why_not}");
+    assert_eq!(
+        (rows(&why), rows(&why_not)),
+        (vec![3], vec![2]),
+        "{why}
+{why_not}"
+    );
 }
 
 #[test]

@@ -13,9 +13,13 @@ use npc::{Language, World};
 
 /// A `.po` file in the language `code`. An original that starts with `>` is a command.
 fn po(code: &str, entries: &[(&str, &str)]) -> String {
-    let entry = |(original, translation): &(&str, &str)| match original.strip_prefix('>') {
-        Some(words) => format!("\nmsgctxt \"command\"\nmsgid {words:?}\nmsgstr {translation:?}\n"),
-        None => format!("\nmsgid {original:?}\nmsgstr {translation:?}\n"),
+    let quoted = |text: &str| serde_json::to_string(text).unwrap();
+    let entry = |(original, translation): &(&str, &str)| {
+        let (context, original) = match original.strip_prefix('>') {
+            Some(words) => ("msgctxt \"command\"\n", words),
+            None => ("", *original),
+        };
+        format!("\n{context}msgid {}\nmsgstr {}\n", quoted(original), quoted(translation))
     };
     let entries: String = entries.iter().map(entry).collect();
     format!("msgid \"\"\nmsgstr \"Language: {code}\\n\"\n{entries}")

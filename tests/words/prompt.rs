@@ -213,3 +213,19 @@ fn commands_are_typed_in_the_language() {
     ];
     insta::assert_snapshot!(shown(script, language("fr", &entries), &lines).join("\n"));
 }
+
+#[test]
+fn an_unknown_thing_in_a_list_is_refused_by_itself() {
+    expect(
+        YARD,
+        &[("take the ball and the spoon", "You take the ball. You do not see spoon here.")],
+    );
+}
+
+#[test]
+fn a_finished_game_shows_no_source_for_a_request_that_fails() {
+    let script = format!("{YARD} default_refusal(\"No.\").  npc_only([eat, lock/3]).");
+    let shown = shown(&script, None, &["otto, take the box", "help"]);
+    assert_eq!(shown[0], "");
+    assert!(!shown[1].contains(" eat,") && !shown[1].contains(" lock,"), "{}", shown[1]);
+}

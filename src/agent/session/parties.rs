@@ -23,8 +23,9 @@ pub(in crate::agent) fn members(m: &mut Machine, others: &Term) -> Result<Vec<Te
         let help = "choose the NPC first, as in: when near(Who, Partner) with Partner";
         return Err(Fault::script("unbound-name", message, help.into()));
     }
+    let joined = || others.subterms(|own| own.is(",", 2)).filter(|own| !own.is(",", 2)).collect();
     let (mut all, mut seen) =
-        (others.as_list().unwrap_or_else(|| vec![others]), rustc_hash::FxHashSet::default());
+        (others.as_list().unwrap_or_else(joined), rustc_hash::FxHashSet::default());
     m.charge(all.len() as u64)?;
     all.retain(|name| seen.insert(*name));
     Ok(all.into_iter().cloned().collect())

@@ -24,7 +24,10 @@ pub(super) fn check(survey: &mut Survey) {
         .filter(|declared| !program.text.library.holds(declared.span.source))
         .collect();
     if !minds.is_empty() {
-        npcs(survey, minds.iter().filter_map(|declared| declared.section(Section::For)));
+        let partners = minds.iter().filter_map(|declared| declared.section(Section::With));
+        let partners: Vec<Node> = partners.flat_map(Node::sequence).collect();
+        let audiences = minds.iter().filter_map(|declared| declared.section(Section::For));
+        npcs(survey, audiences.chain(&partners));
         events(survey, minds.iter().filter_map(|declared| declared.section(Section::On)));
     }
 }

@@ -169,6 +169,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
                 return Diagnostic::warning("wrong-arity", format!("there is no {name}, only {known}"))
                     .label(span, format!("this has {}", arguments(found.key.1)))
                     .help(match found.role {
+                        _ if matches!(found.key.0.as_str(), "together" | "race") && !text.defines(&(found.key.0.clone(), 1)) => "put the plans in one list, as in together([do(walk(ann)), do(hum(ann))])",
                         Role::Action => "give it every argument of its declaration; the first is the actor",
                         _ => "give it the arguments of its definition, with _ for any that do not matter",
                     });

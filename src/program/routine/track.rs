@@ -8,7 +8,7 @@ use crate::term::Term;
 pub(crate) struct Track(u32);
 
 impl Track {
-    /// The one with no name.
+    /// The one for all that names no other.
     pub const MAIN: Track = Track(0);
     /// Its queues run on the main track, and also suspend lower priorities on the others.
     pub const ALL: Track = Track(u32::MAX);
@@ -34,9 +34,11 @@ impl Repertoire {
     }
 
     pub fn track_named(&self, name: &Term) -> Option<Track> {
-        let place =
-            self.tracks.iter().position(|own| own == name).map(|place| Track(place as u32 + 1));
-        name.is("all", 0).then_some(Track::ALL).or(place)
+        match name.parts() {
+            Some(("main", [])) => Some(Track::MAIN),
+            Some(("all", [])) => Some(Track::ALL),
+            _ => self.tracks.iter().position(|own| own == name).map(|at| Track(at as u32 + 1)),
+        }
     }
 
     pub fn track_name(&self, track: Track) -> Option<Term> {

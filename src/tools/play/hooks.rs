@@ -74,7 +74,10 @@ impl Hooks<'_> {
             }
         }
         let kept = self.all("npc_only", &[])?;
-        kept.iter().filter_map(Term::name).for_each(|name| _ = verbs.remove(name));
+        for own in kept.iter().flat_map(|own| own.as_list().unwrap_or_else(|| vec![own])) {
+            let name = if own.is("/", 2) { own.args()[0].name() } else { own.name() };
+            name.into_iter().for_each(|name| _ = verbs.remove(name));
+        }
         Ok(verbs)
     }
 

@@ -128,6 +128,7 @@ impl<'a> Command<'a> {
     }
 
     fn begin(&mut self) {
+        self.play.transcript.is_discreet = self.hooks().defines("default_refusal", 1);
         self.play.scene = self.hook("scene", &[]);
         if self.hooks().defines("opening", 0) {
             self.call(&Term::atom("opening"));

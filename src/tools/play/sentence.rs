@@ -100,15 +100,13 @@ fn pieces(line: &str, lexicon: &Lexicon) -> Vec<Piece> {
     pieces
 }
 
-/// "put ball and bat in box" is "put ball in box" and "put bat in box", if those are things.
+/// "put ball and bat in box" is "put ball in box" and "put bat in box", if the first is a thing.
 fn one_for_each(parser: &mut Parser, pieces: &[Piece]) -> Option<Vec<String>> {
     let names = parser.names();
     let plain = |piece: &Piece| parser.lexicon.with_small_words(&piece.words);
     let [first, middle @ .., last] = pieces else { return None };
     let opening = plain(first);
-    if opening.iter().any(|word| words::is_except(word))
-        || middle.iter().any(|piece| names.length_at(&plain(piece)) != Some(piece.words.len()))
-    {
+    if opening.iter().any(|word| words::is_except(word)) {
         return None;
     }
     let start = (1..opening.len()).find(|start| {
@@ -116,7 +114,10 @@ fn one_for_each(parser: &mut Parser, pieces: &[Piece]) -> Option<Vec<String>> {
             && names.length_at(&opening[*start..]) == Some(opening.len() - start)
     })?;
     let (verb, thing) = first.words.split_at(start);
-    let (last, ending) = last.words.split_at(names.length_at(&plain(last))?);
+    // A name that is not known reaches as far as a preposition, and will be refused by itself.
+    let closing = plain(last);
+    let unknown = closing.iter().take_while(|word| !words::is_preposition(word)).count();
+    let (last, ending) = last.words.split_at(names.length_at(&closing).unwrap_or(unknown));
     let things = [thing].into_iter().chain(middle.iter().map(|own| &*own.words)).chain([last]);
     Some(things.map(|thing| [verb, thing, ending].concat().join(" ")).collect())
 }

@@ -81,12 +81,17 @@ pub fn split(text: &str) -> Vec<String> {
     words
 }
 
-/// `word` without the accents of Latin, Greek and Cyrillic letters, which few players type.
+/// `word` without the accents of Latin, Greek and Cyrillic letters, which few players type, and
+/// with ss for ß.
 pub fn unaccented(word: &str) -> String {
     if word.is_ascii() {
         return word.to_owned();
     }
-    word.nfd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).nfc().collect()
+    word.replace('ß', "ss")
+        .nfd()
+        .filter(|letter| !('\u{300}'..='\u{36f}').contains(letter))
+        .nfc()
+        .collect()
 }
 
 /// The words that name a term: `brass_key` is "brass key", and `guard(2)` is "guard 2".

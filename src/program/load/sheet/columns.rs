@@ -109,11 +109,24 @@ impl Column {
                 let cure = "write it as in -12.5, with no brackets, unit, currency or % sign";
                 return Err(refuse("is not a number", cure.into()));
             }
-            (None, _) => {
-                let words: Vec<&str> = text.split(is_blank).filter(|own| !own.is_empty()).collect();
-                Term::atom(&*normalised(&words.join("_").to_lowercase()))
-            }
+            (None, _) => Term::atom(name_in(text)),
         };
         Ok(Node::at(term, *span))
     }
+}
+
+/// `Old Mill` is `old_mill`, and `St. Ann's Half-Moon` is `st_anns_half_moon`. Any other sign stays, so
+/// that `A+` and `A-` differ.
+fn name_in(cell: &str) -> String {
+    let plain = |word: &str| {
+        let bare = word.trim_end_matches(['.', ',']).replace(['\'', '’'], "");
+        let is_word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphanumeric);
+        match bare.starts_with(char::is_alphabetic) && bare.split('-').all(is_word) {
+            true => bare.replace('-', "_"),
+            false => word.to_owned(),
+        }
+    };
+    let cell = normalised(cell).to_lowercase();
+    let words = cell.split(is_blank).filter(|word| !word.is_empty());
+    words.map(plain).collect::<Vec<_>>().join("_")
 }

@@ -56,7 +56,7 @@ impl Notation {
             false => whole().parse().ok().map(Term::Int),
             true => {
                 let value = format!("{sign}{}", digits.replace(',', ".")).parse::<f64>().ok();
-                value.filter(|value| value.is_finite()).map(Term::Float)
+                value.filter(|value| value.is_finite()).map(simplest)
             }
         };
         let cure = "if it is not meant as a number, read its column with text(...)";
@@ -71,6 +71,16 @@ impl Notation {
             (is_comma, false, false) => is_comma == (self.separator == ';'),
             (is_comma, has_comma, _) => is_comma == has_comma,
         }
+    }
+}
+
+/// A spreadsheet has one kind of number, and writes 12 as 12.00 or 1.2E+01 if the column is so formatted.
+fn simplest(value: f64) -> Term {
+    const EXACT: f64 = (1u64 << 53) as f64;
+    if value.fract() == 0.0 && value.abs() <= EXACT {
+        Term::Int(value as i64)
+    } else {
+        Term::Float(value)
     }
 }
 
