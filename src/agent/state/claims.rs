@@ -118,6 +118,9 @@ impl Claims {
 
     /// Releases the resources of the actions that have ended, and returns them by holder.
     pub fn end_tick(&mut self, m: &mut Machine) -> BTreeMap<Term, Vec<Term>> {
+        if self.ending.is_empty() {
+            return BTreeMap::new();
+        }
         let ended = std::mem::take(&mut self.ending).into_iter();
         let mut release = |(resource, lane): (Term, Lane)| {
             self.release(m, &resource, By::Action, &lane);

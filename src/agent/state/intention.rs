@@ -20,13 +20,9 @@ impl Intention {
         Intention::of_tree(&queue.strand)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_tree(strand: &Strand) -> Intention {
-        let is_busy =
-            |own: &&Strand| own.running.is_some() || matches!(own.doing, Doing::Pursuing(_));
-        Intention::of_strand(
-            strand.fork().and_then(|_| strand.tree().find(is_busy)).unwrap_or(strand),
-        )
+        Intention::of_strand(if strand.fork().is_some() { first_busy(strand) } else { strand })
     }
 
     #[inline]
@@ -54,4 +50,10 @@ impl Intention {
     pub fn actions(&self) -> Vec<Term> {
         self.action.iter().cloned().chain(self.planned()).collect()
     }
+}
+
+#[inline(never)]
+fn first_busy(strand: &Strand) -> &Strand {
+    let is_busy = |own: &&Strand| own.running.is_some() || matches!(own.doing, Doing::Pursuing(_));
+    strand.tree().find(is_busy).unwrap_or(strand)
 }

@@ -64,6 +64,16 @@ impl Mind {
     /// The index of the queue that has this track's turn.
     #[inline(always)]
     pub fn top(&self, track: Track) -> Option<usize> {
+        match self.queues.split_last()? {
+            (last, below) if track == Track::MAIN && last.strand.lane.is_default() => {
+                Some(below.len())
+            }
+            _ => self.top_among_tracks(track),
+        }
+    }
+
+    #[inline(never)]
+    fn top_among_tracks(&self, track: Track) -> Option<usize> {
         let index = self.queues.iter().rposition(|queue| queue.track().home() == track)?;
         (track == Track::MAIN || self.bar(track) <= self.queues[index].priority).then_some(index)
     }

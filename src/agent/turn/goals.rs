@@ -141,6 +141,9 @@ impl<'s> Thinker<'_, 's> {
                 }
                 Ok(prospect.most > *bar)
             })?;
+            if shared.is_empty() {
+                return Ok(());
+            }
             for own in shared {
                 if own.priority <= *bar {
                     prospect.best = prospect.best.max(own.priority);

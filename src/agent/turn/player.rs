@@ -63,7 +63,9 @@ pub(super) fn player_turns(cx: &mut Session, m: &mut Machine) {
     for (player, mind) in std::mem::take(&mut cx.s.players) {
         player_turn(cx, m, player, mind);
     }
-    cx.believing_players(m).iter().for_each(|player| cx.look_as_player(m, player));
+    if m.has_beliefs() {
+        cx.believing_players(m).iter().for_each(|player| cx.look_as_player(m, player));
+    }
 }
 
 fn player_turn(cx: &mut Session, m: &mut Machine, player: Term, mut mind: Mind) {

@@ -71,7 +71,10 @@ impl Thinker<'_, '_> {
             self.rescore();
         }
         let has_goals = !is_player && self.has_goals();
-        let has_guards = self.mind.queues.iter().any(Queue::may_have_guards);
+        let has_guards = match &self.mind.queues[..] {
+            [only] => only.may_have_guards(),
+            all => all.iter().any(Queue::may_have_guards),
+        };
         let has_events = !events.is_empty();
         if has_guards || has_events || (has_goals && !self.are_goals_known()) {
             self.cx.s.hooks.intention = self.mind.foremost().map(Intention::of).unwrap_or_default();
@@ -179,10 +182,17 @@ impl Thinker<'_, '_> {
     /// Gives what the NPC then waits for, unless the queue has ended and left the turn unused.
     #[inline(always)]
     fn run_queue(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
-        let lane = &self.mind.queues[index].strand.lane;
-        let outer = (!lane.is_default()).then(|| self.cx.s.log.switch_to(self.m, lane.clone()));
+        match self.mind.queues[index].strand.lane.is_default() {
+            true => self.run_strand(index, mode, is_player),
+            false => self.run_in_lane(index, mode, is_player),
+        }
+    }
+
+    #[inline(never)]
+    fn run_in_lane(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
+        let outer = self.cx.s.log.switch_to(self.m, self.mind.queues[index].strand.lane.clone());
         let wake = self.run_strand(index, mode, is_player);
-        outer.into_iter().for_each(|outer| drop(self.cx.s.log.switch_to(self.m, outer)));
+        self.cx.s.log.switch_to(self.m, outer);
         wake
     }
 
