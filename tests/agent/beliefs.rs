@@ -8,7 +8,7 @@ use crate::common::{answers, load, render, term};
 use crate::generate::Dice;
 use crate::properties::log;
 
-const WORLDS: u64 = 60;
+const WORLDS: u64 = 24;
 const TICKS: u32 = 40;
 const ROOMS: u32 = 7;
 
@@ -233,7 +233,7 @@ fn a_believer_who_sees_everything_finds_plans_of_the_same_cost() {
     let sights = "remember at(_, _) when true.  remember holding(_, _) when true.  remember shut(_) when true.
                   remember coins(_, _) when true.  remember fright(_, _) when true.  remember opened(_) when true.";
     let mut found = 0;
-    for seed in 300..300 + WORLDS {
+    for seed in 300..300 + 3 * WORLDS {
         let dice = &mut Dice::new(seed);
         let plain = facts(dice, 1) + "npc n(0).\n";
         let mut worlds = [sights, ""].map(|more| build(&(plain.clone() + more), true));

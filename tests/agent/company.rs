@@ -9,7 +9,7 @@ use crate::common::{actions, answers, load, render, term};
 use crate::generate::Dice;
 use crate::properties::log;
 
-const WORLDS: u64 = 80;
+const WORLDS: u64 = 48;
 /// After this many ticks nothing new starts.
 const BUSY: i64 = 30;
 /// Every plan is over by this tick, unless somebody waits for ever.

@@ -60,6 +60,12 @@ async function clickOn(page, label) {
   return text(page, "#details");
 }
 
+test("a branch has a lane of its own, and is no character", async (context) => {
+  const page = await open(context, "ball", "8");
+  assert.match(await text(page, "#summary"), /^2 characters/);
+  assert.match(await clickOn(page, "dance(ann)"), /ann: branch 1[^]*waltz/i);
+});
+
 test("a click on an action shows its reason, its plan and the facts changed", async (context) => {
   const page = await open(context, "guard", "12");
   assert.match(await text(page, "#summary"), /3 characters.*1 interruption.*2 problems/);

@@ -13,6 +13,7 @@
  *
  * @typedef {object} Lane
  * @property {string} name
+ * @property {string} npc Each of its tracks and branches has a lane too.
  * @property {Item[][]} tracks Goals, actions and marks, each in order of time.
  */
 
@@ -314,7 +315,7 @@ export class Chart {
       if (trouble) outline(trouble, 1);
       if (item.ending === "interrupted") this.box("amber", right - 2, top, 2, height);
       // The lane already says who acts.
-      const label = item.label.replace(`(${item.lane.name},`, "(").replace(`(${item.lane.name})`, "");
+      const label = item.label.replace(`(${item.lane.npc},`, "(").replace(`(${item.lane.npc})`, "");
       const x = Math.max(left, this.margin) + 5;
       this.write(item.kind === "action" ? label : item.label, "ink", x, top + height / 2 + 0.5, right - x - 2);
     }

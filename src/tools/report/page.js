@@ -17,13 +17,13 @@ const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.
 const inputById = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /**
- * @type {{title: string, first: number, last: number, texts: string[], lanes: number[],
+ * @type {{title: string, first: number, last: number, texts: string[], lanes: number[][],
  *   items: number[][], story: [number, number][]}}
  */
 const run = JSON.parse(byId("run").textContent ?? "").data;
 
 /** @type {Lane[]} */
-const lanes = run.lanes.map((name) => ({ name: run.texts[name], tracks: [[], [], []] }));
+const lanes = run.lanes.map(([name, npc]) => ({ name: run.texts[name], npc: run.texts[npc], tracks: [[], [], []] }));
 
 /** @type {Item[]} */
 const items = run.items.map((row, index) => {
@@ -273,7 +273,7 @@ byId("search").addEventListener("keydown", (event) => event.key === "Enter" && s
 document.title = `${run.title} · npc report`;
 byId("title").textContent = run.title;
 byId("summary").textContent = [
-  count(lanes.filter((lane) => lane.name !== "(world)").length, "character"),
+  count(lanes.filter((lane) => lane.name === lane.npc && lane.npc !== "(world)").length, "character"),
   `ticks ${run.first.toLocaleString("en")} to ${run.last.toLocaleString("en")}`,
   count(items.filter((item) => item.kind === "action").length, "action"),
   count(items.filter((item) => item.kind === "interruption").length, "interruption"),

@@ -368,7 +368,8 @@ impl Timeline {
             first: i64,
             last: i64,
             texts: Vec<&'a str>,
-            lanes: Vec<Text>,
+            /// The name of each lane, and that of its NPC.
+            lanes: Vec<[Text; 2]>,
             items: Vec<Vec<i64>>,
             story: Vec<(usize, Text)>,
         }
@@ -390,7 +391,9 @@ impl Timeline {
         });
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, lane)| places[*lane] = place);
-        let lanes = order.iter().map(|lane| self.lanes[*lane].name).collect();
+        let names =
+            |lane: &usize| [*lane, self.lanes[*lane].family].map(|own| self.lanes[own].name);
+        let lanes = order.iter().map(names).collect();
         let items = self.items.iter().map(|item| item.to_row(places[item.lane], last)).collect();
         let data = Data { title, first, last, texts, lanes, items, story };
         serde_json::to_string(&data).unwrap_or_default()
