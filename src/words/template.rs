@@ -73,6 +73,8 @@ impl Template {
         };
         let mut numbers: FxHashMap<&str, usize> = known.iter().map(|own| &**own).zip(0..).collect();
         let (mut variables, mut parts, mut at) = (known.to_vec(), Vec::new(), 0);
+        // Verbs such as {Count#loaf|loaves}, which are plurals if that name is a variable.
+        let mut barred = Vec::new();
         while let Some(brace) = text[at..].find(['{', '}']).map(|offset| at + offset) {
             parts.push(Part::Text(text[at..brace].into()));
             let (sign, rest) = text[brace..].split_at(1);
@@ -86,14 +88,8 @@ impl Template {
                 let end =
                     end.ok_or_else(|| stray(brace, "a { in this template is never closed", "{"))?;
                 at = brace + end + 2;
-                if let Some((name, words)) = rest[..end].split_once('#')
-                    && words.contains('|')
-                    && (numbers.contains_key(name) || text.contains(&format!("{{{name}}}")))
-                {
-                    return Err(mistake("the words of a plural each start with #")
-                        .label(place(brace..at), "this has a |")
-                        .help(format!("write it as {{{name}#{}}}", words.replace('|', "#"))));
-                }
+                let plural = rest[..end].split_once('#').filter(|(_, words)| words.contains('|'));
+                barred.extend(plural.map(|(name, words)| (name, words, brace..at)));
                 let number = |name| {
                     *numbers.entry(name).or_insert_with(|| {
                         variables.push(name.to_owned());
@@ -102,6 +98,13 @@ impl Template {
                 };
                 parts.push(part(&rest[..end], place(brace..at), plurals.as_deref(), number)?);
             }
+        }
+        if let Some((name, words, range)) =
+            barred.into_iter().find(|own| numbers.contains_key(own.0))
+        {
+            return Err(mistake("the words of a plural each start with #")
+                .label(place(range), "this has a |")
+                .help(format!("write it as {{{name}#{}}}", words.replace('|', "#"))));
         }
         parts.push(Part::Text(text[at..].into()));
         Ok(Template { text: text.into(), variables, parts, plurals })

@@ -25,7 +25,7 @@ pub struct Queue {
     pub goal: Term,
     /// On each track, the queue with the highest has the turn.
     pub priority: f64,
-    /// The name of its track, unless that is the one with no name.
+    /// The name of its track, unless that is the main one.
     pub track: Option<Term>,
     /// Whether it has the turn on its track.
     pub has_turn: bool,

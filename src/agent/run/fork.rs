@@ -120,7 +120,7 @@ impl Runner<'_, '_, '_> {
             let is_due = match self.mode {
                 Mode::Turn => !is_resumed || strand.awaits_search(),
                 Mode::Closing => self.cx.s.tickets.is_reported(strand),
-                _ => !strand.guards.is_empty() || strand.fork().is_some(),
+                _ => strand.may_have_guards(),
             };
             if !is_due || self.turn.is_cut_short(self.cx) {
                 round.wake = Wake::NextTurn;

@@ -113,18 +113,9 @@ impl Checksum<'_> {
             Doing::SleepingUntil(tick) => self.add(*tick),
             Doing::Asking(asked) => self.terms([&asked.0]),
             Doing::Forking(fork) => {
-                self.add(
-                    fork.ending
-                        .as_ref()
-                        .map_or(0, |exit| 1 + u8::from(matches!(exit, Exit::Success))),
-                );
+                self.add(outcome(&fork.ending));
                 for branch in &fork.branches {
-                    self.add(
-                        branch
-                            .exit
-                            .as_ref()
-                            .map_or(0, |exit| 1 + u8::from(matches!(exit, Exit::Success))),
-                    );
+                    self.add(outcome(&branch.exit));
                     self.add(branch.is_dropped);
                 }
             }
@@ -147,4 +138,9 @@ impl Checksum<'_> {
             None => {}
         }
     }
+}
+
+/// Tells apart no end yet, success, and any other end.
+fn outcome(exit: &Option<Exit>) -> u8 {
+    exit.as_ref().map_or(0, |exit| 1 + u8::from(matches!(exit, Exit::Success)))
 }

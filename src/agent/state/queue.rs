@@ -69,12 +69,6 @@ impl Queue {
         self.strand.lane.track()
     }
 
-    /// Whether it may have something to check at the start of a turn, even if that is not its own.
-    #[inline(always)]
-    pub fn may_have_guards(&self) -> bool {
-        !self.strand.guards.is_empty() || self.strand.fork().is_some()
-    }
-
     /// The event for its start.
     pub fn start(&self) -> EventKind {
         let trigger = if let Origin::Reaction(cause) = &self.origin {

@@ -26,6 +26,12 @@ impl Strand {
         if let Doing::Forking(fork) = &mut self.doing { Some(fork) } else { None }
     }
 
+    /// Whether it may have something to check at the start of a turn, even if that is not its own.
+    #[inline(always)]
+    pub fn may_have_guards(&self) -> bool {
+        !self.guards.is_empty() || self.fork().is_some()
+    }
+
     /// The strand itself and then each of its branches, with theirs, from the left.
     #[inline(always)]
     pub fn tree(&self) -> impl Iterator<Item = &Strand> {

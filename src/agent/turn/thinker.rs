@@ -72,8 +72,8 @@ impl Thinker<'_, '_> {
         }
         let has_goals = !is_player && self.has_goals();
         let has_guards = match &self.mind.queues[..] {
-            [only] => only.may_have_guards(),
-            all => all.iter().any(Queue::may_have_guards),
+            [only] => only.strand.may_have_guards(),
+            all => all.iter().any(|queue| queue.strand.may_have_guards()),
         };
         let has_events = !events.is_empty();
         if has_guards || has_events || (has_goals && !self.are_goals_known()) {
@@ -173,7 +173,8 @@ impl Thinker<'_, '_> {
     #[inline(never)]
     fn check_guards(&mut self, is_player: bool) {
         for index in (0..self.mind.queues.len()).rev() {
-            if self.mind.queues[index].may_have_guards() && !self.turn.is_cut_short(self.cx) {
+            if self.mind.queues[index].strand.may_have_guards() && !self.turn.is_cut_short(self.cx)
+            {
                 self.run_queue(index, Mode::Guarding, is_player);
             }
         }

@@ -127,28 +127,29 @@ impl Loading<'_> {
         }
     }
 
-    /// The source of the sheet that `file` names. Several directives may share one.
-    pub(super) fn read_sheet(&mut self, file: &Node) -> Option<u32> {
+    /// The source of the sheet that `file` names, unless it passes the limit on sources. Several
+    /// directives may share one.
+    pub(super) fn read_sheet(&mut self, file: &Node) -> Result<Option<u32>, Diagnostic> {
         let span = file.span();
-        let Some(name) = path_of(&file.term) else {
-            self.report.add(not_a_file(file, "sheet('cast.csv', villager(id, home))"));
-            return None;
-        };
+        let name = path_of(&file.term)
+            .ok_or_else(|| not_a_file(file, "sheet('cast.csv', villager(id, home))"))?;
         let path = beside(self.program.sources.name(span.source), &name);
-        let read = (self.loader)(&path).map_err(|error| unreadable(&path, &error));
-        let bytes = read.map_err(|error| self.report.add(error.label(span, "named here"))).ok()?;
-        self.has_room_for(&path, &bytes, span).then_some(())?;
+        let bytes = (self.loader)(&path)
+            .map_err(|error| unreadable(&path, &error).label(span, "named here"))?;
+        if !self.has_room_for(&path, &bytes, span) {
+            return Ok(None);
+        }
         let text = syntax::decode(&path, &bytes).map_err(|error| {
-            self.report.add(error.label(span, "named here").help(
+            error.label(span, "named here").help(
                 "in Excel, save it as \"CSV UTF-8\"; in other programs, export it as CSV in UTF-8",
-            ));
-        });
-        let (text, Program { sources, text: loaded, .. }) = (text.ok()?, &mut *self.program);
-        let known = loaded.files.get(&identity(&path)).filter(|own| sources.text(**own) == text);
-        let source = known.copied().unwrap_or_else(|| sources.add(path.clone(), text));
-        loaded.files.insert(identity(&path), source);
+            )
+        })?;
+        let (file, Program { sources, text: loaded, .. }) = (identity(&path), &mut *self.program);
+        let known = loaded.files.get(&file).filter(|own| sources.text(**own) == text);
+        let source = known.copied().unwrap_or_else(|| sources.add(path, text));
+        loaded.files.insert(file, source);
         loaded.includes.push((span, start_of(source)));
-        Some(source)
+        Ok(Some(source))
     }
 
     /// Counts a file against the limit on sources, and reports it if it passes that.

@@ -27,29 +27,26 @@ pub(super) fn find<'a>(
         headings.filter(|own| wanted.contains(own)).collect::<FxHashSet<_>>().len()
     };
     // A row is the better for more of the headings, then for coming first, then for more cells.
-    let mut best: Option<((usize, u32, usize), Row, char)> = None;
+    let mut best: Option<((usize, u32, usize), Row, Rows)> = None;
     for separator in [',', ';', '\t'] {
         let last_start = best.as_ref().filter(|((found, ..), ..)| *found == wanted.len());
         let last_start = last_start.map_or(u32::MAX, |(_, row, _)| row.span.start);
-        let rows = Rows::new(text, source, separator).flatten();
-        for row in rows.take_while(|row| row.span.start <= last_start) {
+        let mut rows = Rows::new(text, source, separator);
+        while let Some(row) = rows.find_map(Result::ok).filter(|row| row.span.start <= last_start) {
             let merit = (count(&row), u32::MAX - row.span.start, row.cells.len());
             if best.as_ref().is_none_or(|(other, ..)| merit > *other) {
-                best = Some((merit, row, separator));
+                best = Some((merit, row, rows.rest()));
             }
             if merit.0 == wanted.len() {
                 break;
             }
         }
     }
-    let Some((_, row, separator)) = best else {
+    let Some((_, row, rows)) = best else {
         let error = mistake("this sheet is empty").label(file, "named here");
         return Err(error.help("give it a row of headings"));
     };
-    let header = Header::new(&row, columns, &wanted)?;
-    let mut rows = Rows::new(text, source, separator);
-    rows.find(|own| own.as_ref().is_ok_and(|own| own.span == row.span));
-    Ok((header, rows))
+    Ok((Header::new(&row, columns, &wanted)?, rows))
 }
 
 impl Header {

@@ -27,7 +27,7 @@ impl Loading<'_> {
 
     fn add_rows(&mut self, file: &Node, fact: &Node) -> Result<(), Diagnostic> {
         let (name, columns) = (fact.term.name().unwrap_or_default(), columns::of(fact)?);
-        let Some(source) = self.read_sheet(file) else { return Ok(()) };
+        let Some(source) = self.read_sheet(file)? else { return Ok(()) };
         // A label shares the text, and leaves the loader free to change meanwhile.
         let Some(sheet) = self.program.sources.label(start_of(source), "") else { return Ok(()) };
         let (header, mut rows) = header::find((sheet.text(), source), &columns, file.span())?;

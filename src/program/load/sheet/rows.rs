@@ -30,7 +30,7 @@ impl<'a> Rows<'a> {
         Rows { text, source, separator, offset: 0, reader }
     }
 
-    /// The rows that are still to come, for a look ahead.
+    /// The rows that are still to come. Reading them does not move this one on.
     pub fn rest(&self) -> Rows<'a> {
         Rows { offset: self.offset, ..Rows::new(self.text, self.source, self.separator) }
     }
