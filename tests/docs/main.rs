@@ -6,7 +6,9 @@
 //! - In `console`, each `$ npc ...` line is run, and what follows is what it writes. It must exit
 //!   with 0, unless the next command is `echo $?`, which shows its status.
 //! - `csv NAME` is saved for later blocks by that name.
-//! - `rust` is a doc test, and `c` and `csharp` are lines of the sample hosts.
+//! - `rust` is a doc test, and `c` is lines of the sample host.
+//!
+//! The code for an engine, under `docs/engines`, is run by that engine's step of `.ci/run`.
 //!
 //! In expected output, a line `...` stands for any lines.
 
@@ -44,9 +46,8 @@ fn every_example_works() {
             let verdict = match block.language.as_str() {
                 "prolog" => script(&block.text, &blocks[index + 1..], folder.path()),
                 "console" => session(&block.text, folder.path()),
-                "rust" | "rust,no_run" => is_doc_test(name),
+                "rust" | "rust,no_run" if !name.starts_with("docs/engines/") => is_doc_test(name),
                 "c" => is_excerpt(&block.text, "bindings/c/example/host.c"),
-                "csharp" => is_excerpt(&block.text, "bindings/csharp/Sample/Host.cs"),
                 fence if let Some(file) = fence.strip_prefix("csv ") => {
                     fs::write(folder.path().join(file), &block.text).map_err(|e| e.to_string())
                 }
