@@ -35,6 +35,7 @@
 mod agent;
 mod diagnostic;
 mod facts;
+mod footprint;
 mod limits;
 mod planner;
 mod program;

@@ -6,6 +6,7 @@ mod sources;
 mod span;
 mod wording;
 
+use crate::footprint::footprints;
 use std::fmt;
 
 pub use label::Label;
@@ -29,6 +30,8 @@ const LONGEST_TEXT: usize = 2_000;
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic(Box<Parts>);
+
+footprints!(Diagnostic = 8);
 
 #[derive(Clone, PartialEq, Eq)]
 struct Parts {

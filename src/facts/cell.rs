@@ -1,10 +1,13 @@
 //! The tagged 64-bit word that terms are made of, on the solver's heap and in storage.
 
 use super::AtomId;
+use crate::footprint::footprints;
 
 /// One word of a term. The low three bits are its [`Tag`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Cell(u64);
+
+footprints!(Cell = 8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::TableId;
 use super::index::{Columns, each_column};
+use crate::footprint::{footprint, footprints};
 use crate::term::mix;
 
 /// A table is watched by at most this many sets of columns; other reads watch all of it.
@@ -21,6 +22,8 @@ struct Topic {
     columns: Columns,
     hash: u64,
 }
+
+footprints!((Topic, u32) = 24);
 
 impl Topic {
     fn whole(table: TableId) -> Topic {
@@ -60,7 +63,7 @@ impl Default for Expiry {
 
 impl Watch {
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.topics)
+        footprint(&self.topics)
     }
 
     /// Adds what a later recording read.

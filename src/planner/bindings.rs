@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::footprint::footprints;
 use crate::term::Term;
 
 /// The value of each variable, by number. An unbound variable stands for itself.
@@ -11,6 +12,8 @@ pub(crate) type Bindings = Arc<[Term]>;
 
 /// Values for some variables that were unbound.
 pub(super) type Values = SmallVec<[(u32, Term); 4]>;
+
+footprints!(Values = 104);
 
 /// The work of giving values to this many variables. [`Values`] are searched from end to end, which
 /// is quickest for the few that goals have, and must be paid for when a script has thousands.

@@ -8,6 +8,7 @@ use super::prover::{Prover, surprise};
 use super::scrap::Scrap;
 use super::table::Table;
 use crate::diagnostic::Span;
+use crate::footprint::{Footprint, footprint, footprints};
 use crate::solver::{Fault, PredId};
 use crate::term::{Term, mix};
 
@@ -51,6 +52,8 @@ struct Call {
     is_personal: bool,
 }
 
+footprints!(Call = 96);
+
 struct Answers {
     values: Arc<[Values]>,
     /// The sorted hashes of the parts that could be an actor.
@@ -81,7 +84,7 @@ impl Calls {
             (goal, *span, *most) == (&query.goal, query.span, query.most)
         };
         self.calls.find(hash, is_same).unwrap_or_else(|| {
-            self.bytes += size_of::<Call>() + query.goal.size() as usize * BYTES_FOR_A_SUBTERM;
+            self.bytes += Call::BYTES + query.goal.size() as usize * BYTES_FOR_A_SUBTERM;
             let is_personal = true;
             self.calls.push(hash, Call { query, answers: 0, serial: 0, basis: None, is_personal })
         })
@@ -158,7 +161,7 @@ impl Calls {
             let mut names: Vec<u64> = names_in(&values).collect();
             names.sort_unstable();
             names.dedup();
-            self.bytes += 64 + size_of_val(&*values) + size_of_val(&*names) + bytes_of(&values);
+            self.bytes += 64 + footprint(&values) + footprint(&names) + bytes_of(&values);
             self.answers.push(hash, Answers { values: values.into(), names })
         })
     }

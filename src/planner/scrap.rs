@@ -15,6 +15,7 @@ trait Buffer: Send {
     fn shrink(&mut self, bytes: usize);
 }
 
+#[expect(clippy::disallowed_methods, reason = "no run can tell when memory is given back")]
 impl<T: Send> Buffer for Vec<T> {
     fn bytes(&self) -> usize {
         self.capacity() * size_of::<T>()

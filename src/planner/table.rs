@@ -4,6 +4,7 @@
 //! splits a bucket or two with each insertion, and it is emptied in constant time.
 
 use super::scrap::Scrap;
+use crate::footprint::{Footprint, footprint};
 
 const NONE: u32 = u32::MAX;
 const FIRST_BUCKETS: usize = 32;
@@ -42,8 +43,11 @@ impl<T> Table<T> {
         scrap.add(self.buckets);
     }
 
-    pub fn bytes(&self) -> usize {
-        self.entries.len() * size_of::<Entry<T>>() + self.buckets.len() * size_of::<u32>()
+    pub fn bytes(&self) -> usize
+    where
+        T: Footprint,
+    {
+        self.entries.len() * (2 * u32::BYTES + T::BYTES) + footprint(&self.buckets)
     }
 
     /// Empties it, leaving this many buckets, which must be a power of two.

@@ -2,6 +2,7 @@
 
 use super::{Cell, Machine};
 use crate::facts::{Tag, copy_few};
+use crate::footprint::footprints;
 
 /// Bits of a lens, which is how the running goal sees the world.
 pub(super) type Lens = u8;
@@ -40,6 +41,8 @@ pub(super) struct Choice {
     /// Tells a choice point that holds a place in a table from later ones in the same slot.
     pub serial: u32,
 }
+
+footprints!(Choice = 40);
 
 impl Machine {
     /// The stack of a machine that is running nothing: one empty frame.

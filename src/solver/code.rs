@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::arithmetic::{Binary, Unary};
 use super::{Cell, PredId, Template};
 use crate::diagnostic::Span;
+use crate::footprint::{Footprint, footprints};
 
 pub(super) type Register = u8;
 pub(super) type Slot = u16;
@@ -162,6 +163,8 @@ pub(super) enum Instruction {
     Interpret(u32),
 }
 
+footprints!(Instruction = 16);
+
 /// Where a switch goes for each atomic term and functor.
 #[derive(Clone)]
 pub(super) struct Cases {
@@ -234,6 +237,6 @@ impl Code {
     }
 
     pub fn bytes(&self) -> u64 {
-        (2 * size_of::<Instruction>() * self.instructions.len()) as u64
+        (2 * Instruction::BYTES * self.instructions.len()) as u64
     }
 }

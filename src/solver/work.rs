@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::{Access, Fault, FaultKind, Machine, PredId, choices};
+use crate::footprint::Footprint;
 use crate::limits::Limit;
 
 /// The inferences between two looks at the limits, the heap and the interrupt flag.
@@ -160,7 +161,7 @@ impl Machine {
     pub(super) fn memory_used(&self) -> usize {
         8 * (self.heap.len() + self.stack_top() + self.gathered.cells())
             + 4 * self.trail.len()
-            + size_of::<choices::Choice>() * self.choices.len()
+            + choices::Choice::BYTES * self.choices.len()
     }
 
     /// Checks that `cells` more cells fit in memory, and charges for making them.

@@ -2,6 +2,8 @@
 //!
 //! Sources, queues, events and hosts all hold this type. Only the solver has another form, its cells.
 
+use crate::footprint::footprints;
+
 mod atom;
 mod compound;
 mod convert;
@@ -53,6 +55,8 @@ pub enum Term {
     /// A name with arguments, such as `at(jim, hall)`, or one link of a list.
     Compound(Compound),
 }
+
+footprints!(Term = 16);
 
 /// The name of a link of a list.
 pub(crate) const CONS: &str = "[|]";

@@ -127,7 +127,7 @@ impl Operators {
     /// Every definition as priority, kind and name, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (u16, OperatorKind, &Atom)> {
         let mut names: Vec<_> = self.0.iter().collect();
-        names.sort_unstable_by_key(|(name, _)| *name);
+        names.sort_by_key(|(name, _)| *name);
         names.into_iter().flat_map(|(name, roles)| {
             let operators = [roles.prefix, roles.infix, roles.postfix].into_iter().flatten();
             operators.map(move |operator| (operator.priority, operator.kind, name))

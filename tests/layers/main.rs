@@ -13,7 +13,8 @@ use imports::imports;
 use modules::Crate;
 
 /// Each may import only from those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
+    "footprint",
     "diagnostic",
     "limits",
     "term",

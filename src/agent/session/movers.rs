@@ -3,6 +3,7 @@
 use super::handle::Session;
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::Diagnostic;
+use crate::footprint::Footprint;
 use crate::limits::Limit;
 use crate::solver::{Access, Fault, Machine};
 use crate::term::Term;
@@ -29,7 +30,7 @@ impl Session<'_> {
         let Some(code) = CODES.into_iter().find(|known| code.is(known, 0)) else {
             return Ok(false);
         };
-        let bytes = (size_of::<Diagnostic>() + message.len() + help.len()) as u64;
+        let bytes = (Diagnostic::BYTES + message.len() + help.len()) as u64;
         if m.output_total + bytes > m.limits.output_bytes {
             return Err(Fault::limit(Limit::OutputBytes));
         }

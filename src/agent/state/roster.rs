@@ -218,6 +218,7 @@ impl Roster {
     /// Starts to load the state of the NPCs that sit after this one, if there are too many for the
     /// processor to keep. Each link of it is asked for a turn after the one that points to it.
     #[inline(always)]
+    #[expect(clippy::disallowed_methods, reason = "no run can tell what is loaded ahead")]
     pub fn prefetch_after(&self, id: u32) {
         const FEW: usize = 256;
         let Some([_, first, second, third]) = self.seats[id as usize..].first_chunk() else {

@@ -9,6 +9,7 @@ use super::domains::Domain;
 use super::form::Native;
 use super::purity::Variables;
 use crate::diagnostic::Span;
+use crate::footprint::footprints;
 use crate::solver::{How, PredId};
 use crate::term::{Node, Term, mix};
 
@@ -82,6 +83,8 @@ pub(in crate::planner) enum Instruction {
     /// The end of the condition of an effect.
     Cause(Vec<Change>),
 }
+
+footprints!(Instruction = 96);
 
 /// Goals in a row that are left to the solver.
 pub(in crate::planner) struct Stretch {

@@ -200,7 +200,7 @@ impl Domains {
             }
         }
         // Predicates made while running are numbered differently after a save is loaded.
-        self.positions.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.positions.sort_by(|a, b| a.0.cmp(&b.0));
         for (position, predicate, member) in std::mem::take(&mut self.positions) {
             let domain = self.find(member);
             self.sources.entry(domain).or_default().push(Source::new(position, predicate));

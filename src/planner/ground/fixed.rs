@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::formula::Comparison;
 use super::task::{Kind, NodeId, Origin};
 use super::walk::Walker;
+use crate::footprint::Footprint;
 use crate::limits::Limit;
 use crate::planner::analysis::{Address, Code, Instruction, Native, Stretch, is_affected};
 use crate::planner::bindings::{self, Bindings, Values};
@@ -200,7 +201,7 @@ impl Walker<'_, '_> {
             let dependents = &mut task.fluents.groups[group as usize].dependents;
             if dependents.last() != Some(&node) {
                 dependents.push(node);
-                task.extra_bytes += size_of::<NodeId>();
+                task.extra_bytes += NodeId::BYTES;
             }
         }
         task.extra_bytes += calls::bytes_of(&all);

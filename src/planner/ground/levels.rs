@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fluents::FactId;
+use crate::footprint::{footprint, footprints};
 use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
 use crate::solver::Number;
@@ -19,6 +20,8 @@ pub(super) struct Levels {
     /// The levels of every set, one after another, each set in the order of its facts.
     members: Vec<u32>,
 }
+
+footprints!((FactId, Number) = 24);
 
 impl Levels {
     pub fn clear(&mut self) {
@@ -40,7 +43,7 @@ impl Levels {
     }
 
     pub fn bytes(&self) -> usize {
-        self.levels.bytes() + self.sets.bytes() + size_of_val(&*self.members)
+        self.levels.bytes() + self.sets.bytes() + footprint(&self.members)
     }
 
     #[inline]

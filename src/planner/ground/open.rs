@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::fluents::{Content, FactId, TOGGLED};
 use super::task::NodeId;
 use super::walk::{Shown, Walker};
+use crate::footprint::{footprint, footprints};
 use crate::planner::analysis::{Instruction, Stretch, conjuncts};
 use crate::planner::bindings::{self, Bindings, Values};
 use crate::planner::calls;
@@ -34,6 +35,8 @@ struct Answer {
     next: Range<usize>,
 }
 
+footprints!(Answer = 32);
+
 impl Memory {
     pub fn clear(&mut self) {
         if !self.words.is_empty() {
@@ -48,7 +51,7 @@ impl Memory {
     }
 
     pub fn bytes(&self) -> usize {
-        self.answers.bytes() + size_of_val(&*self.words)
+        self.answers.bytes() + footprint(&self.words)
     }
 
     fn keep(&mut self, hash: u32, next: &[NodeId]) {

@@ -12,6 +12,7 @@ use super::resolve::symbol_in;
 use super::task::{Kind, NodeId, Origin};
 use super::walk::Walker;
 use crate::diagnostic::Span;
+use crate::footprint::{Footprint, footprint, footprints};
 use crate::planner::analysis::{Change, Code};
 use crate::planner::bindings::{self, Bindings};
 use crate::planner::marks::{self, SYMBOL};
@@ -43,6 +44,8 @@ pub(in crate::planner) struct Operator {
     pub(super) is_plain: bool,
 }
 
+footprints!(Operator = 48);
+
 /// A change to a quantity or a counter.
 #[derive(Clone)]
 pub(in crate::planner) struct Update {
@@ -54,11 +57,15 @@ pub(in crate::planner) struct Update {
     pub declared: Option<Arc<Declared>>,
 }
 
+footprints!(Update = 56);
+
 /// What a quantity's declaration says of one name.
 pub(in crate::planner) struct Declared {
     pub starts: Number,
     pub bounds: Bounds<Formula>,
 }
+
+footprints!(Declared = 112);
 
 /// The most effects that a plain operator has.
 pub(super) const MOST_PLAIN: usize = 8;
@@ -182,7 +189,7 @@ impl<'b> Walker<'_, 'b> {
             bounds[index + 1] = task.effects.len() as u32;
         }
         let shifts = [task.updates.len(), task.updates.len() + updates.len()].map(|own| own as u32);
-        task.extra_bytes += size_of_val(&*updates);
+        task.extra_bytes += footprint(&updates);
         task.updates.extend(updates);
         task.operators.push(Operator { cost, node, bounds, shifts, price, is_vetoable, is_plain });
         Ok(Kind::Does(task.operators.len() as u32 - 1))
@@ -239,7 +246,7 @@ impl<'b> Walker<'_, 'b> {
                 starts,
                 bounds: bounds.try_map(|own| self.formula(&own.term))?,
             }));
-            self.task.extra_bytes += size_of::<Declared>();
+            self.task.extra_bytes += Declared::BYTES;
         } else if !name.is_ground()
             || (Number::of(&value).is_none() && marks::inside_symbol(&value).is_none())
         {

@@ -9,6 +9,7 @@ use super::fluents::{FactId, Fluents, ProbeId};
 use super::formula::{Comparison, Formula};
 use super::operator::{Operator, OperatorId, Update};
 use crate::diagnostic::Span;
+use crate::footprint::{Footprint, footprint, footprints};
 use crate::planner::analysis::{Code, Domain, Instruction};
 use crate::planner::bindings::{self, Bindings};
 use crate::planner::calls::{CallId, Calls, Query};
@@ -87,6 +88,8 @@ pub(in crate::planner) enum Kind {
     Does(OperatorId),
 }
 
+footprints!(Kind = 12);
+
 /// A place in code, with the values of its variables.
 #[derive(Clone, PartialEq)]
 pub(in crate::planner) struct Origin {
@@ -94,6 +97,8 @@ pub(in crate::planner) struct Origin {
     pub address: u32,
     pub bindings: Bindings,
 }
+
+footprints!(Origin = 24);
 
 impl Task {
     /// The node at which `code` starts under `bindings`. The groups that it names join `groups`.
@@ -113,7 +118,7 @@ impl Task {
         let (index, own) = known.unwrap_or_else(|| {
             let add = |own: &_| self.fluents.add_group(prover, *own, code.counters.contains(own));
             let entry = (self.codes.len() as u32, code.predicates.iter().map(add).collect());
-            self.extra_bytes += 512 + 2 * code.instructions.len() * size_of::<Instruction>();
+            self.extra_bytes += 512 + 2 * code.instructions.len() * Instruction::BYTES;
             self.by_declaration.extend(key.map(|own| (own, entry.clone())));
             self.codes.push(code.clone());
             entry
@@ -126,7 +131,7 @@ impl Task {
         let place = u64::from(origin.code) << 32 | u64::from(origin.address);
         let hash = origin.bindings.iter().map(Term::fingerprint).fold(mix(0, place), mix) as u32;
         self.origins.find(hash, |own| *own == origin).unwrap_or_else(|| {
-            self.extra_bytes += size_of_val(&*origin.bindings);
+            self.extra_bytes += footprint(&origin.bindings);
             self.kinds.push(Kind::Fresh);
             self.origins.push(hash, origin)
         })
@@ -251,8 +256,8 @@ impl Task {
     pub fn bytes(&self) -> usize {
         let words = self.children.len() + self.effects.len();
         (self.origins.bytes() + self.edges.bytes() + self.extra_bytes + self.calls.bytes)
-            + (self.kinds.len() * size_of::<Kind>() + words * size_of::<u32>())
-            + self.operators.len() * size_of::<Operator>()
+            + (self.kinds.len() * Kind::BYTES + words * u32::BYTES)
+            + self.operators.len() * Operator::BYTES
             + (self.fluents.len() + self.fluents.probe_count()) * BYTES_FOR_A_FACT
     }
 

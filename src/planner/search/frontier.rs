@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use crate::footprint::{Footprint, footprints};
 use crate::planner::scrap::Scrap;
 
 /// A bound on the cost of a plan, a tie-breaker and a state, packed to compare as one number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Waiting(u128);
+
+footprints!(Waiting = 16);
 
 impl Waiting {
     #[inline]
@@ -65,7 +68,7 @@ impl Frontier {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.in_order.len() + self.others.len()) * size_of::<Waiting>()
+        (self.in_order.len() + self.others.len()) * Waiting::BYTES
     }
 }
 

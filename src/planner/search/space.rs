@@ -2,6 +2,7 @@
 
 use super::frontier::{Frontier, Hunches, Waiting};
 use super::guide::Guide;
+use crate::footprint::{footprint, footprints};
 use crate::planner::ground::{FactId, Kind, LevelsId, NodeId, OperatorId, Reached, Walker};
 use crate::planner::question::Question;
 use crate::planner::scrap::Scrap;
@@ -62,6 +63,8 @@ struct State {
     size: u32,
     levels: LevelsId,
 }
+
+footprints!(State = 40);
 
 impl State {
     #[inline]
@@ -130,10 +133,7 @@ impl Space {
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.bytes()
-            + self.frontier.bytes()
-            + self.hunches.bytes()
-            + size_of_val(&*self.facts)
+        self.states.bytes() + self.frontier.bytes() + self.hunches.bytes() + footprint(&self.facts)
     }
 
     /// The actions that made its states, for about `count` of them.

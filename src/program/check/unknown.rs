@@ -48,7 +48,7 @@ pub(super) fn check(survey: &mut Survey) {
     }
     let mut hosted: Vec<_> =
         text.host_actions.iter().filter(|(name, _)| !text.action_keys.contains(name)).collect();
-    hosted.sort_unstable_by_key(|(_, span)| **span);
+    hosted.sort_by_key(|(_, span)| **span);
     if unknown.is_empty() && hosted.is_empty() {
         return;
     }
@@ -99,7 +99,9 @@ fn names<'a>(keys: impl IntoIterator<Item = &'a Key>) -> Names {
 fn tested_for_existence(uses: &[Use]) -> FxHashSet<Key> {
     let tested = |found: &Use| match found.node.term.parts()? {
         ("current_predicate", [indicator]) => match indicator.parts()? {
-            ("/", [Term::Atom(name), Term::Int(arity)]) => Some((name.clone(), *arity as usize)),
+            ("/", [Term::Atom(name), Term::Int(arity)]) => {
+                Some((name.clone(), usize::try_from(*arity).ok()?))
+            }
             _ => None,
         },
         ("current_predicate", [_, _]) => key(&found.node.arg(1)),

@@ -46,11 +46,9 @@ fn length(m: &mut Machine) -> Outcome {
 /// there are, with `Missing` still to go.
 fn drop_items(m: &mut Machine) -> Outcome {
     let [index, base, list, rest, missing] = m.args();
-    let Ok(wanted) = usize::try_from(m.integer(index)?.saturating_sub(m.integer(base)?)) else {
-        return Ok(false);
-    };
-    let (count, tail) = m.skip_links(list, wanted)?;
-    Ok(m.unify(rest, tail)? && m.unify_int(missing, (wanted - count) as i64)?)
+    let wanted @ 0.. = m.integer(index)?.saturating_sub(m.integer(base)?) else { return Ok(false) };
+    let (count, tail) = m.skip_links(list, usize::try_from(wanted).unwrap_or(usize::MAX))?;
+    Ok(m.unify(rest, tail)? && m.unify_int(missing, wanted - count as i64)?)
 }
 
 fn numlist(m: &mut Machine) -> Outcome {

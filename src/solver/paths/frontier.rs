@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::footprint::{Footprint, footprints};
 use crate::solver::Number;
 
 const NONE: u32 = u32::MAX;
@@ -18,6 +19,8 @@ pub(super) struct Way {
     first_child: u32,
     next_sibling: u32,
 }
+
+footprints!(Way = 48);
 
 /// A pairing heap. Its shape decides among equally cheap paths, which scripts can observe, so the
 /// order in which it merges must not change.
@@ -38,7 +41,7 @@ impl Frontier {
     }
 
     pub fn bytes(&self) -> usize {
-        self.ways.capacity() * size_of::<Way>()
+        self.ways.capacity() * Way::BYTES
     }
 
     /// Adds a way that goes on to `node` from the one taken last.

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Progress;
 use super::frontier::Frontier;
+use crate::footprint::{Footprint, footprints};
 use crate::solver::arithmetic::Binary;
 use crate::solver::flatten::unflatten;
 use crate::solver::{Builtin, Cell, Fault, Machine, NoHooks, Number};
@@ -46,6 +47,8 @@ struct Node {
     /// The cost of the cheapest way to it in the frontier.
     least: Option<Number>,
 }
+
+footprints!(Node = 24);
 
 impl Node {
     fn term<'a>(&self, cells: &'a [Cell]) -> &'a [Cell] {
@@ -90,10 +93,10 @@ impl Nodes {
 impl Search {
     pub fn bytes(&self) -> usize {
         self.frontier.bytes()
-            + self.nodes.all.capacity() * size_of::<Node>()
-            + self.nodes.cells.capacity() * size_of::<Cell>()
-            + self.nodes.by_term.allocation_size()
-            + self.reached.capacity() * size_of::<(u32, Number)>()
+            + self.nodes.all.capacity() * Node::BYTES
+            + self.nodes.cells.capacity() * Cell::BYTES
+            + 2 * self.nodes.by_term.len() * u32::BYTES
+            + self.reached.capacity() * <(u32, Number)>::BYTES
     }
 
     pub fn held_cells(&self) -> &[Cell] {

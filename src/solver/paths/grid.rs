@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Progress;
 use super::frontier::Frontier;
 use super::map::{Map, Price, Question, Square};
+use crate::footprint::{Footprint, footprints};
 use crate::solver::{Builtin, Cell, Fault, Machine, Number, View};
 
 pub(super) const BUILTINS: &[(&str, usize, Builtin)] = &[
@@ -32,6 +33,9 @@ pub(super) struct Search {
     asked: Option<(Question, u32)>,
 }
 
+/// A square's entry in `numbers`, with its share of the room that a hash table leaves free.
+const BYTES_FOR_A_NUMBER: usize = 24;
+
 #[derive(Clone, Copy)]
 struct Node {
     square: Square,
@@ -40,6 +44,8 @@ struct Node {
     /// The cost of the cheapest way to it in the frontier.
     least: i64,
 }
+
+footprints!(Node = 32);
 
 enum Stop {
     Arrived,
@@ -51,8 +57,8 @@ impl Search {
     pub fn bytes(&self) -> usize {
         self.frontier.bytes()
             + self.map.bytes()
-            + self.nodes.capacity() * size_of::<Node>()
-            + self.numbers.capacity() * 2 * size_of::<Square>()
+            + self.nodes.capacity() * Node::BYTES
+            + self.numbers.len() * BYTES_FOR_A_NUMBER
     }
 
     fn advance(&mut self, m: &mut Machine) -> Result<Stop, Fault> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::facts::{Row, Tag, stable_hash};
+use crate::footprint::{Footprint, footprints};
 use crate::solver::choices::IMAGINING;
 use crate::solver::{AtomId, Cell, Machine, PredId};
 
@@ -25,6 +26,8 @@ pub(super) enum Question {
     /// Of any empty square that this mover has reserved.
     Reserved(Cell),
 }
+
+footprints!((Question, Price) = 32);
 
 #[derive(Clone)]
 pub(super) struct Map {
@@ -65,7 +68,7 @@ impl Map {
     }
 
     pub fn bytes(&self) -> usize {
-        self.answers.capacity() * size_of::<(Question, Price)>()
+        2 * self.answers.len() * <(Question, Price)>::BYTES
     }
 
     pub fn learn(&mut self, question: Question, price: Price) {

@@ -10,6 +10,7 @@ mod grid;
 mod map;
 
 use super::{Builtin, Cell, Fault, Machine};
+use crate::footprint::{Footprint, footprints};
 use crate::limits::Limit;
 
 pub(super) fn builtins() -> impl Iterator<Item = (&'static str, usize, Builtin)> {
@@ -30,6 +31,8 @@ struct Open {
     /// The memory of this search and of all those around it.
     bytes: usize,
 }
+
+footprints!(Open = 208);
 
 /// The searches that are open, the innermost last.
 #[derive(Clone, Default)]
@@ -87,7 +90,7 @@ impl Machine {
             Search::Graph(search) => search.bytes(),
             Search::Grid(search) => search.bytes(),
         };
-        open.bytes = self.gathered.searches.bytes() + size_of::<Open>() + own;
+        open.bytes = self.gathered.searches.bytes() + Open::BYTES + own;
         self.gathered.searches.0.push(open);
     }
 

@@ -154,7 +154,7 @@ impl<'a> Visitor<'a> for JsonVisitor {
         while let Some((Json::Text(key), value)) = source.next_entry()? {
             entries.push((key, value));
         }
-        entries.sort_unstable_by(|one: &Entry, other| one.0.cmp(&other.0));
+        entries.sort_by(|one: &Entry, other| one.0.cmp(&other.0));
         Ok(Json::Object(entries.into()))
     }
 }

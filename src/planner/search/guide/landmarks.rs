@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::graph::Graph;
+use crate::footprint::footprint;
 use crate::planner::ground::{OperatorId, Walker};
 use crate::planner::scrap::Scrap;
 use crate::planner::search::relax::{GOAL, Item};
@@ -130,7 +131,7 @@ impl Landmarks {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.words) + size_of_val(&*self.by_state)
+        footprint(&self.words) + footprint(&self.by_state)
     }
 
     /// Gives each rule its whole cost, for a new estimate.

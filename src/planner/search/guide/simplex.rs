@@ -4,6 +4,8 @@
 //! dual simplex method on a dense table. It goes on from its last basis, so a near state takes a
 //! pivot or two, and wherever it stops its value is a true lower bound.
 
+use crate::footprint::footprint;
+
 /// An entry below this counts as 0, and a row that is short by less than the second is met.
 const TINY: f64 = 1e-9;
 const SLACK: f64 = 1e-7;
@@ -47,7 +49,7 @@ impl Simplex {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.table)
+        footprint(&self.table)
     }
 
     fn reset(&mut self) {
