@@ -14,7 +14,38 @@ fn a_missing_file_gets_a_suggestion() {
     desk.write("maps/tavern.npc", "");
     desk.npc("run maps/tavren.npc").ends(1, &["no such file", "did you mean maps/tavern.npc?"]);
     desk.npc("check maps/tavern").ends(1, &["did you mean maps/tavern.npc?"]);
-    desk.npc("run maps").ends(1, &["maps/*.npc"]);
+    desk.npc("run a.npc --language maps").ends(1, &["this is a folder"]);
+}
+
+#[test]
+fn a_folder_stands_for_its_scripts_and_each_loads_once() {
+    let desk = Desk::with("");
+    desk.write("inn [old]/b.npc", ":- include(c).  :- print(b).");
+    desk.write("inn [old]/A.NPC", ":- print(a).");
+    desk.write("inn [old]/c.npc", ":- print(c).");
+    for other in ["._b.npc", "notes.txt", "parts/d.npc"] {
+        desk.write(&format!("inn [old]/{other}"), "not a script");
+    }
+    desk.npc("query inn~[old] -g true").prints("acb");
+    desk.write("inn [old]/b.npc", ":- include(c).  oops(");
+    desk.npc("check inn~[old]").ends(1, &["b.npc:1:21", "found 1 error"]);
+
+    desk.write("circle/one.npc", ":- include(two).");
+    desk.write("circle/two.npc", ":- include(one).");
+    desk.npc("check circle").ends(1, &["include"]);
+    desk.write("empty/notes.txt", "");
+    desk.npc("run empty").ends(1, &["the folder empty has no .npc file"]);
+}
+
+#[test]
+fn a_wildcard_works_where_no_shell_has_expanded_it() {
+    let desk = Desk::with("");
+    for name in ["b1", "a1", "a22", ".a3"] {
+        desk.write(&format!("inn [old]/{name}.npc"), format!(":- print('{name}')."));
+    }
+    desk.npc("query inn~[old]/*.npc -g nl").prints("a1a22b1\n");
+    desk.npc("query inn~[old]/?1.npc -g nl").prints("a1b1\n");
+    desk.npc("run inn~[old]/z*.npc").ends(1, &["no file matches inn [old]/z*.npc"]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
-//! Reading files within bounds, keeping includes inside the allowed folders, and writing safely.
+//! Finding and reading files within bounds, keeping includes inside the allowed folders, and writing safely.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::failure::{Failure, cause};
 use crate::text::nearest;
@@ -46,6 +48,62 @@ impl Allowed {
     }
 }
 
+/// A file's time and length at some moment, if it was there.
+#[derive(PartialEq)]
+pub struct Stamp {
+    pub path: PathBuf,
+    state: Option<(SystemTime, u64)>,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Stamp {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file);
+        let state = metadata.and_then(|file| Some((file.modified().ok()?, file.len())));
+        Stamp { path: path.to_owned(), state }
+    }
+}
+
+/// The scripts in a folder, in the order of their names. Hidden files, such as those that editors
+/// and macOS leave beside a script, are left out.
+pub fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_script = |path: &PathBuf| {
+        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+        let has_ending = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("npc"));
+        has_ending && !is_hidden && !path.is_dir()
+    };
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut scripts: Vec<_> = paths.collect::<io::Result<_>>()?;
+    scripts.retain(is_script);
+    scripts.sort();
+    Ok(scripts)
+}
+
+/// The paths that the wildcards `*` and `?` in an argument stand for, as a shell of Unix would give
+/// them. The shells of Windows leave that to each program.
+pub fn expand(argument: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let is_pattern = |text: &&str| text.contains(['*', '?']) && !argument.exists();
+    let Some(pattern) = argument.to_str().filter(is_pattern) else {
+        return Ok(vec![argument.to_owned()]);
+    };
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        ..glob::MatchOptions::new()
+    };
+    let refusal = |message: String| {
+        let help = "check the folder and the pattern, which may be as in scripts/*.npc";
+        Failure::new("cannot-read", message, help)
+    };
+    let unreadable = |error: &dyn Display| refusal(format!("cannot list {pattern}: {error}"));
+    // A bracket is part of a name, as in `game [old]`.
+    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options);
+    let paths: Result<Vec<_>, _> = matches.map_err(|error| unreadable(&error.msg))?.collect();
+    match paths.map_err(|error| unreadable(&error))? {
+        paths if paths.is_empty() => Err(refusal(format!("no file matches {pattern}"))),
+        paths => Ok(paths),
+    }
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
@@ -59,20 +117,19 @@ fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// Reads a file that the user named.
 pub fn read(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
-    read_at_most(path, most).map_err(|error| {
-        let help = match error.kind() {
-            _ if path.is_dir() => {
-                format!("name the files in it, as in {}", path.join("*.npc").display())
-            }
-            ErrorKind::NotFound => match neighbour(path) {
-                Some(name) => format!("did you mean {}?", path.with_file_name(name).display()),
-                None => "check the name and the folder; put a path with spaces in quotes".into(),
-            },
-            _ => "check that you are allowed to read it".into(),
-        };
-        let message = format!("cannot read {}: {}", path.display(), cause(&error));
-        Failure::new("cannot-read", message, help)
-    })
+    read_at_most(path, most).map_err(|error| cannot_read(path, &error))
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> Failure {
+    let help = match error.kind() {
+        ErrorKind::NotFound => match neighbour(path) {
+            Some(name) => format!("did you mean {}?", path.with_file_name(name).display()),
+            None => "check the name and the folder; put a path with spaces in quotes".into(),
+        },
+        _ if fs::read_dir(path).is_ok() => "this is a folder; name a file in it".into(),
+        _ => "check that you are allowed to read it".into(),
+    };
+    Failure::new("cannot-read", format!("cannot read {}: {}", path.display(), cause(error)), help)
 }
 
 /// The file beside a missing one whose name is most like it.

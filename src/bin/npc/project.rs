@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use npc::tools::Host;
 use npc::{Builder, Detail, Diagnostic, Diagnostics, Language, Limits, World};
@@ -10,7 +10,7 @@ use npc::{Builder, Detail, Diagnostic, Diagnostics, Language, Limits, World};
 use crate::arguments::{Loading, Running};
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::files::{self, Allowed};
+use crate::files::{self, Allowed, Stamp};
 use crate::interrupt::Interrupt;
 
 /// How long files must stay unchanged before they count as saved.
@@ -34,17 +34,6 @@ struct Script {
     path: PathBuf,
     /// Kept, because a pipe can be read only once.
     bytes: Vec<u8>,
-}
-
-/// A file's time and length at some moment, if it was there.
-#[derive(PartialEq)]
-struct Stamp(PathBuf, Option<(SystemTime, u64)>);
-
-impl Stamp {
-    fn of(path: &Path) -> Stamp {
-        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file);
-        Stamp(path.to_owned(), metadata.and_then(|file| Some((file.modified().ok()?, file.len()))))
-    }
 }
 
 impl Project {
@@ -91,8 +80,41 @@ impl Project {
         self.language.as_ref().map(|(_, language)| language.clone())
     }
 
-    /// Reads one more script, for the next load.
-    fn add(&mut self, path: &Path) -> Result<(), Failure> {
+    /// Reads the scripts that one argument names, for the next load.
+    fn add(&mut self, argument: &Path) -> Result<(), Failure> {
+        let add = |path: &PathBuf| match path.is_dir() {
+            true => self.add_folder(path),
+            false => self.add_file(path),
+        };
+        files::expand(argument)?.iter().try_for_each(add)
+    }
+
+    /// Adds the scripts in a folder, but for those that another brings in, which would load twice.
+    fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
+        let paths =
+            files::scripts_in(folder).map_err(|error| files::cannot_read(folder, &error))?;
+        if paths.is_empty() {
+            let message = format!("the folder {} has no .npc file", folder.display());
+            return Err(Failure::new("cannot-read", message, "name a script, or its own folder"));
+        }
+        let first = self.scripts.len();
+        paths.iter().try_for_each(|path| self.add_file(path))?;
+        if self.scripts.len() == 1 {
+            return Ok(());
+        }
+        let references = self.builder().check().references;
+        let included = references.iter().filter(|symbol| symbol.kind == "file");
+        let included: Vec<_> = included.flat_map(|file| fs::canonicalize(&file.name)).collect();
+        let is_included =
+            |script: &Script| script.path.canonicalize().is_ok_and(|real| included.contains(&real));
+        // If all of them are, loading has a circle of includes to report.
+        if !self.scripts.iter().all(is_included) {
+            self.scripts.extract_if(first.., |script| is_included(script)).for_each(drop);
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<(), Failure> {
         if !self.has(path) {
             let stamp = Stamp::of(path);
             let bytes = files::read(path, self.limits.source_bytes)?;
@@ -138,12 +160,11 @@ impl Project {
         self.builder().output(output).build()
     }
 
-    /// Loads one more script into a running world, and gives its warnings.
+    /// Loads more scripts into a running world, and gives their warnings.
     pub fn extend(&mut self, world: &mut World, path: &Path) -> Result<Vec<Diagnostic>, Failure> {
         let known = self.scripts.len();
-        self.add(path)?;
-        let warnings = world.extend(self.builder_from(known));
-        Ok(warnings.inspect_err(|_| self.scripts.truncate(known))?)
+        let warnings = self.add(path).and_then(|()| Ok(world.extend(self.builder_from(known))?));
+        warnings.inspect_err(|_| self.scripts.truncate(known))
     }
 
     pub fn builder(&mut self) -> Builder<'_> {
@@ -168,7 +189,7 @@ impl Project {
         }
         builder.loader(|name: &str| {
             let path = Path::new(name);
-            if !self.watched.iter().any(|Stamp(known, _)| known == path) {
+            if !self.watched.iter().any(|stamp| stamp.path == path) {
                 self.watched.push(Stamp::of(path));
             }
             self.allowed.read(path, self.limits.source_bytes)
@@ -180,7 +201,7 @@ impl Project {
     pub fn is_edited(&mut self) -> bool {
         let mut edited = false;
         for _ in 0..25 {
-            let stamps: Vec<_> = self.watched.iter().map(|stamp| Stamp::of(&stamp.0)).collect();
+            let stamps: Vec<_> = self.watched.iter().map(|stamp| Stamp::of(&stamp.path)).collect();
             if stamps == self.watched {
                 break;
             }

@@ -9,7 +9,10 @@ use crate::excerpt::{Excerpt, Excerpts};
 use crate::text::{Colour, Paint, printable, source_line};
 
 /// Whether a stream should have colour, by the usual variables of the environment.
-pub fn detect_paint(is_terminal: bool) -> Paint {
+pub fn detect_paint(stream: &::console::Term) -> Paint {
+    // A console of Windows shows colour only once it is switched on, which asking does.
+    let is_terminal =
+        if cfg!(windows) { stream.features().colors_supported() } else { stream.is_term() };
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     let is = |name, text| env::var_os(name).is_some_and(|value| value == text);
     let forced = is_set("CLICOLOR_FORCE") && !is("CLICOLOR_FORCE", "0");
