@@ -1,6 +1,7 @@
 //! A small client that talks to a real `npc lsp`.
 
 use std::io::BufReader;
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
 use lsp_server::{Message, Notification, Request, ResponseError};
@@ -19,20 +20,40 @@ pub struct Client {
 impl Client {
     /// Starts a server beside these files. Their folder has a name that URIs must escape.
     pub fn start(files: &[(&str, &str)]) -> Client {
+        let all_kinds = json!({ "valueSet": (1..=26).collect::<Vec<_>>() });
+        let capabilities = json!({
+            "hover": { "contentFormat": ["markdown", "plaintext"] },
+            "completion": {
+                "completionItem": { "documentationFormat": ["markdown"] },
+                "completionItemKind": all_kinds,
+            },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": all_kinds },
+            "publishDiagnostics": { "relatedInformation": true, "versionSupport": true },
+        });
+        Client::capable_of(json!({ "textDocument": capabilities }), files)
+    }
+
+    pub fn capable_of(capabilities: Value, files: &[(&str, &str)]) -> Client {
         let root = TempDir::new().unwrap();
-        for (name, text) in files {
-            let path = root.path().join("my café").join(name);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, text).unwrap();
-        }
         let mut command = Command::new(env!("CARGO_BIN_EXE_npc"));
         let command = command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.stderr(Stdio::null()).env("TMPDIR", root.path()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut client = Client { server, output, root, reports: Vec::new(), count: 0 };
-        client.request("initialize", json!({ "capabilities": {} })).unwrap();
+        files.iter().for_each(|(name, text)| client.write(name, text));
+        client.request("initialize", json!({ "capabilities": capabilities })).unwrap();
         client.notify("initialized", json!({}));
         client
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("my café").join(name)
+    }
+
+    /// Writes a file behind the editor's back.
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -75,16 +96,21 @@ impl Client {
         self.notify("textDocument/didChange", params);
     }
 
-    /// The next report on the file `name`, each diagnostic as `LINE:START-END CODE`.
-    pub fn diagnostics(&mut self, name: &str) -> Vec<String> {
+    /// The next report on the file `name`.
+    pub fn report(&mut self, name: &str) -> Value {
         let uri = self.uri(name);
-        let report = loop {
+        loop {
             if let Some(index) = self.reports.iter().position(|report| report["uri"] == uri) {
                 break self.reports.remove(index);
             }
             let Message::Notification(report) = self.receive() else { panic!("not a report") };
             self.reports.push(report.params);
-        };
+        }
+    }
+
+    /// The same, with each diagnostic as `LINE:START-END CODE`.
+    pub fn diagnostics(&mut self, name: &str) -> Vec<String> {
+        let report = self.report(name);
         let brief =
             |it: &Value| format!("{} {}", range(&it["range"]), it["code"].as_str().unwrap());
         report["diagnostics"].as_array().unwrap().iter().map(brief).collect()

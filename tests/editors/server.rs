@@ -172,6 +172,75 @@ fn an_included_file_is_checked_as_part_of_its_program() {
 }
 
 #[test]
+fn files_that_change_on_disk_are_followed() {
+    let mut client = house();
+    assert_eq!(client.diagnostics("house.npc"), [""; 0]);
+    client.write("parts/draft", &format!("{THINGS}oops("));
+    std::fs::rename(client.path("parts/draft"), client.path("parts/things.npc")).unwrap();
+    assert_eq!(client.diagnostics("house.npc"), ["0:11-29 unclosed-bracket"]);
+    std::fs::remove_file(client.path("parts/things.npc")).unwrap();
+    assert_eq!(client.diagnostics("house.npc"), ["0:11-29 unreadable-file"]);
+    client.write("parts/things.npc", &format!("\n{THINGS}"));
+    assert_eq!(client.places("definition", "house.npc", (3, 27)), ["parts/things.npc 3:0-3"]);
+}
+
+#[test]
+fn a_part_joins_a_program_that_appears_on_disk() {
+    let mut client = Client::start(&[("parts/things.npc", THINGS)]);
+    client.open("parts/things.npc", THINGS);
+    assert_eq!(client.diagnostics("parts/things.npc").len(), 1);
+    client.write("draft", HOUSE);
+    std::fs::rename(client.path("draft"), client.path("house.npc")).unwrap();
+    assert_eq!(client.diagnostics("parts/things.npc"), [""; 0]);
+}
+
+#[test]
+fn a_client_gets_only_what_it_says_it_can_show() {
+    let text = "% Rests.\naction nap(_).\ngoal rest steps do(nap(cat)).\nnpc cat.\nbad(1, [2).";
+    let answers = |mut client: Client| {
+        client.open("a.npc", text);
+        let items = client.ask("completion", "a.npc", (3, 6));
+        let item =
+            |label| items.as_array().unwrap().iter().find(|it| it["label"] == label).unwrap();
+        let (report, outline) =
+            (client.report("a.npc"), client.ask("documentSymbol", "a.npc", (0, 0)));
+        let error = &report["diagnostics"][0];
+        json!([
+            client.ask("hover", "a.npc", (1, 8))["contents"],
+            [&item("nap")["documentation"], &item("bad")["kind"]],
+            [outline[1]["kind"], outline[1]["location"].is_object()],
+            [report["version"], error["relatedInformation"].is_array()],
+            error["message"].as_str().unwrap().contains("a.npc:5:"),
+        ])
+    };
+    let plain = json!({ "kind": "plaintext", "value": "action nap(_)\n\nRests." });
+    let expected = json!([plain, ["Rests.", 12], [6, true], [null, false], true]);
+    assert_eq!(answers(Client::capable_of(json!({}), &[])), expected);
+    assert_eq!(
+        answers(Client::capable_of(json!({ "textDocument": { "hover": 3 } }), &[])),
+        expected
+    );
+
+    let markdown = |value| json!({ "kind": "markdown", "value": value });
+    let hover = markdown("```npc\naction nap(_)\n```\n\nRests.");
+    let expected = json!([hover, [markdown("Rests."), 21], [24, false], [0, true], false]);
+    assert_eq!(answers(Client::start(&[])), expected);
+}
+
+#[test]
+fn a_uri_may_have_brackets_and_is_answered_as_it_was_spelt() {
+    for folder in ["[old]", "act {2} | é", "%5Bold%5D"] {
+        let things = format!("{}/parts/things.npc", folder.replace("%5Bold%5D", "[old]"));
+        let (mut client, house) =
+            (Client::start(&[(&things, THINGS)]), format!("{folder}/house.npc"));
+        client.open(&house, HOUSE);
+        assert_eq!(client.diagnostics(&house), [""; 0]);
+        assert_eq!(client.places("definition", &house, (8, 14)), [format!("{house} 2:7-11")]);
+        assert!(client.places("definition", &house, (3, 27))[0].ends_with("things.npc 2:0-3"));
+    }
+}
+
+#[test]
 fn checking_runs_nothing() {
     let mut client = alone(":- print(hello), halt(3).\n:- repeat, fail.\n");
     assert_eq!(client.diagnostics("new.npc"), [""; 0]);

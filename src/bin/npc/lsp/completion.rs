@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation};
+use lsp_types::{MarkupContent, MarkupKind};
 use npc::Reference;
 
-use super::hover::{markdown, meaning, signature};
+use super::client::Client;
+use super::hover::{meaning, signature};
 use super::words::{Word, is_variable, pieces};
 
-pub fn complete(word: &Word) -> Vec<CompletionItem> {
+pub fn complete(word: &Word, client: &Client) -> Vec<CompletionItem> {
     let text = &word.document.text;
     let before = text[..word.range.start].trim_end();
     let wants_action = ["do(", "try("].iter().any(|opening| before.ends_with(opening));
-    let mut items = Items::default();
+    let mut items = Items { in_markdown: client.takes_markdown_in_completions, ..Items::default() };
     let is_first = word.range.start == word.sentence().start;
     for (keyword, sections) in npc::declarations().into_iter().filter(|_| !wants_action) {
         let words = match keyword {
@@ -52,7 +54,7 @@ pub fn complete(word: &Word) -> Vec<CompletionItem> {
     // The things of the world have no definitions, only mentions.
     for name in pieces(text).filter(others).map(|piece| &text[piece]) {
         if !is_variable(name) {
-            items.add(name, Kind::CONSTANT, "", "");
+            items.add(name, client.constant_kind(), "", "");
         }
     }
     items.found
@@ -60,6 +62,7 @@ pub fn complete(word: &Word) -> Vec<CompletionItem> {
 
 #[derive(Default)]
 struct Items<'a> {
+    in_markdown: bool,
     found: Vec<CompletionItem>,
     names: BTreeSet<&'a str>,
     /// By name, kind and arity.
@@ -79,11 +82,17 @@ impl<'a> Items<'a> {
         }
         let is_name = kind != Kind::VARIABLE;
         let text = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let documented = |value| match self.in_markdown {
+            true => {
+                Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value })
+            }
+            false => Documentation::String(value),
+        };
         self.found.push(CompletionItem {
             label: if is_name { npc::Term::atom(name).to_string() } else { name.to_owned() },
             kind: Some(kind),
             detail: text(detail),
-            documentation: text(documentation).map(markdown).map(Documentation::MarkupContent),
+            documentation: text(documentation).map(documented),
             ..CompletionItem::default()
         });
     }

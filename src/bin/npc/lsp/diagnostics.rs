@@ -3,19 +3,28 @@
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Range};
 use npc::{Diagnostic, Label, Severity};
 
+use super::client::Client;
 use super::places::Lines;
 use super::workspace::{Document, Workspace};
 
 /// Its own, and the first error of each file that it includes, which would go unseen while
 /// that file is closed.
-pub fn of(workspace: &Workspace, document: &Document) -> Vec<lsp_types::Diagnostic> {
+pub fn of(
+    workspace: &Workspace,
+    document: &Document,
+    client: &Client,
+) -> Vec<lsp_types::Diagnostic> {
     let (lines, mut blamed, mut shown) = (Lines::new(&document.text), Vec::new(), Vec::new());
     for diagnostic in &document.check.outline.diagnostics {
         match diagnostic.labels() {
             [] => shown.push(converted(diagnostic, Range::default())),
             [main, others @ ..] if document.holds(main) => {
                 let mut own = converted(diagnostic, lines.range(main.range()));
-                own.related_information = related(workspace, others);
+                if client.takes_related_places {
+                    own.related_information = related(workspace, others);
+                } else {
+                    own.message.extend(others.iter().map(|at| format!("\n{at}: {}", at.message())));
+                }
                 shown.push(own);
             }
             labels @ [main, ..] if diagnostic.is_error() && !blamed.contains(&main.file()) => {
@@ -23,7 +32,9 @@ pub fn of(workspace: &Workspace, document: &Document) -> Vec<lsp_types::Diagnost
                 let Some(include) = include_of(document, main.file()) else { continue };
                 let mut foreign = converted(diagnostic, lines.range(include.range()));
                 foreign.message = format!("in {main}: {}", foreign.message);
-                foreign.related_information = related(workspace, labels);
+                if client.takes_related_places {
+                    foreign.related_information = related(workspace, labels);
+                }
                 shown.push(foreign);
             }
             _ => {}

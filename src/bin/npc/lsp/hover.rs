@@ -3,34 +3,45 @@
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use npc::{Reference, Symbol};
 
+use super::client::Client;
 use super::places::Lines;
 use super::words::Word;
 
 /// A table of facts can have thousands of runs; the first few say enough.
 const MOST_DEFINITIONS: usize = 4;
 
-pub fn hover(word: &Word) -> Option<Hover> {
-    let mut parts: Vec<String> = keyword(word).into_iter().collect();
-    if parts.is_empty() {
-        parts = defined(word);
+/// A piece of code, and what it means.
+struct Entry {
+    code: String,
+    words: String,
+}
+
+pub fn hover(word: &Word, client: &Client) -> Option<Hover> {
+    let mut entries: Vec<Entry> = keyword(word).into_iter().collect();
+    if entries.is_empty() {
+        entries = defined(word);
     }
-    if parts.is_empty() {
-        parts = built_in(word).map(|it| described(it.usage, it.summary)).collect();
+    if entries.is_empty() {
+        entries = built_in(word).map(|it| described(it.usage, it.summary)).collect();
     }
+    let (kind, opening, closing, rule) = match client.takes_markdown_in_hovers {
+        true => (MarkupKind::Markdown, "```npc\n", "\n```", "\n\n---\n\n"),
+        false => (MarkupKind::PlainText, "", "", "\n\n"),
+    };
+    let written = |Entry { code, words }: &Entry| {
+        format!("{opening}{code}{closing}\n\n{words}").trim_end().to_owned()
+    };
+    let value = entries.iter().map(written).collect::<Vec<_>>().join(rule);
     let range = Lines::new(&word.document.text).range(word.range.clone());
-    let contents = HoverContents::Markup(markdown(parts.join("\n\n---\n\n")));
-    (!parts.is_empty()).then_some(Hover { contents, range: Some(range) })
+    let contents = HoverContents::Markup(MarkupContent { kind, value });
+    (!entries.is_empty()).then_some(Hover { contents, range: Some(range) })
 }
 
-pub fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+fn described(code: &str, words: &str) -> Entry {
+    Entry { code: code.to_owned(), words: words.to_owned() }
 }
 
-fn described(code: &str, words: &str) -> String {
-    format!("```npc\n{code}\n```\n\n{words}").trim_end().to_owned()
-}
-
-fn defined(word: &Word) -> Vec<String> {
+fn defined(word: &Word) -> Vec<Entry> {
     let mut definitions = word.among(&word.outline().definitions);
     if definitions.iter().any(|symbol| !symbol.comment.is_empty()) {
         definitions.retain(|symbol| !symbol.comment.is_empty());
@@ -59,7 +70,7 @@ fn built_in<'a>(word: &'a Word) -> impl Iterator<Item = &'static Reference> + 'a
 }
 
 /// The meaning of the keyword or the section word under the cursor.
-fn keyword(word: &Word) -> Option<String> {
+fn keyword(word: &Word) -> Option<Entry> {
     if word.symbol.is_some() || word.document.text[word.range.end..].starts_with('(') {
         return None;
     }

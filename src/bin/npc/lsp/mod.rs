@@ -3,11 +3,14 @@
 //! It checks scripts as `npc check` does and runs none of them. Every answer comes from the
 //! outline that the check gives.
 
+mod client;
 mod completion;
 mod diagnostics;
+mod disk;
 mod hover;
 mod navigation;
 mod places;
+mod spellings;
 mod words;
 mod workspace;
 
@@ -20,10 +23,14 @@ use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use serde_json::{Value, json};
 
+use client::Client;
+use spellings::Spellings;
 use workspace::Workspace;
 
 /// Checking waits for this long a pause, so that fast typing in a large file costs one check.
 const PAUSE: Duration = Duration::from_millis(40);
+/// While the editor says nothing, the disk is looked at this often.
+const POLL: Duration = Duration::from_millis(500);
 
 /// Serves until the client leaves.
 pub fn run() -> ExitCode {
@@ -39,29 +46,41 @@ pub fn run() -> ExitCode {
 }
 
 fn serve(connection: Connection) -> Result<(), Box<dyn Error>> {
-    let (id, _) = connection.initialize_start()?;
+    let (id, params) = connection.initialize_start()?;
     let server = json!({ "name": "npc", "version": env!("CARGO_PKG_VERSION") });
     let answer = json!({ "capabilities": capabilities(), "serverInfo": server });
     connection.initialize_finish(id, answer)?;
 
-    let mut workspace = Workspace::default();
+    let client = Client::new(&params);
+    let (mut workspace, mut spellings, mut wait) =
+        (Workspace::default(), Spellings::default(), POLL);
     loop {
-        let message = match connection.receiver.recv_timeout(PAUSE) {
+        let message = match connection.receiver.recv_timeout(wait) {
             Ok(message) => message,
-            Err(_) => {
-                for report in workspace.take_reports() {
+            Err(error) if error.is_timeout() => {
+                workspace.follow_disk();
+                for report in workspace.take_reports(&client) {
                     let method = notification::PublishDiagnostics::METHOD.to_owned();
-                    connection.sender.send(Notification::new(method, report).into())?;
+                    let mut news = Notification::new(method, report);
+                    spellings.give_back(&mut news.params);
+                    connection.sender.send(news.into())?;
                 }
-                connection.receiver.recv().map_err(|_| "the client left without `shutdown`")?
+                wait = POLL;
+                continue;
             }
+            Err(_) => return Err("the client left without `shutdown`".into()),
         };
+        wait = PAUSE;
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(()),
-            Message::Request(request) => {
-                connection.sender.send(respond(&mut workspace, request).into())?;
+            Message::Request(mut request) => {
+                spellings.take_in(&mut request.params);
+                let mut response = respond(&mut workspace, &client, request);
+                response.response_result.iter_mut().for_each(|own| spellings.give_back(own));
+                connection.sender.send(response.into())?;
             }
-            Message::Notification(news) => {
+            Message::Notification(mut news) => {
+                spellings.take_in(&mut news.params);
                 if let Err(error) = notice(&mut workspace, news) {
                     eprintln!("npc lsp: a notification is malformed: {error}");
                 }
@@ -83,7 +102,7 @@ fn capabilities() -> Value {
     })
 }
 
-fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -> Response {
+fn respond(workspace: &mut Workspace, client: &Client, request: Request) -> Response {
     fn answer<R: request::Request>(
         params: Value,
         handler: impl FnOnce(R::Params) -> R::Result,
@@ -92,6 +111,8 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
     }
 
     use request::{Completion, DocumentSymbolRequest, GotoDefinition, HoverRequest, References};
+    let Request { id, method, params } = request;
+    workspace.follow_disk();
     workspace.check();
     let outcome = match method.as_str() {
         GotoDefinition::METHOD => answer::<GotoDefinition>(params, |params| {
@@ -103,13 +124,14 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
             Some(navigation::references(workspace, &word, params.context.include_declaration))
         }),
         HoverRequest::METHOD => answer::<HoverRequest>(params, |params| {
-            hover::hover(&workspace.word_at(&params.text_document_position_params)?)
+            hover::hover(&workspace.word_at(&params.text_document_position_params)?, client)
         }),
         Completion::METHOD => answer::<Completion>(params, |params| {
-            Some(completion::complete(&workspace.word_at(&params.text_document_position)?).into())
+            let word = workspace.word_at(&params.text_document_position)?;
+            Some(completion::complete(&word, client).into())
         }),
         DocumentSymbolRequest::METHOD => answer::<DocumentSymbolRequest>(params, |params| {
-            Some(navigation::outline(workspace.document(&params.text_document.uri)?).into())
+            Some(navigation::outline(workspace.document(&params.text_document.uri)?, client))
         }),
         _ => {
             let message = format!("npc lsp does not offer {method}");

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use lsp_types::{DocumentSymbol, Location, SymbolKind};
+use lsp_types::{DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind};
 use npc::{Label, Outline, Symbol};
 
+use super::client::Client;
 use super::places::Lines;
 use super::words::{Word, normal, pieces};
 use super::workspace::{Document, Workspace};
@@ -64,29 +65,40 @@ fn files(outline: &Outline) -> BTreeMap<&str, &str> {
     symbols.map(|symbol| (symbol.place.file(), symbol.place.text())).collect()
 }
 
-pub fn outline(document: &Document) -> Vec<DocumentSymbol> {
+#[expect(deprecated, reason = "the types have no other constructors")]
+pub fn outline(document: &Document, client: &Client) -> DocumentSymbolResponse {
     let lines = Lines::new(&document.text);
-    let entry = |symbol: &Symbol| {
-        #[expect(deprecated, reason = "the type has no other constructor")]
-        DocumentSymbol {
-            name: title(symbol),
-            detail: Some(symbol.kind.to_owned()),
-            kind: match symbol.kind {
-                "predicate" => SymbolKind::FUNCTION,
-                "npc" => SymbolKind::CLASS,
-                "goal" | "reaction" => SymbolKind::EVENT,
-                "veto" | "hide" => SymbolKind::PROPERTY,
-                _ => SymbolKind::METHOD,
-            },
-            range: lines.range(symbol.whole.range()),
-            selection_range: lines.range(symbol.place.range()),
-            tags: None,
-            deprecated: None,
-            children: None,
-        }
+    let kind = |symbol: &Symbol| match symbol.kind {
+        "predicate" => SymbolKind::FUNCTION,
+        "npc" => SymbolKind::CLASS,
+        "goal" | "reaction" => client.event_kind(),
+        "veto" | "hide" => SymbolKind::PROPERTY,
+        _ => SymbolKind::METHOD,
+    };
+    let nested = |symbol: &Symbol| DocumentSymbol {
+        name: title(symbol),
+        detail: Some(symbol.kind.to_owned()),
+        kind: kind(symbol),
+        range: lines.range(symbol.whole.range()),
+        selection_range: lines.range(symbol.place.range()),
+        tags: None,
+        deprecated: None,
+        children: None,
+    };
+    let flat = |symbol: &Symbol| SymbolInformation {
+        name: title(symbol),
+        kind: kind(symbol),
+        location: Location::new(document.uri.clone(), lines.range(symbol.whole.range())),
+        tags: None,
+        deprecated: None,
+        container_name: None,
     };
     let definitions = document.check.outline.definitions.iter();
-    definitions.filter(|symbol| document.holds(&symbol.place)).map(entry).collect()
+    let own = definitions.filter(|symbol| document.holds(&symbol.place));
+    match client.takes_symbol_trees {
+        true => DocumentSymbolResponse::Nested(own.map(nested).collect()),
+        false => DocumentSymbolResponse::Flat(own.map(flat).collect()),
+    }
 }
 
 /// Never blank, which VS Code refuses.

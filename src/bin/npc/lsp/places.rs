@@ -1,7 +1,6 @@
 //! Between the library's places, which are file names and bytes, and the protocol's, which are
 //! URIs, lines and UTF-16 units.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use lsp_types::{Position, Uri};
@@ -80,18 +79,22 @@ pub fn uri_of(path: &str) -> Option<Uri> {
 
 fn uri_on(path: &str, is_windows: bool) -> Option<Uri> {
     let path = spelt_on(path, is_windows);
-    let mut uri = String::from(match path.as_bytes() {
+    let scheme = match path.as_bytes() {
         [b'/', b'/', ..] if is_windows => "file:",
         [b'/', ..] => "file://",
         _ => "file:///",
-    });
-    for byte in path.bytes() {
-        match byte {
-            _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => uri.push(byte.into()),
-            _ => write!(uri, "%{byte:02X}").ok()?,
-        }
-    }
-    uri.parse().ok()
+    };
+    format!("{scheme}{}", escaped(&path, b"/:")).parse().ok()
+}
+
+/// The text with `%XX` for each byte that is neither plain in a URI nor among the `marks`.
+pub fn escaped(text: &str, marks: &[u8]) -> String {
+    let spell = |byte: u8| match byte {
+        b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() || marks.contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    text.bytes().map(spell).collect()
 }
 
 #[cfg(test)]

@@ -7,10 +7,12 @@ use std::rc::Rc;
 use std::{fs, io};
 
 use lsp_types::{Location, PublishDiagnosticsParams, TextDocumentPositionParams, Uri};
-use npc::{Label, Limits, Outline, World};
+use npc::{Label, Outline, World};
 use tempfile::TempDir;
 
+use super::client::Client;
 use super::diagnostics;
+use super::disk::Disk;
 use super::places::{Lines, name_of, spelt, uri_of};
 use super::words::Word;
 
@@ -23,6 +25,7 @@ pub struct Workspace {
     documents: BTreeMap<String, Document>,
     /// Closed documents whose diagnostics the client still shows.
     closed: Vec<Uri>,
+    disk: Disk,
     /// Copies of the standard library, which is built in, for an editor to open.
     library: OnceCell<Option<TempDir>>,
 }
@@ -31,7 +34,7 @@ pub struct Document {
     pub name: String,
     pub text: String,
     pub check: Rc<Check>,
-    uri: Uri,
+    pub uri: Uri,
     version: i32,
     /// The file that its program starts from, which is itself unless another includes it.
     root: Option<String>,
@@ -85,8 +88,16 @@ impl Workspace {
 
     /// Drops all that is known of the files on disk, and of which includes which.
     pub fn forget_checks(&mut self) {
+        self.disk = Disk::default();
         for document in self.documents.values_mut() {
             (document.root, document.is_checked) = (None, false);
+        }
+    }
+
+    /// Notices files that another program has edited, made or removed.
+    pub fn follow_disk(&mut self) {
+        if self.disk.has_changed() {
+            self.forget_checks();
         }
     }
 
@@ -152,35 +163,32 @@ impl Workspace {
             let text = npc::decode(other, &bytes).unwrap_or_default();
             text.lines().any(|line| line.contains(":-") && line.contains(&*stem))
         };
-        let others = self.documents.keys().cloned().chain(scripts_near(Path::new(file)));
+        let others = self.documents.keys().cloned().chain(self.scripts_near(Path::new(file)));
         others.filter(|other| other != file).filter(mentions).collect()
     }
 
     /// A file as the editor has it, or else as the disk has it.
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        if let Some(document) = self.documents.get(name) {
-            return Ok(document.text.clone().into_bytes());
-        }
-        let metadata = fs::metadata(name)?;
-        // A pipe or a device could block the server for ever.
-        if !metadata.is_file() || metadata.len() > Limits::default().source_bytes {
-            return Err(io::Error::other("it is no ordinary file, or too large a one"));
-        }
-        fs::read(name)
+        let open = self.documents.get(name);
+        open.map_or_else(|| self.disk.read(name), |document| Ok(document.text.clone().into_bytes()))
+    }
+
+    /// The scripts in the folder of `file` and in those above it, the nearest first.
+    fn scripts_near(&self, file: &Path) -> impl Iterator<Item = String> {
+        let folders = file.ancestors().skip(1).take(FOLDERS_SEARCHED);
+        let paths = folders.flat_map(|folder| self.disk.scripts_in(folder));
+        paths.filter_map(|path| path.to_str().map(spelt))
     }
 
     /// The diagnostics that the client has not seen yet.
-    pub fn take_reports(&mut self) -> Vec<PublishDiagnosticsParams> {
+    pub fn take_reports(&mut self, client: &Client) -> Vec<PublishDiagnosticsParams> {
         self.check();
         let cleared = |uri| PublishDiagnosticsParams::new(uri, Vec::new(), None);
         let mut reports: Vec<_> = self.closed.drain(..).map(cleared).collect();
         for document in self.documents.values().filter(|document| !document.is_reported) {
-            let (uri, version) = (document.uri.clone(), Some(document.version));
-            reports.push(PublishDiagnosticsParams::new(
-                uri,
-                diagnostics::of(self, document),
-                version,
-            ));
+            let version = client.takes_versions.then_some(document.version);
+            let diagnostics = diagnostics::of(self, document, client);
+            reports.push(PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, version));
         }
         self.documents.values_mut().for_each(|document| document.is_reported = true);
         reports
@@ -239,13 +247,4 @@ impl Workspace {
 /// `rooms`, for the source `library(rooms)`.
 fn library_of(name: &str) -> Option<&str> {
     name.strip_prefix("library(")?.strip_suffix(')')
-}
-
-/// The scripts in the folder of `file` and in those above it, the nearest first.
-fn scripts_near(file: &Path) -> impl Iterator<Item = String> {
-    file.ancestors().skip(1).take(FOLDERS_SEARCHED).flat_map(|folder| {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let scripts = paths.filter(|path| path.extension().is_some_and(|kind| kind == "npc"));
-        scripts.filter_map(|path| path.to_str().map(spelt)).collect::<BTreeSet<_>>()
-    })
 }
