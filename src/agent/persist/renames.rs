@@ -1,5 +1,7 @@
 //! Following an action to its new name, in steps that are data and so have no new text.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::records::{ActionDigest, Characters, Inside, Strand};
@@ -40,7 +42,7 @@ impl<'a> Renames<'a> {
         let old_names: FxHashSet<u64> = old.iter().map(|action| action.name).collect();
         let new_names: FxHashSet<u64> = new.iter().map(|(_, action)| action.name).collect();
         // For each text, the names that it has lost and those that it has gained, in order.
-        let mut by_text = FxHashMap::<u64, (Vec<u64>, Vec<&Atom>)>::default();
+        let mut by_text = BTreeMap::<u64, (Vec<u64>, Vec<&Atom>)>::default();
         for action in old.iter().filter(|action| !new_names.contains(&action.name)) {
             by_text.entry(action.text).or_default().0.push(action.name);
         }
