@@ -111,9 +111,15 @@ pub enum EventKind {
     #[non_exhaustive]
     ActionCancelled { action: Term },
     /// A queue began: a goal, a reaction to the event `trigger`, or an NPC's own steps, which are
-    /// called `steps` unless the classic notation gives them a label.
+    /// called `steps` unless the classic notation gives them a label. With [`Detail::Trace`],
+    /// `reason` says what started it, and where that is written.
     #[non_exhaustive]
-    GoalStarted { goal: Term, priority: f64, trigger: Option<Term> },
+    GoalStarted {
+        goal: Term,
+        priority: f64,
+        trigger: Option<Term>,
+        reason: Option<Box<Explanation>>,
+    },
     /// A queue ran to its end.
     #[non_exhaustive]
     GoalDone { goal: Term },
@@ -144,9 +150,9 @@ pub enum EventKind {
     /// A step began, shown with the values of its variables.
     #[non_exhaustive]
     Step { step: Term, place: Option<Label> },
-    /// A step failed.
+    /// A step failed. It `is_handled` if a construct around it goes on, as `either` and `while` do.
     #[non_exhaustive]
-    StepFailed { step: Term, reason: Explanation },
+    StepFailed { step: Term, reason: Explanation, is_handled: bool },
     /// Facts really changed, by the action just done or by a step.
     #[non_exhaustive]
     FactsChanged { added: Vec<Term>, removed: Vec<Term> },

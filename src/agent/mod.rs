@@ -25,7 +25,12 @@ mod turn;
 pub use event::{Detail, Event, EventKind};
 pub(crate) use explain::Explainer;
 pub use explain::Queue;
+#[cfg(feature = "tools")]
+pub(crate) use explain::Rating;
 pub use game::{Game, Ticket};
 pub(crate) use persist::{ActionTable, Edited, records};
 pub(crate) use session::Session;
 pub(crate) use state::Scheduler;
+#[cfg(feature = "tools")]
+pub(crate) use state::covers;
+pub(crate) use state::{Entry, Tap};

@@ -6,6 +6,7 @@
 //! | let a player type commands in plain words, and undo them | [`Play`] |
 //! | show events as text | [`Transcript`], [`trace_line`], [`explain`] |
 //! | make a web page of a run | [`Report`] |
+//! | show that page over a running game | [`Inspector`] |
 //! | show the cheapest plan for a goal | [`plan`] |
 //! | list all that there is to translate | [`strings`] |
 //! | colour a script | [`tokens`] |
@@ -26,10 +27,13 @@
 
 mod explain;
 mod host;
+mod inspector;
 mod options;
+mod page;
 mod past;
 mod plan;
 mod play;
+mod recording;
 mod repl;
 mod report;
 mod screen;
@@ -40,6 +44,7 @@ mod transcript;
 
 pub use explain::explain;
 pub use host::{Choice, Host, Status};
+pub use inspector::Inspector;
 pub use options::Options;
 pub use plan::plan;
 pub use play::Play;

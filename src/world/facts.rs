@@ -112,12 +112,22 @@ impl World {
     /// Every fact, predicate by predicate. To get those that match a pattern, use
     /// [`World::query`].
     pub fn facts(&mut self) -> Result<Vec<Term>, Diagnostic> {
+        self.facts_named(|_| true)
+    }
+
+    /// The facts of the predicates that have one of the wanted names.
+    pub(crate) fn facts_named(
+        &mut self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Term>, Diagnostic> {
         self.inspect(None, |machine, _| {
             machine.allow(u64::MAX, Limit::TurnWork);
             let mut facts = Vec::new();
             for predicate in machine.predicates() {
+                let (name, _) = machine.indicator(predicate);
                 if matches!(machine.kind(predicate), Kind::Facts | Kind::Rules)
-                    && !matches!(machine.indicator(predicate).0.as_str(), COOLDOWN | SAID)
+                    && !matches!(name.as_str(), COOLDOWN | SAID)
+                    && is_wanted(&name)
                 {
                     let clauses = machine.clauses(predicate)?.into_iter();
                     facts.extend(clauses.filter(|(_, body)| body.is("true", 0)).map(|fact| fact.0));

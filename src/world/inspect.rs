@@ -170,7 +170,7 @@ impl World {
         declarations.filter(|(_, declared)| declared.kind == Keyword::Test)
     }
 
-    pub(super) fn unknown_npc(&self, npc: &Term) -> Diagnostic {
+    pub(crate) fn unknown_npc(&self, npc: &Term) -> Diagnostic {
         let names: Vec<_> = self.scheduler.npcs().map(Term::brief).collect();
         let help = match nearest(&npc.brief(), names.iter().map(String::as_str)) {
             Some(name) => format!("did you mean {name}?"),

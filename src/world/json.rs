@@ -45,7 +45,7 @@ fn describe(kind: &EventKind) -> (&'static str, Vec<(&'static str, Value)>) {
         }
         ActionFailed { action, reason } => ("action_failed", failure("action", action, reason)),
         ActionCancelled { action } => ("action_cancelled", vec![("action", term(action))]),
-        GoalStarted { goal, priority, trigger } => {
+        GoalStarted { goal, priority, trigger, .. } => {
             let trigger = json!(trigger.as_ref().map(term));
             let fields =
                 [("goal", term(goal)), ("priority", json!(priority)), ("trigger", trigger)];
@@ -65,7 +65,7 @@ fn describe(kind: &EventKind) -> (&'static str, Vec<(&'static str, Value)>) {
             ("planned", fields.into_iter().chain(doubt).collect())
         }
         Step { step, place: at } => ("step", vec![("step", term(step)), place(at.as_ref())]),
-        StepFailed { step, reason } => ("step_failed", failure("step", step, reason)),
+        StepFailed { step, reason, .. } => ("step_failed", failure("step", step, reason)),
         FactsChanged { added, removed } => {
             ("facts_changed", vec![("added", terms(added)), ("removed", terms(removed))])
         }

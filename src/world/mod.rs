@@ -14,6 +14,9 @@ mod reload;
 mod save;
 mod search;
 mod strict;
+#[cfg(feature = "tools")]
+mod survey;
+mod tapping;
 mod words;
 
 pub use answer::Answer;

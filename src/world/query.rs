@@ -8,7 +8,7 @@ use crate::agent::Game;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::limits::Limit;
 use crate::solver::{
-    Access, Cell, Fault, FaultKind, Inspection, Looks, Mark, Vars, Viewpoint, meaning,
+    Access, Cell, Fault, FaultKind, Inspection, Looks, Machine, Mark, Vars, Viewpoint, meaning,
 };
 use crate::syntax::{ReadOptions, Variable, read_term};
 use crate::term::write::{WriteOptions, write};
@@ -39,6 +39,7 @@ pub struct Query<'a> {
     text: Option<(Sources, Arc<Notation>)>,
     viewer: Option<Term>,
     unlimited: bool,
+    access: Access,
     stage: Stage,
 }
 
@@ -128,7 +129,16 @@ impl<'a> Query<'a> {
             world.held_events = world.take_events();
         }
         let stage = Stage::Unstarted;
-        Query { world, game: None, goal, text, viewer: None, unlimited: false, stage }
+        Query {
+            world,
+            game: None,
+            goal,
+            text,
+            viewer: None,
+            unlimited: false,
+            access: Access::Full,
+            stage,
+        }
     }
 
     /// Proves the goal as this NPC would: without the facts that are hidden from it.
@@ -164,6 +174,13 @@ impl<'a> Query<'a> {
         }
     }
 
+    /// Makes it an error for the goal to print, draw a random number or change anything.
+    #[cfg(feature = "tools")]
+    pub(crate) fn read_only(mut self) -> Self {
+        self.access = Access::Read;
+        self
+    }
+
     fn advance(&mut self) -> Result<Option<Answer>, Fault> {
         let World { machine, program, scheduler, .. } = &mut *self.world;
         let is_first = matches!(self.stage, Stage::Unstarted);
@@ -185,9 +202,11 @@ impl<'a> Query<'a> {
                 Some(_) => machine.put(&meaning(&self.goal).term, &mut proof.vars)?,
                 None => proof.goal,
             };
-            machine.looking(viewpoint, |m| m.call(&mut session, goal, self.goal.span()))?
+            let call = |m: &mut Machine| m.call(&mut session, goal, self.goal.span());
+            machine.looking(viewpoint, |m| m.allowing(self.access, call))?
         } else {
-            machine.looking(viewpoint, |m| m.next(&mut session, &proof.mark))?
+            let next = |m: &mut Machine| m.next(&mut session, &proof.mark);
+            machine.looking(viewpoint, |m| m.allowing(self.access, next))?
         };
         if !found {
             return Ok(None);

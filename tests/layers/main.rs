@@ -31,7 +31,7 @@ const LAYERS: [&str; 13] = [
 
 /// The folders of the library that have no circle among their files, nor among their subfolders.
 const WITHOUT_CIRCLES: &[&str] =
-    &["src/agent", "src/tools/play", "src/tools/report", "src/tools/text"];
+    &["src/agent", "src/tools/play", "src/tools/recording", "src/tools/text"];
 
 /// The one folder that both the library and the binary compile.
 const SHARED: &str = "src/tools/text";

@@ -2,9 +2,13 @@
 
 mod company;
 mod grounds;
+#[cfg(feature = "tools")]
+mod ratings;
 mod view;
 mod why;
 mod why_not;
 
+#[cfg(feature = "tools")]
+pub(crate) use ratings::Rating;
 pub use view::Queue;
 pub(crate) use why::Explainer;

@@ -1,8 +1,8 @@
 //! Why an NPC is doing what it is: the chain from its action up to what started its queue.
 
+pub(super) use crate::agent::session::place;
 use crate::agent::session::{Session, number};
-use crate::agent::state::{Doing, Exit, Frame, Inside, Origin, Queue, Scope, Strand, own_steps};
-use crate::diagnostic::Span;
+use crate::agent::state::{Doing, Exit, Frame, Inside, Queue, Scope, Strand};
 use crate::planner::{self, Explanation, Plan, Progress, Request};
 use crate::program::{FOR_EVER, KEEPS, StepKind};
 use crate::solver::{Fault, Machine};
@@ -27,7 +27,7 @@ impl Explainer<'_, '_> {
             return Some(self.why_idle(m, npc));
         };
         let mut why = self.chain(npc, top, &top.strand, ASKED);
-        why.children.push(self.origin(top));
+        why.children.push(self.cx.origin(top));
         let after_origin = why.children.len();
         let others =
             mind.queues.iter().enumerate().rev().filter(|(_, own)| !std::ptr::eq(*own, top));
@@ -87,7 +87,7 @@ impl Explainer<'_, '_> {
                 .cx
                 .line(place(queue), format!("meanwhile {name}, priority {priority}, waits"));
         };
-        let mut why = self.chain(npc, queue, &queue.strand, ASKED).because([self.origin(queue)]);
+        let mut why = self.chain(npc, queue, &queue.strand, ASKED).because([self.cx.origin(queue)]);
         why.text = format!("meanwhile, on the track {}, {}", track.brief(), why.text);
         why
     }
@@ -266,46 +266,6 @@ impl Explainer<'_, '_> {
             (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
         };
         Some(self.cx.line(step.span, text))
-    }
-
-    fn origin(&self, queue: &Queue) -> Explanation {
-        let (name, priority) = (queue.name.brief(), number(queue.priority));
-        let text = match &queue.origin {
-            Origin::Steps if queue.name == own_steps() => "in its own steps".to_owned(),
-            Origin::Steps => format!("in its own steps, labelled {name}"),
-            Origin::Order => "on an order from the host".to_owned(),
-            Origin::Party(_) => {
-                let leader =
-                    queue.strand.lane.leaders().first().map(Term::brief).unwrap_or_default();
-                format!("as it is enlisted by {leader}, at priority {priority}")
-            }
-            Origin::Goal(cause) => {
-                let (tick, when) = (cause.tick, &cause.trigger);
-                let when = if when.is("true", 0) {
-                    String::new()
-                } else {
-                    format!(" because {}", when.brief())
-                };
-                format!("for the goal {name}, priority {priority}, chosen on tick {tick}{when}")
-            }
-            Origin::Reaction(cause) => {
-                let (tick, event) = (cause.tick, cause.trigger.brief());
-                format!(
-                    "for the reaction {name}, priority {priority}, to the event {event} on tick {tick}"
-                )
-            }
-        };
-        self.cx.line(place(queue), text)
-    }
-}
-
-/// Where the declaration that a queue comes from is written.
-pub(super) fn place(queue: &Queue) -> Span {
-    let root = queue.strand.scope_at(0);
-    match (&queue.origin, &root.call) {
-        (Origin::Goal(cause) | Origin::Reaction(cause), _) => cause.span,
-        (_, Some((_, span))) => *span,
-        _ => root.step(root.body.first).map_or(Span::NOWHERE, |step| step.span),
     }
 }
 

@@ -110,7 +110,7 @@ impl Session<'_> {
     /// The host has heard that these were cancelled in the old world.
     fn report_arrived(&mut self, m: &mut Machine, npc: &Term, queue: &Queue) {
         self.on_behalf_of(m, npc, |cx, m| {
-            cx.emit_in(m, &queue.strand.lane, Detail::Actions, || queue.start());
+            cx.emit_start(m, queue);
             for strand in queue.strand.tree() {
                 for action in strand.running.iter().map(|running| running.action.clone()) {
                     cx.emit_in(m, &strand.lane, Detail::Actions, || EventKind::ActionStarted {

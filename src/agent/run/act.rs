@@ -98,7 +98,9 @@ impl<'s> Runner<'_, 's, '_> {
         let (action, is_real) = (self.declaration(&running), standing == Standing::Holds);
         let is_bare = is_real && action.is_bare();
         (running.turns_left, running.has_values) = (1, true);
-        if !is_bare && !self.prepare(action, &mut running, is_real, proof)? {
+        if self.cx.s.log.tap.is_some() && self.is_held_before(&mut running, proof)?
+            || !is_bare && !self.prepare(action, &mut running, is_real, proof)?
+        {
             self.cx.s.spares.keep_action(running);
             return Ok(Attempt::InLine);
         }
@@ -116,6 +118,27 @@ impl<'s> Runner<'_, 's, '_> {
             return self.hand_to_game(action, proof);
         }
         self.spend_turn(action, proof)
+    }
+
+    /// Whether an inspector stops the NPC before this action, which then waits as for a claim.
+    #[cold]
+    fn is_held_before(&mut self, running: &mut Running, proof: &mut Proof) -> Result<bool, Fault> {
+        let npc = self.turn.npc();
+        let tap = self.cx.s.log.tap.as_ref();
+        if !tap.is_some_and(|tap| tap.holds.iter().any(|(own, _)| own == npc)) {
+            return Ok(false);
+        }
+        let action = self.name_action(running, proof)?.clone();
+        let log = &mut self.cx.s.log;
+        let Some(tap) = &mut log.tap else { return Ok(false) };
+        let released = tap.released.extract_if(.., |(own, _)| own == npc).last();
+        log.is_held =
+            released.is_none_or(|(_, own)| own != action) && tap.hold_before(npc, &action);
+        if log.is_held {
+            self.turn.progress();
+            running.action = Running::NO_ACTION;
+        }
+        Ok(log.is_held)
     }
 
     /// Works out the action's length and takes its claims. Says whether it can start.

@@ -19,7 +19,7 @@ impl Runner<'_, '_, '_> {
         }
         let generation = self.m.generation();
         let holds = self.holds(goal, Access::Full)?;
-        self.cx.emit_changes(self.m);
+        self.cx.s.log.flush_changes(self.m);
         if self.m.has_beliefs() && self.m.generation() != generation {
             self.look(Lessons::default());
         }

@@ -53,7 +53,7 @@ impl Runner<'_, '_, '_> {
         if let Some(running) = self.strand.running.take() {
             let action = cx.end_action((self.turn.npc(), &self.strand.lane), running);
             cx.emit(m, Detail::Actions, || EventKind::ActionDone { action });
-            cx.emit_changes(m);
+            cx.s.log.flush_changes(m);
         }
         let printed = line.map_or(Ok(None), |line| line.print(cx, m, action).map(|()| None));
         if let Some(lessons) = lessons
@@ -107,7 +107,7 @@ pub(in crate::agent) fn land(
             return Ok(false);
         }
         let (_, lessons) = commit_and_send(cx, m, None, &mut proof)?;
-        cx.emit_changes(m);
+        cx.s.log.flush_changes(m);
         if let Some(mut lessons) = lessons {
             lessons.is_late = are_late;
             cx.follow_effects(m, npc, *lessons, proof.gathered().1)?;

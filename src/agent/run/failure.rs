@@ -54,7 +54,11 @@ impl Runner<'_, '_, '_> {
         }
         why.place = self.cx.program.sources.label(span, "this step failed").or(why.place);
         let reason = why.clone();
-        self.cx.emit(self.m, Detail::Trace, || EventKind::StepFailed { step, reason });
+        self.cx.emit(self.m, Detail::Trace, || EventKind::StepFailed {
+            step,
+            reason,
+            is_handled: is_caught,
+        });
         Exit::Failure(Some(Box::new(why)))
     }
 

@@ -68,7 +68,7 @@ impl Flow {
 
 /// What a turn's worth of an action came to.
 pub(super) enum Attempt {
-    /// It has not started, as it waits for a claim.
+    /// It has not started, as it waits for a claim, or an inspector holds it.
     InLine,
     Going,
     Done,

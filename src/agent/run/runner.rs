@@ -111,7 +111,7 @@ impl Runner<'_, '_, '_> {
     /// Ends the strand for an error, after its clean-ups. Ctrl-C leaves it at its step.
     #[cold]
     fn abort(&mut self, fault: &Fault) {
-        self.cx.emit_changes(self.m);
+        self.cx.s.log.flush_changes(self.m);
         if self.strand.way_out().is_some() && self.is_about_missing(fault) && self.give_way() {
             return;
         }

@@ -89,7 +89,7 @@ impl<'t> Turn<'t> {
     /// Whether nothing more may happen in this turn.
     #[inline(always)]
     pub fn is_cut_short(&self, cx: &Session) -> bool {
-        self.is_exhausted | cx.s.log.is_stopping | cx.s.hooks.has_left
+        self.is_exhausted | cx.s.log.is_stopping | cx.s.log.is_held | cx.s.hooks.has_left
     }
 
     /// Reports a fault, and returns its wording.

@@ -5,6 +5,7 @@ mod hooks;
 mod host;
 mod inspect;
 mod movers;
+mod origin;
 mod parties;
 mod population;
 mod possible;
@@ -14,6 +15,7 @@ mod senses;
 
 pub(crate) use handle::Session;
 pub(super) use hooks::number;
+pub(in crate::agent) use origin::place;
 pub(super) use parties::{Unfree, members};
 pub(super) use population::require_name;
 pub(super) use possible::Standing;

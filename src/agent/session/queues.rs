@@ -24,9 +24,7 @@ impl Session<'_> {
     #[cold]
     fn report_beginning(&mut self, m: &mut Machine, mind: &Mind) {
         for queue in mind.queues.iter().filter(|queue| matches!(queue.origin, Origin::Steps)) {
-            let goal = queue.name.clone();
-            let started = EventKind::GoalStarted { goal, priority: 0.0, trigger: None };
-            self.emit(m, Detail::Actions, || started);
+            self.emit_start(m, queue);
         }
     }
 
@@ -55,7 +53,7 @@ impl Session<'_> {
                 self.suspend(m, npc, &mut mind.queues[top], goal);
             }
         }
-        self.emit_in(m, &queue.strand.lane, Detail::Actions, || queue.start());
+        self.emit_start(m, &queue);
         mind.queues.insert(index, queue);
         Ok(())
     }

@@ -27,7 +27,7 @@ impl Session<'_> {
         kind: impl FnOnce() -> EventKind,
     ) {
         if self.wants(detail) {
-            self.s.log.push(m, m.viewer().cloned(), kind);
+            self.s.log.push(m, (m.viewer().cloned(), detail), kind);
         }
     }
 
@@ -38,8 +38,9 @@ impl Session<'_> {
         detail: Detail,
         kind: impl FnOnce() -> EventKind,
     ) {
-        if self.wants(detail) {
-            self.in_lane(m, &Lane::default(), |cx, m| cx.s.log.push(m, Some(npc.clone()), kind));
+        if self.wants(detail) || self.s.log.tap.is_some() {
+            let heading = (Some(npc.clone()), detail);
+            self.in_lane(m, &Lane::default(), |cx, m| cx.s.log.push(m, heading, kind));
         }
     }
 
@@ -50,9 +51,17 @@ impl Session<'_> {
         npc: &Term,
         work: impl FnOnce(&mut Self, &mut Machine) -> T,
     ) -> T {
-        self.in_lane(m, &Lane::default(), |cx, m| {
+        if self.s.log.tap.is_some() {
+            self.s.log.attend_to(m, Some(npc));
+        }
+        let result = self.in_lane(m, &Lane::default(), |cx, m| {
             m.looking(Viewpoint::of(npc.clone(), Access::Full), |m| work(cx, m))
-        })
+        });
+        if self.s.log.tap.is_some() {
+            let outer = m.viewer().cloned();
+            self.s.log.attend_to(m, outer.as_ref());
+        }
+        result
     }
 
     /// Runs `work`, with what it reports put down to the strand in this lane.
@@ -81,19 +90,6 @@ impl Session<'_> {
         if self.wants(detail) {
             self.in_lane(m, lane, |cx, m| cx.emit(m, detail, kind));
         }
-    }
-
-    /// Reports the changes that the machine has noted, if it is noting them.
-    #[inline]
-    pub(in crate::agent) fn emit_changes(&mut self, m: &mut Machine) {
-        let Some(journal) = m.journal.as_mut().filter(|journal| !journal.is_empty()) else {
-            return;
-        };
-        let (mut added, mut removed) = (Vec::new(), Vec::new());
-        for (is_added, fact) in journal.drain(..) {
-            if is_added { &mut added } else { &mut removed }.push(fact);
-        }
-        self.emit(m, Detail::Trace, || EventKind::FactsChanged { added, removed });
     }
 
     /// A line of explanation about a place in the source.

@@ -18,7 +18,7 @@ impl Session<'_> {
     ) -> Result<bool, Fault> {
         let how = (lessons, self.s.is_thorough);
         let looked = m.look(self, who, how, events);
-        self.emit_changes(m);
+        self.s.log.flush_changes(m);
         looked
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::lane::Lane;
+use super::tap::Tap;
 use crate::agent::{Detail, Event, EventKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::solver::Machine;
@@ -15,7 +16,13 @@ type Site = (Option<Span>, &'static str);
 
 #[derive(Default)]
 pub(in crate::agent) struct Log {
+    /// The events that the host has asked for.
+    pub asked: Detail,
+    /// The events that are made, which are more while an inspector watches the present NPC.
     pub detail: Detail,
+    pub tap: Option<Box<Tap>>,
+    /// The inspector holds the NPC whose turn it is.
+    pub is_held: bool,
     events: Vec<Event>,
     /// That of the strand whose events are being added.
     lane: Lane,
@@ -37,7 +44,12 @@ pub(in crate::agent) struct Log {
 impl Log {
     /// Adds an event, after what has been printed so far.
     #[inline(always)]
-    pub fn push(&mut self, m: &mut Machine, npc: Option<Term>, kind: impl FnOnce() -> EventKind) {
+    pub fn push(
+        &mut self,
+        m: &mut Machine,
+        (npc, detail): (Option<Term>, Detail),
+        kind: impl FnOnce() -> EventKind,
+    ) {
         self.flush(m);
         if self.events.capacity() == 0 {
             self.events.reserve(self.taken + self.taken / 8);
@@ -50,6 +62,60 @@ impl Log {
             strand,
             kind: kind(),
         }));
+        if self.tap.is_some() {
+            self.share_last(detail);
+        }
+    }
+
+    /// Offers the last event to the inspector, and leaves it for the host only if that asked for it.
+    #[cold]
+    fn share_last(&mut self, detail: Detail) {
+        if let Some((tap, event)) = self.tap.as_mut().zip(self.events.last()) {
+            tap.offer(event);
+            if let (Some(npc), EventKind::GoalStarted { goal, .. }) = (&event.npc, &event.kind) {
+                self.is_held = tap.hold_before(npc, goal);
+            }
+        }
+        self.events.pop_if(|_| detail > self.asked);
+    }
+
+    /// Reports the changes that the machine has noted, if it is noting them.
+    #[inline]
+    pub fn flush_changes(&mut self, m: &mut Machine) {
+        if m.journal.as_ref().is_some_and(|journal| !journal.is_empty()) {
+            self.push_changes(m);
+        }
+    }
+
+    #[inline(never)]
+    fn push_changes(&mut self, m: &mut Machine) {
+        let (mut added, mut removed) = (Vec::new(), Vec::new());
+        for (is_added, fact) in m.journal.iter_mut().flat_map(|journal| journal.drain(..)) {
+            if is_added { &mut added } else { &mut removed }.push(fact);
+        }
+        let npc = m.viewer().cloned();
+        self.push(m, (npc, Detail::Trace), || EventKind::FactsChanged { added, removed });
+    }
+
+    /// Gives the inspector, and never the host, the changes that no turn has reported.
+    pub fn tap_changes(&mut self, m: &mut Machine) {
+        let asked = std::mem::replace(&mut self.asked, Detail::Output);
+        self.flush_changes(m);
+        self.asked = asked;
+    }
+
+    /// Makes as much of what `npc` does next as the inspector wants.
+    #[cold]
+    pub fn attend_to(&mut self, m: &mut Machine, npc: Option<&Term>) {
+        let Some(tap) = &self.tap else { return };
+        let is_watched = tap.watches(npc);
+        self.detail = if is_watched { Detail::Trace } else { self.asked };
+        self.is_held = npc.is_some_and(|npc| tap.is_held(npc));
+        if is_watched || !tap.followed.is_empty() {
+            m.journal.get_or_insert_default();
+        } else if self.asked < Detail::Trace {
+            m.journal = None;
+        }
     }
 
     /// Turns what has been printed into an event.
@@ -69,6 +135,9 @@ impl Log {
             strand: self.lane.label(),
             kind,
         });
+        if self.tap.is_some() {
+            self.share_last(Detail::Output);
+        }
     }
 
     /// Puts the events that follow down to this lane, and gives the one before.

@@ -16,6 +16,7 @@ mod roster;
 mod scheduler;
 mod signal;
 mod strand;
+mod tap;
 mod tickets;
 mod tree;
 
@@ -34,5 +35,8 @@ pub(super) use signal::Signal;
 pub(super) use strand::{
     Branch, Doing, Exit, Fork, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
 };
+#[cfg(feature = "tools")]
+pub(crate) use tap::covers;
+pub(crate) use tap::{Entry, Tap};
 pub(super) use tickets::{Ending, Tickets};
 pub(super) use tree::DEEPEST_FORK;

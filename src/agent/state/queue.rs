@@ -2,7 +2,6 @@
 
 use super::lane::Lane;
 use super::strand::{Scope, Strand};
-use crate::agent::EventKind;
 use crate::diagnostic::Span;
 use crate::program::Track;
 use crate::solver::Watch;
@@ -67,16 +66,6 @@ impl Queue {
     #[inline(always)]
     pub fn track(&self) -> Track {
         self.strand.lane.track()
-    }
-
-    /// The event for its start.
-    pub fn start(&self) -> EventKind {
-        let trigger = if let Origin::Reaction(cause) = &self.origin {
-            Some(cause.trigger.clone())
-        } else {
-            None
-        };
-        EventKind::GoalStarted { goal: self.name.clone(), priority: self.priority, trigger }
     }
 
     pub fn score(&self) -> Option<&Score> {

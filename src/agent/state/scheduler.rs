@@ -14,6 +14,7 @@ use super::mind::Mind;
 use super::parties::Parties;
 use super::roster::Roster;
 use super::strand::{HostAnswers, Running};
+use super::tap::Tap;
 use super::tickets::Tickets;
 use crate::agent::{Detail, Event, Ticket};
 use crate::diagnostic::{Diagnostic, Span};
@@ -223,12 +224,26 @@ impl Scheduler {
     }
 
     pub fn set_detail(&mut self, detail: Detail) {
-        self.log.detail = detail;
+        (self.log.asked, self.log.detail) = (detail, detail);
         self.roster.trace_pollers(detail >= Detail::Trace);
     }
 
     pub fn detail(&self) -> Detail {
-        self.log.detail
+        self.log.asked
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn has_begun(&self, npc: &Term) -> bool {
+        self.roster.mind(npc).is_some_and(|mind| mind.has_begun)
+    }
+
+    /// Puts an inspector's tap in, or takes it out, between ticks. It gives the one that was there.
+    pub fn swap_tap(&mut self, m: &mut Machine, tap: Option<Box<Tap>>) -> Option<Box<Tap>> {
+        self.log.tap_changes(m);
+        let old = std::mem::replace(&mut self.log.tap, tap);
+        (self.log.detail, self.log.is_held, m.journal) = (self.log.asked, false, None);
+        self.log.attend_to(m, None);
+        old
     }
 
     /// All that has happened since the last call, what was printed included.

@@ -53,10 +53,17 @@ pub(super) fn in_turns(
 ) {
     cx.s.log.is_stopping = false;
     cx.tell_cancellations();
+    if cx.s.log.tap.is_some() {
+        let tap = cx.s.swap_tap(m, None).filter(|tap| tap.owner.strong_count() > 0);
+        cx.s.swap_tap(m, tap);
+    }
     m.journal = cx.wants(Detail::Trace).then(Vec::new);
     turns(cx, m);
     cx.tell_cancellations();
     (m.journal, cx.s.hooks.span) = (None, Span::NOWHERE);
+    if cx.s.log.tap.is_some() {
+        cx.s.log.attend_to(m, None);
+    }
 }
 
 pub(super) fn player_turns(cx: &mut Session, m: &mut Machine) {
@@ -75,6 +82,7 @@ fn player_turn(cx: &mut Session, m: &mut Machine, player: Term, mut mind: Mind) 
         is_player: true,
         is_resumed: false,
     };
+    cx.s.log.attend_to(m, Some(&player));
     take_turn(cx, m, &player.clone().into(), &mut mind, occasion);
     if !mind.queues.is_empty() {
         cx.s.players.push((player, mind));

@@ -261,7 +261,7 @@ impl Thinker<'_, '_> {
             Origin::Goal(cause) => mind.rest(&goal, turn.end_of_rest(cx, m, cause.retry)),
             _ => {}
         }
-        cx.s.log.unreported_failures += u64::from(!is_error && !cx.wants(detail));
+        cx.s.log.unreported_failures += u64::from(!is_error && cx.s.log.asked < detail);
         cx.emit(m, detail, || match is_error {
             true => EventKind::GoalCancelled { goal: goal.clone() },
             false => EventKind::GoalFailed { goal: goal.clone(), reason: reason.clone() },

@@ -12,6 +12,9 @@ use crate::solver::{Machine, Watch};
 /// Gives the NPC in this seat a turn.
 #[inline(never)]
 pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, searching: Searching) {
+    if cx.s.log.tap.is_some() && is_held(cx, m, id) {
+        return;
+    }
     let Some(seat) = cx.s.roster.seat_mut(id) else { return };
     let Some(mut mind) = seat.mind.take() else { return };
     m.expect(&mut seat.name);
@@ -51,6 +54,18 @@ pub(super) fn seated_turn(cx: &mut Session, m: &mut Machine, id: u32, searching:
     }
 }
 
+/// Turns the inspector's attention to the NPC in this seat, and says whether it holds that NPC. One
+/// that is held leaves the line of searches, or it would keep the others waiting.
+#[cold]
+fn is_held(cx: &mut Session, m: &mut Machine, id: u32) -> bool {
+    let name = cx.s.roster.seat(id).map(|seat| seat.name().clone());
+    cx.s.log.attend_to(m, name.as_ref());
+    if cx.s.log.is_held {
+        cx.s.roster.note_search(id, None);
+    }
+    cx.s.log.is_held
+}
+
 /// Makes the NPC dormant, if all that could change what it does can be watched for. `turn` is what
 /// its whole turn read, if that was recorded.
 #[inline(never)]
@@ -85,7 +100,7 @@ fn fall_asleep(
     believer.iter().for_each(|name| m.subscribe_to_sight(name, id));
     roster.set_alarm(id, alarm);
     roster.put_to_sleep(id);
-    if is_polling && cx.wants(Detail::Trace) && !cx.s.is_budgeted {
+    if is_polling && cx.s.log.asked >= Detail::Trace && !cx.s.is_budgeted {
         cx.s.roster.traced.push(id);
     }
     true

@@ -31,6 +31,7 @@ pub enum Command {
   npc run village.npc --ticks 50 --actions
   npc run village.npc --trace --seed 7
   npc run village.npc --report run.html
+  npc run village.npc --inspect
   npc run village.npc --ticks 100 --save day1.json
   npc run village.npc --ticks 100 --load day1.json")]
     Run(Run),
@@ -150,12 +151,19 @@ pub struct Simulation {
 
 #[derive(Args)]
 pub struct Run {
-    /// Stop after this many ticks [default: 1000, or no end with --watch]
+    /// Stop after this many ticks [default: 1000, or no end with --watch or --inspect]
     #[arg(long, value_name = "N", value_parser = amount, allow_negative_numbers = true)]
     pub ticks: Option<u64>,
-    /// Pause this long after each tick [default: 0, or 200 with --watch]
+    /// Pause this long after each tick [default: 0, or 200 with --watch or --inspect]
     #[arg(long, value_name = "MILLISECONDS")]
     pub delay: Option<u64>,
+    /// Show the running world in a browser on this machine, until Ctrl-C [default port: a free one]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "0")]
+    pub inspect: Option<u16>,
+    /// Let the inspector hold NPCs, and let its queries change the world
+    #[arg(long, requires = "inspect")]
+    pub allow_changes: bool,
     #[command(flatten)]
     pub simulation: Simulation,
     #[command(flatten)]

@@ -7,6 +7,7 @@ mod excerpt;
 mod failure;
 mod files;
 mod input;
+mod inspect;
 mod interrupt;
 mod limits;
 mod lsp;

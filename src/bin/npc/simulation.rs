@@ -195,9 +195,14 @@ impl Host for Simulation<'_> {
     }
 }
 
-fn start_report(scripts: &[PathBuf], world: &mut World) -> Report {
+/// What the page of a report or an inspector is called.
+pub fn title(scripts: &[PathBuf]) -> String {
     let names = scripts.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
-    Report::new(&names.collect::<Vec<_>>().join(", "), world)
+    names.collect::<Vec<_>>().join(", ")
+}
+
+fn start_report(scripts: &[PathBuf], world: &mut World) -> Report {
+    Report::new(&title(scripts), world)
         .draw_errors_with(|error| render::diagnostic(error, Paint(false)))
 }
 

@@ -29,7 +29,11 @@ impl World {
     /// assert!(world.holds(&world.parse("price(ale, 3), not(open(inn))")?)?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn reload(&mut self, mut edited: World) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub fn reload(&mut self, edited: World) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.jumping(|world| world.become_edited(edited))
+    }
+
+    fn become_edited(&mut self, mut edited: World) -> Result<Vec<Diagnostic>, Diagnostic> {
         let state = self.snapshot().into_state();
         edited.machine.limits = self.machine.limits.clone();
         edited.machine.interrupt = self.machine.interrupt.clone();

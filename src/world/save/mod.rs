@@ -80,7 +80,8 @@ impl World {
 
     fn go_back_to(&mut self, state: state::State) -> Result<Vec<Diagnostic>, Diagnostic> {
         let earlier = self.take_events();
-        let notes = self.adopt(state).inspect_err(|_| self.held_events = earlier)?;
+        let notes =
+            self.jumping(|world| world.adopt(state)).inspect_err(|_| self.held_events = earlier)?;
         self.halted = None;
         Ok(notes)
     }

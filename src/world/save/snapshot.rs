@@ -93,9 +93,9 @@ impl Snapshot {
         self.tick
     }
 
-    /// About how much memory it takes, besides what it shares with its world.
+    /// About how much memory it takes, besides what it shares with its world. It needs the feature `tools`.
     #[cfg(feature = "tools")]
-    pub(crate) fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         let facts: u64 = self.tables.iter().flat_map(|own| &own.image).map(Image::weight).sum();
         let strands = self
             .characters

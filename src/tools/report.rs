@@ -1,16 +1,13 @@
 //! A run as one web page, with a timeline that has a lane for each NPC.
 
-mod timeline;
-
-use timeline::Timeline;
-
+use super::page;
+use super::recording::{Cursor, Recording};
 use crate::agent::Event;
 use crate::diagnostic::Diagnostic;
 use crate::world::World;
 
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const MODULES: [&str; 2] = [include_str!("chart.js"), include_str!("page.js")];
+/// Past this many rows the page would be too heavy to open.
+const MOST_ROWS: usize = 1_500_000;
 
 /// A record of a run, which becomes the page that `npc run --report` writes. The world should have
 /// [`Detail::Trace`](crate::Detail::Trace), or the page lacks the plans and the steps.
@@ -25,42 +22,53 @@ const MODULES: [&str; 2] = [include_str!("chart.js"), include_str!("page.js")];
 /// # Ok::<(), npc::Diagnostics>(())
 /// ```
 pub struct Report {
-    title: String,
-    timeline: Timeline,
-    draw: fn(&Diagnostic) -> String,
+    recording: Recording,
+    full_at: Option<i64>,
 }
 
 impl Report {
     /// A report that starts after the world's present tick.
     pub fn new(title: &str, world: &mut World) -> Report {
-        let draw = |error: &Diagnostic| format!("{error:#}");
-        Report { title: title.to_owned(), timeline: Timeline::new(world), draw }
+        let mut recording = Recording::new(title, world, 0);
+        recording.catch_up_with_all(world);
+        Report { recording, full_at: None }
     }
 
     /// Sets how a script's errors are written, which is otherwise as `{:#}` writes them.
     #[must_use]
-    pub fn draw_errors_with(self, draw: fn(&Diagnostic) -> String) -> Report {
-        Report { draw, ..self }
+    pub fn draw_errors_with(mut self, draw: fn(&Diagnostic) -> String) -> Report {
+        self.recording.draw = draw;
+        self
     }
 
     /// Records the events that `world` has just given.
     pub fn add(&mut self, world: &World, events: &[Event]) {
-        events.iter().for_each(|event| self.timeline.add(world, event, self.draw));
+        for event in events {
+            let last = self.recording.last_tick();
+            if self.full_at.is_some() || event.tick > last && self.recording.rows() >= MOST_ROWS {
+                self.full_at = Some(last);
+                return;
+            }
+            // The player has undone a move, or restored a save.
+            if event.tick < last && event.tick >= self.recording.first_tick() {
+                self.recording.cut(event.tick);
+            }
+            self.recording.add(world, event);
+        }
     }
 
     /// The tick after which nothing was recorded, if the page would have grown too heavy to open.
     pub fn full_at(&self) -> Option<i64> {
-        self.timeline.full_at
+        self.full_at
     }
 
     /// The run so far, as one web page that needs no other file.
     pub fn to_html(&self, world: &World) -> String {
-        // All of a script's text is in this JSON, and without `<` it cannot leave its element.
-        let data = self.timeline.to_json(&self.title, world.now()).replace('<', "\\u003c");
-        // Joined into one module, they have nothing left to import.
-        let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
-        let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
-        let page = PAGE.replacen("/*style*/", STYLE, 1).replacen("/*script*/", &script, 1);
-        page.replacen("\"data\":0", &format!("\"data\":{data}"), 1)
+        let mut update =
+            self.recording.since(&Cursor::default(), self.full_at.unwrap_or(world.now()));
+        update.notes.extend(
+            self.full_at.map(|tick| format!("The report is full, and ends at tick {tick}.")),
+        );
+        page::html(Some(&serde_json::to_string(&update).unwrap_or_default()))
     }
 }
