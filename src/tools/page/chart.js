@@ -22,8 +22,8 @@ export class Chart {
   /** @type {Lane[]} */
   lanes = [];
   /** The pixels for a tick that the user asks for, where 0 fits the whole run, and those that it has. */
-  wantedScale = 72;
-  scale = 72;
+  wantedScale = 88;
+  scale = 88;
   /** The width of the lanes' names. */
   margin = 0;
   /** The state of the scroller, which is slow to read. */

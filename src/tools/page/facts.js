@@ -6,10 +6,13 @@ import { holdsAt } from "./history.js";
 import { remembered } from "./lists.js";
 import { errorText, factLink } from "./reasons.js";
 import { RowList } from "./rows.js";
+import { areAlike } from "./terms.js";
 
 /** @import { Child, Part } from "./dom.js" */
 /** @import { Change, FactHistory } from "./history.js" */
 /** @import { View } from "./view.js" */
+
+/** @typedef {Change & {was?: string}} Replacement A change, with the last argument that it replaced. */
 
 const MOST_HOLDING = 30;
 
@@ -30,7 +33,7 @@ export function factsPart(view) {
     if (!followButton.hidden && view.pattern.trim()) follow(view.pattern);
   };
   const [followed, summary, graph] = [element("div"), element("div"), new Graph(view)];
-  /** @type {RowList<Change>} */
+  /** @type {RowList<Replacement>} */
   const list = new RowList(view, "Changes", {
     noun: "change",
     tickOf: (change) => change.tick,
@@ -43,7 +46,7 @@ export function factsPart(view) {
   const select = remembered((/** @type {FactHistory} */ history, /** @type {number} */ count, /** @type {string} */ pattern) => {
     const facts = new Set(pattern ? history.matching(pattern) : []);
     const series = new Set([...facts].flatMap((fact) => fact.series ?? []));
-    return { facts: [...facts], series: [...series], changes: history.changes.filter((own, at) => at < count && facts.has(own.fact)) };
+    return { facts: [...facts], series: [...series], changes: paired(history.changes.filter((own, at) => at < count && facts.has(own.fact))) };
   });
 
   const draw = () => {
@@ -91,13 +94,30 @@ function nameSections(view) {
 }
 
 /**
+ * Makes one change of a fact that goes and the like one that comes in its place.
+ * @param {Change[]} changes
+ */
+function paired(changes) {
+  /** @type {Replacement[]} */
+  const rows = [];
+  for (const change of changes) {
+    const last = rows.at(-1);
+    const isAtOnce = last && !last.came && change.came && last.tick === change.tick && last.item === change.item && last.by === change.by;
+    if (!isAtOnce || !areAlike(last.fact, change.fact)) rows.push(change);
+    else if (last.fact === change.fact) rows.pop();
+    else rows[rows.length - 1] = { ...change, was: last.fact.args.at(-1) };
+  }
+  return rows;
+}
+
+/**
  * @param {View} view
- * @param {Change} change
+ * @param {Replacement} change
  * @returns {Child[]}
  */
-function describeChange({ recording }, { tick, fact, came, by, item }) {
+function describeChange({ recording }, { tick, fact, came, by, item, was }) {
   const cause = recording.items[item];
-  const how = cause?.kind === "action" ? `, with ${cause.label}` : "";
+  const how = cause?.kind === "action" ? `, with ${cause.caption}` : "";
   const who = by === undefined ? (tick < recording.first ? "at the start" : "noticed on this tick") : `by ${by}${how}`;
-  return [element("code", came ? "added" : "removed", `${came ? "+" : "−"} ${fact.text}`), " ", element("span", "hint", who)];
+  return [element("code", came ? "added" : "removed", `${came ? "+" : "−"} ${fact.text}`), " ", element("span", "hint", was ? `from ${was}, ${who}` : who)];
 }

@@ -1,7 +1,7 @@
 // The facts of a recording, and which of them held on any tick.
 
 import { firstIndex, listIn } from "./lists.js";
-import { fits, isNumber, partsOf, squeezed, withoutValue } from "./terms.js";
+import { areAlike, fits, isNumber, partsOf, squeezed, withoutValue } from "./terms.js";
 
 /** @import { Update } from "./protocol.js" */
 
@@ -81,8 +81,7 @@ export class FactHistory {
     const isDenied = outer.name === "not" && outer.args.length === 1;
     const text = isDenied ? outer.args[0] : belief;
     const { name, args } = partsOf(text);
-    const isAlike = (/** @type {Fact} */ fact) => args.slice(0, -1).every((own, index) => own === fact.args[index]);
-    const alike = this.heldAt(name, args.length, tick).filter(isAlike).map((fact) => fact.text);
+    const alike = this.heldAt(name, args.length, tick).filter((fact) => areAlike(fact, { name, args })).map((fact) => fact.text);
     const series = this.series.get(withoutValue(text));
     if (alike.length === 0 && typeof series?.start === "number") alike.push(`${series.name.slice(0, -2)}${series.start})`);
     if (alike.includes(text)) return isDenied ? `really ${text}` : null;

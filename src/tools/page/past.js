@@ -42,7 +42,7 @@ function doingOf({ recording, tick }, lane) {
   const [goal, action] = lane.rows.slice(0, 2).map((row) => itemOn(row, tick));
   const item = action ?? goal;
   if (!item) return [];
-  const text = action ? `${lane.name} is doing ${action.label}` : `${lane.name} takes no action, and is busy`;
+  const text = action ? `${lane.name} is doing ${action.label}` : `${lane.name} takes no action on this tick`;
   return [{ text, place: null, children: causesOf(recording, item) }];
 }
 

@@ -1,5 +1,9 @@
 // Reading terms in the form in which npc writes them.
 
+import { isSameList } from "./lists.js";
+
+/** @typedef {{name: string, args: string[]}} Parts */
+
 const TOKEN = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^]/g;
 
 /**
@@ -38,6 +42,15 @@ export function withoutValue(text) {
 }
 
 /**
+ * Whether two terms differ in nothing but their last argument.
+ * @param {Parts} one
+ * @param {Parts} other
+ */
+export function areAlike(one, other) {
+  return one.name === other.name && isSameList(one.args.slice(0, -1), other.args.slice(0, -1));
+}
+
+/**
  * A text as a search compares it.
  * @param {string} text
  */
@@ -47,8 +60,8 @@ export function squeezed(text) {
 
 /**
  * Whether a term fits a pattern, in which `_` or a variable stands for anything.
- * @param {{name: string, args: string[]}} pattern
- * @param {{name: string, args: string[]}} term
+ * @param {Parts} pattern
+ * @param {Parts} term
  * @returns {boolean}
  */
 export function fits(pattern, term) {
