@@ -155,7 +155,7 @@ export class Chart {
 
   /** @param {number} tick */
   revealTick(tick) {
-    if (this.shows(tick)) return;
+    if (this.xOf(tick) >= this.margin - 1 && this.xOf(tick + 1) <= this.port.width) return;
     this.scroller.scrollLeft += this.xOf(tick + 0.5) - (this.margin + this.port.width) / 2;
   }
 

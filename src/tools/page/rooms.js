@@ -18,9 +18,14 @@ const MOST_IN_ROOM = 12;
  */
 export function roomsPart(view) {
   const [cards, lines, note] = [element("div", "cards"), element("div"), element("div")];
+  const node = element("div", "rooms", note, cards, lines);
   const place = remembered((/** @type {string} */ plan) => layOutRooms(.../** @type {[string[], Way[]]} */ (JSON.parse(plan))));
-  /** @type {Map<string, number>} A card never shrinks, so that the map keeps still as people move. */
+  // A column and a card keep the room that they have once needed, so that the map stays still as people move.
+  /** @type {number[]} */
+  const shares = [];
+  /** @type {Map<string, number>} */
   const heights = new Map();
+  let [shape, shown] = ["", ""];
 
   const draw = () => {
     const { recording, tick, npc } = view;
@@ -48,6 +53,12 @@ export function roomsPart(view) {
     const some = (/** @type {string[]} */ names, /** @type {(name: string) => HTMLElement} */ show) =>
       [...names.slice(0, MOST_IN_ROOM).map(show), names.length > MOST_IN_ROOM && element("span", {}, `and ${names.length - MOST_IN_ROOM} more`)];
 
+    for (const [room, [x]] of places) shares[x] = Math.max(shares[x] ?? 1, (contents.get(room)?.filter(isPerson).length ?? 0) > 2 ? 2.2 : 1);
+    cards.style.gridTemplateColumns = Array.from(shares, (share = 0.3) => `minmax(${share * 66 + 22}px, ${share * 130}px)`).join(" ");
+    const doors = held("door", 3).filter(([, from, to]) => rooms.has(from) && rooms.has(to));
+    const hasDoorAlong = (/** @type {number} */ axis) => doors.some(([, from, to]) => places.get(from)?.[axis] !== places.get(to)?.[axis]);
+    cards.style.gap = `${hasDoorAlong(1) ? 38 : 18}px ${hasDoorAlong(0) ? 66 : 24}px`;
+    if (shape !== (shape = `${shares} ${cards.offsetWidth}`)) heights.clear();
     patch(cards, ...[...places].map(([room, [x, y]]) => {
       const here = contents.get(room) ?? [];
       const exits = ways.filter((way) => way.from === room && !isPlain(way));
@@ -69,13 +80,19 @@ export function roomsPart(view) {
       const style = `left: ${x - length / 2}px; top: ${y}px; width: ${length}px; rotate: ${angle}rad`;
       return element("i", { class: isPlain(way) ? "way" : "way indirect", style });
     });
-    const doors = held("door", 3).filter(([, from, to]) => rooms.has(from) && rooms.has(to)).map(([door, from, to]) => {
+    const labels = doors.map(([door, from, to]) => {
       const [{ x, y }, state] = [gapBetween(boxes.get(from), boxes.get(to)), stateOf(door) || "closed"];
       return element("p", { class: `door ${state}`, style: `left: ${x}px; top: ${y}px`, title: door }, element("span", {}, door), " ", element("b", {}, state));
     });
-    patch(lines, ...joints, ...doors);
+    patch(lines, ...joints, ...labels);
+
+    const room = [...contents].find(([, names]) => npc !== undefined && names.includes(npc))?.[0];
+    const [box, pane] = [boxes.get(room), node.parentElement];
+    if (shown !== (shown = `${npc} ${room}`) && box && pane && !pane.contains(document.activeElement)) {
+      pane.scrollTo(box.x - pane.clientWidth / 2, box.y - pane.clientHeight / 2);
+    }
   };
-  return { node: element("div", "rooms", note, cards, lines), draw };
+  return { node, draw };
 }
 
 /**
