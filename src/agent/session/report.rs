@@ -38,9 +38,11 @@ impl Session<'_> {
         detail: Detail,
         kind: impl FnOnce() -> EventKind,
     ) {
-        if self.wants(detail) || self.s.log.tap.is_some() {
+        if self.s.log.asked >= detail {
             let heading = (Some(npc.clone()), detail);
             self.in_lane(m, &Lane::default(), |cx, m| cx.s.log.push(m, heading, kind));
+        } else if self.s.log.tap.is_some() {
+            self.s.log.push_to_tap(m, Some(npc.clone()), None, kind());
         }
     }
 
@@ -87,8 +89,10 @@ impl Session<'_> {
         detail: Detail,
         kind: impl FnOnce() -> EventKind,
     ) {
-        if self.wants(detail) {
+        if self.s.log.asked >= detail {
             self.in_lane(m, lane, |cx, m| cx.emit(m, detail, kind));
+        } else if self.wants(detail) {
+            self.s.log.push_to_tap(m, m.viewer().cloned(), lane.label(), kind());
         }
     }
 

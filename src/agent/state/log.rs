@@ -42,7 +42,7 @@ pub(in crate::agent) struct Log {
 }
 
 impl Log {
-    /// Adds an event, after what has been printed so far.
+    /// Adds an event of this much detail, after what has been printed so far.
     #[inline(always)]
     pub fn push(
         &mut self,
@@ -50,6 +50,9 @@ impl Log {
         (npc, detail): (Option<Term>, Detail),
         kind: impl FnOnce() -> EventKind,
     ) {
+        if detail > self.asked {
+            return self.push_to_tap(m, npc, self.lane.label(), kind());
+        }
         self.flush(m);
         if self.events.capacity() == 0 {
             self.events.reserve(self.taken + self.taken / 8);
@@ -62,46 +65,54 @@ impl Log {
             strand,
             kind: kind(),
         }));
-        if self.tap.is_some() {
-            self.share_last(detail);
+        if let Some((tap, event)) = self.tap.as_mut().zip(self.events.last()) {
+            self.is_held |= tap.offer(event);
         }
     }
 
-    /// Offers the last event to the inspector, and leaves it for the host only if that asked for it.
+    /// Adds an event that only the inspector wants. What has been printed stays where it is, or the
+    /// host would get it in other pieces.
     #[cold]
-    fn share_last(&mut self, detail: Detail) {
-        if let Some((tap, event)) = self.tap.as_mut().zip(self.events.last()) {
-            tap.offer(event);
-            if let (Some(npc), EventKind::GoalStarted { goal, .. }) = (&event.npc, &event.kind) {
-                self.is_held = tap.hold_before(npc, goal);
-            }
+    pub fn push_to_tap(
+        &mut self,
+        m: &Machine,
+        npc: Option<Term>,
+        strand: Option<Term>,
+        kind: EventKind,
+    ) {
+        self.tap_output(m);
+        if let Some(tap) = &mut self.tap {
+            self.is_held |= tap.offer(&Event { tick: m.now, npc, strand, kind });
         }
-        self.events.pop_if(|_| detail > self.asked);
+    }
+
+    /// Gives the inspector what has been printed since it last had any.
+    #[cold]
+    fn tap_output(&mut self, m: &Machine) {
+        let Some(tap) = &mut self.tap else { return };
+        let had = std::mem::replace(&mut tap.output_had, m.output.len());
+        if let Some(text) = m.output.get(had..).filter(|text| !text.is_empty()) {
+            let (npc, kind) = (m.viewer().cloned(), EventKind::Output { text: text.to_owned() });
+            tap.offer(&Event { tick: m.now, npc, strand: self.lane.label(), kind });
+        }
     }
 
     /// Reports the changes that the machine has noted, if it is noting them.
     #[inline]
     pub fn flush_changes(&mut self, m: &mut Machine) {
         if m.journal.as_ref().is_some_and(|journal| !journal.is_empty()) {
-            self.push_changes(m);
+            let kind = take_changes(m);
+            self.push(m, (m.viewer().cloned(), Detail::Trace), || kind);
         }
     }
 
-    #[inline(never)]
-    fn push_changes(&mut self, m: &mut Machine) {
-        let (mut added, mut removed) = (Vec::new(), Vec::new());
-        for (is_added, fact) in m.journal.iter_mut().flat_map(|journal| journal.drain(..)) {
-            if is_added { &mut added } else { &mut removed }.push(fact);
-        }
-        let npc = m.viewer().cloned();
-        self.push(m, (npc, Detail::Trace), || EventKind::FactsChanged { added, removed });
-    }
-
-    /// Gives the inspector, and never the host, the changes that no turn has reported.
+    /// Gives the inspector, and never the host, the changes that were made between turns.
+    #[inline]
     pub fn tap_changes(&mut self, m: &mut Machine) {
-        let asked = std::mem::replace(&mut self.asked, Detail::Output);
-        self.flush_changes(m);
-        self.asked = asked;
+        if m.journal.as_ref().is_some_and(|journal| !journal.is_empty()) {
+            let kind = take_changes(m);
+            self.push_to_tap(m, None, None, kind);
+        }
     }
 
     /// Makes as much of what `npc` does next as the inspector wants.
@@ -128,6 +139,10 @@ impl Log {
 
     #[inline(never)]
     fn push_output(&mut self, m: &mut Machine) {
+        if self.tap.is_some() {
+            self.tap_output(m);
+            self.tap.iter_mut().for_each(|tap| tap.output_had = 0);
+        }
         let kind = EventKind::Output { text: std::mem::take(&mut m.output) };
         self.events.push(Event {
             tick: m.now,
@@ -135,9 +150,6 @@ impl Log {
             strand: self.lane.label(),
             kind,
         });
-        if self.tap.is_some() {
-            self.share_last(Detail::Output);
-        }
     }
 
     /// Puts the events that follow down to this lane, and gives the one before.
@@ -164,4 +176,13 @@ impl Log {
             *work.entry((npc.clone(), goal())).or_default() += m.work() - since;
         }
     }
+}
+
+#[inline(never)]
+fn take_changes(m: &mut Machine) -> EventKind {
+    let (mut added, mut removed) = (Vec::new(), Vec::new());
+    for (is_added, fact) in m.journal.iter_mut().flat_map(|journal| journal.drain(..)) {
+        if is_added { &mut added } else { &mut removed }.push(fact);
+    }
+    EventKind::FactsChanged { added, removed }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Tap {
     /// The same, once let go, until the NPC next starts an action.
     pub released: Vec<(Term, Term)>,
     pub entries: Vec<Entry>,
+    /// How much of what the machine has printed, and the host has yet to get, is among the entries.
+    pub output_had: usize,
 }
 
 pub(crate) enum Entry {
@@ -56,10 +58,14 @@ impl Tap {
     }
 
     /// Keeps a copy of an event of a watched NPC. Of the others it keeps only what costs nothing more:
-    /// their text and their errors, put down to nobody.
-    pub fn offer(&mut self, event: &Event) {
+    /// their text and their errors, put down to nobody. It says whether the event has brought an NPC to a hold.
+    #[cold]
+    pub fn offer(&mut self, event: &Event) -> bool {
         if self.watches(event.npc.as_ref()) {
             self.keep(event.clone());
+            if let (Some(npc), EventKind::GoalStarted { goal, .. }) = (&event.npc, &event.kind) {
+                return self.hold_before(npc, goal);
+            }
         } else if matches!(event.kind, EventKind::Output { .. } | EventKind::Error { .. }) {
             self.keep(Event { npc: None, strand: None, ..event.clone() });
         } else if let EventKind::FactsChanged { added, removed } = &event.kind {
@@ -70,6 +76,7 @@ impl Tap {
                 self.keep(Event { tick: event.tick, npc, strand: None, kind });
             }
         }
+        false
     }
 
     fn keep(&mut self, event: Event) {

@@ -31,6 +31,7 @@ impl Session<'_> {
     /// of the budget, they begin the next tick with a quarter. So nobody starves.
     pub fn tick(&mut self, m: &mut Machine, budget: Option<u64>) {
         self.s.log.flush(m);
+        self.s.log.tap_changes(m);
         m.now = m.now.saturating_add(1);
         (m.output_total, self.s.is_budgeted) = (0, budget.is_some());
         self.s.claims.lapsed.clear();
