@@ -232,6 +232,10 @@ NpcEventKind npc_event_kind(const NpcEvent *event);
 // not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
 bool npc_event_is_error(const NpcEvent *event);
 
+// The error or the note, as a new term like those of `npc_last_diagnostics`, or NULL for any other
+// event.
+NpcTerm *npc_event_diagnostic(const NpcEvent *event);
+
 // The tick on which it happened, or -1 on failure.
 int64_t npc_event_tick(const NpcEvent *event);
 
@@ -326,6 +330,10 @@ NpcString npc_last_message(void);
 // `diagnostic(Severity, Code, Message, Help, File, Line, Column)`. With no place, the line is 0.
 NpcTerm *npc_last_diagnostics(void);
 
+// The reason that `npc_world_plan` or `npc_world_perform` left as the last message, as a tree like
+// that of `npc_world_explain`. NULL if the last message is anything else.
+NpcTerm *npc_last_explanation(void);
+
 // The list of the NPCs whose turn a budget has put off, in the order in which they will have it.
 NpcTerm *npc_world_missed(NpcWorldRef world);
 
@@ -341,6 +349,16 @@ NpcStatus npc_world_set_pace(NpcWorldRef world, const NpcTerm *npc, uint32_t tic
 
 // Frees a string that this library returned.
 void npc_string_free(NpcString string);
+
+// What `npc_world_why` says, as a tree of `reason(Text, File, Line, Column, Reasons)`. `Reasons`
+// is the list of those that lie behind this one. With no place, the line is 0.
+NpcTerm *npc_world_explain(NpcWorldRef world, const NpcTerm *npc);
+
+// What `npc_world_why_not` says, as a tree like that of `npc_world_explain`. `game` may be NULL.
+NpcTerm *npc_world_explain_not(NpcWorldRef world,
+                               const NpcGame *game,
+                               const NpcTerm *npc,
+                               const NpcTerm *thing);
 
 // Copies the state of the world, in a small part of the time that `npc_world_save` takes.
 NpcSnapshot *npc_world_snapshot(NpcWorldRef world);

@@ -2,7 +2,7 @@
 
 use npc::{Event, EventKind, Term};
 
-use crate::outcome::{guard, required};
+use crate::outcome::{describe, guard, required};
 use crate::raw::NpcString;
 use crate::term::NpcTerm;
 
@@ -83,6 +83,16 @@ pub extern "C" fn npc_event_is_error(event: Option<&NpcEvent>) -> bool {
     let is_error =
         |kind: &EventKind| matches!(kind, EventKind::Error { error, .. } if error.is_error());
     read(event, |event| Some(is_error(&event.kind))).unwrap_or(false)
+}
+
+/// The error or the note, as a new term like those of `npc_last_diagnostics`, or NULL for any other
+/// event.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_event_diagnostic(event: Option<&NpcEvent>) -> Option<Box<NpcTerm>> {
+    read(event, |event| match &event.kind {
+        EventKind::Error { error, .. } => Some(Box::new(NpcTerm(describe(error)))),
+        _ => None,
+    })
 }
 
 /// The tick on which it happened, or -1 on failure.

@@ -11,6 +11,7 @@ mod knowledge;
 mod outcome;
 mod pacing;
 mod raw;
+mod reasons;
 mod snapshot;
 mod term;
 mod tickets;

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use npc::{Diagnostic, Diagnostics, Explanation, Term};
+use npc::{Diagnostic, Diagnostics, Explanation, Label, Term};
 
 use crate::raw::NpcString;
+use crate::reasons::tree;
 use crate::term::{NpcTerm, boxed};
 
 /// How a call ended.
@@ -22,6 +23,7 @@ pub enum NpcStatus {
 
 pub(crate) enum Failure {
     Script(Diagnostics),
+    Refusal(Box<Explanation>),
     Other(String),
 }
 
@@ -62,7 +64,7 @@ pub(crate) fn record_remarks(remarks: Vec<Diagnostic>) {
 
 /// Keeps the reason for an answer of no.
 pub(crate) fn refuse(reason: Option<Explanation>) -> bool {
-    Failure::Other(reason.map(|reason| reason.to_string()).unwrap_or_default()).record();
+    reason.map_or(Failure::Other(String::new()), |why| Failure::Refusal(Box::new(why))).record();
     false
 }
 
@@ -101,6 +103,7 @@ pub extern "C" fn npc_last_message() -> NpcString {
     NpcString::new(guard(|| {
         Ok(LAST.with_borrow(|last| match last {
             Failure::Script(diagnostics) => diagnostics.to_string(),
+            Failure::Refusal(reason) => reason.to_string(),
             Failure::Other(message) => message.clone(),
         }))
     }))
@@ -113,22 +116,35 @@ pub extern "C" fn npc_last_diagnostics() -> Option<Box<NpcTerm>> {
     boxed(|| {
         Ok(LAST.with_borrow(|last| match last {
             Failure::Script(diagnostics) => Term::list(diagnostics.iter().map(describe)),
-            Failure::Other(_) => Term::list([]),
+            Failure::Refusal(_) | Failure::Other(_) => Term::list([]),
         }))
     })
 }
 
-fn describe(diagnostic: &Diagnostic) -> Term {
-    let label = diagnostic.labels().first();
-    let (file, line, column) = label.map_or(("", 0, 0), |at| (at.file(), at.line(), at.column()));
+/// The reason that `npc_world_plan` or `npc_world_perform` left as the last message, as a tree like
+/// that of `npc_world_explain`. NULL if the last message is anything else.
+#[unsafe(no_mangle)]
+pub extern "C" fn npc_last_explanation() -> Option<Box<NpcTerm>> {
+    guard(|| {
+        Ok(LAST.with_borrow(|last| match last {
+            Failure::Refusal(reason) => Some(Box::new(NpcTerm(tree(reason)))),
+            Failure::Script(_) | Failure::Other(_) => None,
+        }))
+    })?
+}
+
+pub(crate) fn describe(diagnostic: &Diagnostic) -> Term {
     let parts = [
         Term::atom(diagnostic.severity().to_string()),
         Term::atom(diagnostic.code()),
         Term::string(diagnostic.message()),
         Term::string(diagnostic.help_text().unwrap_or_default()),
-        Term::string(file),
-        Term::Int(line as i64),
-        Term::Int(column as i64),
     ];
-    Term::compound("diagnostic", parts)
+    Term::compound("diagnostic", parts.into_iter().chain(place(diagnostic.labels().first())))
+}
+
+/// The file, the line and the column.
+pub(crate) fn place(label: Option<&Label>) -> [Term; 3] {
+    let (file, line, column) = label.map_or(("", 0, 0), |at| (at.file(), at.line(), at.column()));
+    [Term::string(file), Term::Int(line as i64), Term::Int(column as i64)]
 }

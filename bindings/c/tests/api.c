@@ -15,7 +15,7 @@
 
 static const char NOT_UTF8[] = "caf\xe9";
 static NpcWorld *world;
-static NpcTerm *kept[600];
+static NpcTerm *kept[1000];
 static size_t kept_count;
 
 static void expect(bool holds, const char *text, int line) {
@@ -289,6 +289,60 @@ static void notes(void) {
     EXPECT(has(npc_event_text(note), "cannot arrive") && !npc_event_is_error(note));
     EXPECT(has(npc_event_text(error), "oops") && npc_event_is_error(error));
     npc_event_free(note);
+    npc_event_free(error);
+}
+
+// Appends the tree as `npc_world_why` would write it. Gives the last line of the script in it.
+static int64_t flatten(const NpcTerm *reason, int indent, char *text) {
+    int64_t last;
+    EXPECT(npc_term_is(reason, "reason", 5));
+    OK(npc_term_int(npc_term_arg(reason, 2), &last));
+    EXPECT(npc_term_equals(npc_term_arg(reason, 1), term(last ? "\"town/main.npc\"" : "\"\"")));
+    NpcString line = npc_term_text(npc_term_arg(reason, 0));
+    sprintf(text + strlen(text), "%s%*s%s", indent ? "\n" : "", indent, "", line);
+    npc_string_free(line);
+    for (const NpcTerm *rest = npc_term_arg(reason, 4), *cause; (cause = npc_list_next(&rest));) {
+        int64_t behind = flatten(cause, indent + 2, text);
+        if (behind > last) last = behind;
+    }
+    return last;
+}
+
+// Whether the tree says what the text does, and reaches this line of the script. Both are freed.
+static bool explains(NpcTerm *tree, NpcString text, int64_t line) {
+    char flat[2000] = "";
+    bool same = flatten(keep(tree), 0, flat) == line && strcmp(flat, text) == 0;
+    if (!same) fprintf(stderr, "%s\nis not\n%s\n", npc_term_write(tree), text);
+    npc_string_free(text);
+    return same;
+}
+
+static void reasons(void) {
+    begin(describe("player(me).  npc ann.  npc bob steps print(hi), throw(oops).\n"
+                   "goal rest for ann steps sleep(9).\n"
+                   "action open(_) needs key causes ajar.  action pick(_) needs pin causes ajar.\n"
+                   "action buy(_) needs coin causes key.  :- dynamic coin/0, pin/0.\n"));
+    const NpcTerm *ann = term("ann"), *ajar = term("ajar");
+    OK(npc_world_tick(world, NULL, 0));
+    EXPECT(explains(npc_world_explain(world, ann), npc_world_why(world, ann), 2));
+    EXPECT(explains(npc_world_explain_not(world, NULL, ann, ajar),
+                    npc_world_why_not(world, NULL, ann, ajar), 4));
+    NO(npc_world_plan(world, NULL, ann, ajar, NULL, NULL, NULL));
+    EXPECT(explains(npc_last_explanation(), npc_last_message(), 4));
+    NO(npc_world_perform(world, NULL, term("open(me)")));
+    EXPECT(explains(npc_last_explanation(), npc_last_message(), 3));
+    NOTHING(npc_world_explain(world, term("anne")), "did you mean ann?");
+    EXPECT(npc_last_explanation() == NULL);
+    NOTHING(npc_world_explain_not(world, NULL, ann, NULL), "NULL");
+
+    NpcEvent *output = next_of(NPC_EVENT_KIND_OUTPUT), *error = next_of(NPC_EVENT_KIND_ERROR);
+    const NpcTerm *diagnostic = keep(npc_event_diagnostic(error));
+    EXPECT(output && npc_event_diagnostic(output) == NULL);
+    EXPECT(npc_term_is(diagnostic, "diagnostic", 7));
+    EXPECT(has(npc_term_text(npc_term_arg(diagnostic, 2)), "oops"));
+    EXPECT(npc_term_equals(npc_term_arg(diagnostic, 5), term("1")));
+    NOTHING(npc_event_diagnostic(NULL), "NULL");
+    npc_event_free(output);
     npc_event_free(error);
 }
 
@@ -598,6 +652,7 @@ int main(void) {
     strictness();
     quick_plans();
     notes();
+    reasons();
     budgets();
     pace();
     stable_answers();
