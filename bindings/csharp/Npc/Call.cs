@@ -4,25 +4,19 @@ using System;
 using System.Collections.Generic;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Npc
 {
-    /// <summary>The parts of a world that the game owns. Its methods must not call that world.</summary>
-    public interface IGame
+    /// <summary>IL2CPP looks for an attribute of this name, in any namespace, on native callbacks.</summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class MonoPInvokeCallbackAttribute : Attribute
     {
-        /// <summary>Whether it has this host predicate or action. If not, the script stands in.</summary>
-        bool Provides(string name, int arity);
-        /// <summary>One instance of the goal for each answer to a host predicate.</summary>
-        IEnumerable<Term> Answer(Term goal);
-        /// <summary>Starts a host action, whose end is reported with <see cref="World.Finish"/>.</summary>
-        void Start(ulong ticket, Term action);
-        /// <summary>Stops a host action that is no longer wanted.</summary>
-        void Cancel(ulong ticket);
+        public MonoPInvokeCallbackAttribute(Type type) { }
     }
 
-    // Ahead-of-time runtimes can only call back into static methods, so each finds its Call through
-    // a GCHandle. An exception must not unwind through native code: it is thrown when the call ends.
+    // Ahead-of-time runtimes can only call back into static methods. The library calls back on the caller's
+    // thread, so each finds its Call there. An exception must not unwind through native code: it is thrown
+    // when the call ends.
     internal sealed class Call : IDisposable
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)] delegate void AnswerCallback(IntPtr data, IntPtr goal, IntPtr answers);
@@ -37,91 +31,119 @@ namespace Npc
         static readonly CancelCallback cancel = OnCancel;
         static readonly ProvidesCallback provides = OnProvides;
         static readonly LoadCallback load = OnLoad;
+        /// <summary>The fields of an NpcGame.</summary>
+        static readonly IntPtr[] callbacks = { IntPtr.Zero, Address(answer), Address(start), Address(cancel), Address(provides) };
+
+        // Calls nest, as when a callback writes a term. A thread keeps a Call for each depth, under an idle root.
+        [ThreadStatic] static Call current;
 
         readonly List<IntPtr> terms = new List<IntPtr>();
+        Call outer, inner;
+        World world;
         IGame game;
-        Func<string, string> loader;
-        GCHandle self, table;
+        Func<string, byte[]> loader;
         ExceptionDispatchInfo thrown;
+
+        internal static Call Begin()
+        {
+            Call outer = current ?? new Call();
+            return current = outer.inner ?? (outer.inner = new Call { outer = outer });
+        }
 
         /// <summary>A native term that lasts for this call. Null stays null.</summary>
         internal IntPtr Pass(Term term)
         {
-            terms.Add(term == null ? IntPtr.Zero : term.ToNative());
+            if (term == null) return IntPtr.Zero;
+            terms.Add(NativeTerms.Write(term));
             return terms[terms.Count - 1];
         }
 
         /// <summary>An NpcGame that lasts for this call. Null stays null.</summary>
-        internal IntPtr Pass(IGame game)
+        internal IntPtr[] Pass(IGame game, World world)
         {
-            if (game == null) return IntPtr.Zero;
             this.game = game;
-            self = GCHandle.Alloc(this);
-            IntPtr[] fields = { (IntPtr)self, Address(answer), Address(start), Address(cancel), Address(provides) };
-            table = GCHandle.Alloc(fields, GCHandleType.Pinned);
-            return table.AddrOfPinnedObject();
+            this.world = world;
+            return game == null ? null : callbacks;
         }
 
-        internal void SetLoader(IntPtr builder, Func<string, string> loader)
+        internal void SetLoader(IntPtr builder, Func<string, byte[]> loader)
         {
             this.loader = loader;
-            self = GCHandle.Alloc(this);
-            Native.Check(Native.npc_builder_loader(builder, Address(load), (IntPtr)self));
+            Native.Check(Native.npc_builder_loader(builder, Address(load), IntPtr.Zero));
         }
 
         public void Dispose()
         {
             foreach (IntPtr term in terms) Native.npc_term_free(term);
-            if (self.IsAllocated) self.Free();
-            if (table.IsAllocated) table.Free();
-            thrown?.Throw();
+            terms.Clear();
+            ExceptionDispatchInfo first = thrown;
+            world = null;
+            game = null;
+            loader = null;
+            thrown = null;
+            current = outer;
+            first?.Throw();
         }
 
         static IntPtr Address<T>(T callback) => Marshal.GetFunctionPointerForDelegate(callback);
 
-        static void Shield(IntPtr data, Action<Call> body)
+        static void Defer(Exception exception) => current.thrown = current.thrown ?? ExceptionDispatchInfo.Capture(exception);
+
+        [MonoPInvokeCallback(typeof(AnswerCallback))]
+        static void OnAnswer(IntPtr data, IntPtr goal, IntPtr answers)
         {
-            var call = (Call)GCHandle.FromIntPtr(data).Target;
             try
             {
-                body(call);
+                IEnumerable<Term> all = current.game.Answer(NativeTerms.Read(goal));
+                if (all == null) throw new InvalidOperationException($"Answer gave null for {NativeTerms.Read(goal)}. For no answers, give an empty list.");
+                var list = all as IReadOnlyList<Term>;
+                // Going by index needs no enumerator on the heap.
+                if (list != null) for (int index = 0; index < list.Count; index++) Add(answers, list[index]);
+                else foreach (Term one in all) Add(answers, one);
             }
+            catch (Exception exception) { Defer(exception); }
+        }
+
+        static void Add(IntPtr answers, Term one) => Native.Check(Native.npc_answers_add(answers, NativeTerms.Write(one)));
+
+        [MonoPInvokeCallback(typeof(StartCallback))]
+        static void OnStart(IntPtr data, ulong ticket, IntPtr action)
+        {
+            try { current.game.Start(ticket, NativeTerms.Read(action)); }
             catch (Exception exception)
             {
-                call.thrown = call.thrown ?? ExceptionDispatchInfo.Capture(exception);
+                Defer(exception);
+                // Nobody would finish the action, and its NPC would wait for ever.
+                try { current.world.Fail(ticket, "the game threw " + exception.GetType().Name); }
+                catch (Exception another) { Defer(another); }
             }
         }
 
-        [MonoPInvokeCallback(typeof(AnswerCallback))]
-        static void OnAnswer(IntPtr data, IntPtr goal, IntPtr answers) => Shield(data, call =>
-        {
-            foreach (Term one in call.game.Answer(Term.Read(goal))) Native.npc_answers_add(answers, one.ToNative());
-        });
-
-        [MonoPInvokeCallback(typeof(StartCallback))]
-        static void OnStart(IntPtr data, ulong ticket, IntPtr action) =>
-            Shield(data, call => call.game.Start(ticket, Term.Read(action)));
-
         [MonoPInvokeCallback(typeof(CancelCallback))]
-        static void OnCancel(IntPtr data, ulong ticket) => Shield(data, call => call.game.Cancel(ticket));
+        static void OnCancel(IntPtr data, ulong ticket)
+        {
+            try { current.game.Cancel(ticket); }
+            catch (Exception exception) { Defer(exception); }
+        }
 
         [MonoPInvokeCallback(typeof(ProvidesCallback))]
         static byte OnProvides(IntPtr data, IntPtr name, UIntPtr arity)
         {
-            bool provided = false;
-            Shield(data, call => provided = call.game.Provides(Native.Read(name), (int)arity));
-            return provided ? (byte)1 : (byte)0;
+            try { return Native.Flag(current.game.Provides(Utf8.Read(name), (int)arity)); }
+            catch (Exception exception) { Defer(exception); }
+            return 0;
         }
 
         [MonoPInvokeCallback(typeof(LoadCallback))]
         static byte OnLoad(IntPtr data, IntPtr path, IntPtr file)
         {
-            string text = null;
-            Shield(data, call => text = call.loader(Native.Read(path)));
-            if (text == null) return 0;
-            byte[] bytes = Encoding.UTF8.GetBytes(text);
-            Native.npc_file_append(file, bytes, (UIntPtr)bytes.Length);
-            return 1;
+            try
+            {
+                byte[] bytes = current.loader(Utf8.Read(path));
+                return Native.Flag(bytes != null && Native.Check(Native.npc_file_append(file, bytes, (UIntPtr)bytes.Length)));
+            }
+            catch (Exception exception) { Defer(exception); }
+            return 0;
         }
     }
 }

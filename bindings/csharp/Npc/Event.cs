@@ -1,8 +1,7 @@
-// What a world reports: events, plans and queues.
+// What a tick reports: as views of what the library holds, and as copies to keep.
 
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Npc
 {
@@ -25,51 +24,132 @@ namespace Npc
         public Term Npc { get; }
         /// <summary>The action or the goal that it is about, or null.</summary>
         public Term Subject { get; }
+        /// <summary>Which of the things that its NPC does at once it belongs to, such as <c>[voice, 2]</c>, or null.</summary>
+        public Term Strand { get; }
         /// <summary>The output, the error or the reason for a failure, or null.</summary>
         public string Text { get; }
+        /// <summary>The error or the note of an <see cref="EventKind.Error"/>, or null.</summary>
+        public Diagnostic Diagnostic { get; }
+        /// <summary>The line of an <see cref="EventKind.Narrated"/>, or null.</summary>
+        public NarratedLine Line { get; }
         /// <summary>The whole event as one line of JSON.</summary>
         public string Json { get; }
 
-        internal Event(IntPtr native)
+        internal Event(EventView view)
         {
-            Kind = (EventKind)Native.npc_event_kind(native);
-            Tick = Native.npc_event_tick(native);
-            Npc = Term.Read(Native.npc_event_npc(native));
-            Subject = Term.Read(Native.npc_event_subject(native));
-            Text = Native.Take(Native.npc_event_text(native));
-            Json = Native.Take(Native.npc_event_json(native));
+            Kind = view.Kind;
+            Tick = view.Tick;
+            Npc = view.Npc;
+            Subject = view.Subject;
+            Strand = view.Strand;
+            Text = view.Text;
+            Diagnostic = view.Diagnostic;
+            Line = view.Line;
+            Json = view.Json;
         }
     }
 
-    /// <summary>The cheapest way to some goals, or why there is none.</summary>
-    public sealed class Plan
+    /// <summary>An <see cref="Event"/> whose parts are copied only when they are read. It lasts until its world's next <see cref="World.Advance"/>.</summary>
+    public struct EventView
     {
-        public bool Found => Actions != null;
-        public List<Term> Actions { get; internal set; }
-        public double Cost { get; internal set; }
-        /// <summary>What stood in the way, if none was found.</summary>
-        public string Obstacle { get; internal set; }
+        readonly EventBatch batch;
+        readonly long round;
+        readonly IntPtr native;
+
+        internal EventView(EventBatch batch, IntPtr native)
+        {
+            this.batch = batch;
+            round = batch.Round;
+            this.native = native;
+        }
+
+        /// <inheritdoc cref="Event.Kind"/>
+        public EventKind Kind => (EventKind)Read(own => Native.npc_event_kind(own));
+        /// <inheritdoc cref="Event.Tick"/>
+        public long Tick => Read(own => Native.npc_event_tick(own));
+        /// <inheritdoc cref="Event.Npc"/>
+        public Term Npc => Read(own => NativeTerms.Read(Native.npc_event_npc(own)));
+        /// <inheritdoc cref="Event.Subject"/>
+        public Term Subject => Read(own => NativeTerms.Read(Native.npc_event_subject(own)));
+        /// <inheritdoc cref="Event.Strand"/>
+        public Term Strand => Read(own => NativeTerms.Read(Native.npc_event_strand(own)));
+        /// <inheritdoc cref="Event.Text"/>
+        public string Text => Read(own => Utf8.Take(Native.npc_event_text(own)));
+        /// <inheritdoc cref="Event.Diagnostic"/>
+        public Diagnostic Diagnostic => Kind == EventKind.Error ? Read(own => new Diagnostic(NativeTerms.Take(Native.npc_event_diagnostic(own)))) : null;
+        /// <inheritdoc cref="Event.Line"/>
+        public NarratedLine Line => Kind == EventKind.Narrated ? Read(own => new NarratedLine(own)) : null;
+        /// <inheritdoc cref="Event.Json"/>
+        public string Json => Read(own => Utf8.Take(Native.npc_event_json(own)));
+
+        /// <summary>A copy that lasts.</summary>
+        public Event Keep() => new Event(this);
+
+        T Read<T>(Func<IntPtr, T> part)
+        {
+            if (batch?.Round != round) throw new InvalidOperationException("The world has advanced or been disposed since this event. Call Keep() on an event that you need later.");
+            T value = part(native);
+            // The finalizer of a world that was never disposed must not free the event meanwhile.
+            GC.KeepAlive(batch);
+            return value;
+        }
     }
 
-    /// <summary>One thing that an NPC is doing or has put aside.</summary>
-    public sealed class Queue
+    /// <summary>A line of narration as data, for a voice or a subtitle.</summary>
+    public sealed class NarratedLine
     {
-        public Term Goal { get; }
-        public double Priority { get; }
-        /// <summary>The action under way, or null.</summary>
-        public Term Action { get; }
-        /// <summary>The planned actions that are still to come.</summary>
-        public List<Term> Plan { get; }
-        /// <summary>The steps that are still to come.</summary>
-        public List<Term> Steps { get; }
+        /// <summary>It changes only with the template or the name of the action.</summary>
+        public string Id { get; }
+        /// <summary>The template as the script has it.</summary>
+        public string Template { get; }
+        /// <summary>The values of the template's variables, by name.</summary>
+        public IReadOnlyDictionary<string, Term> Values { get; }
 
-        internal Queue(Term queue)
+        internal NarratedLine(IntPtr happened)
         {
-            Goal = queue[0];
-            Priority = queue[1].Float;
-            Action = queue[2].Items().FirstOrDefault();
-            Plan = queue[3].Items();
-            Steps = queue[4].Items();
+            Id = Utf8.Take(Native.npc_event_line_id(happened));
+            Template = Utf8.Take(Native.npc_event_line_template(happened));
+            var values = new Dictionary<string, Term>();
+            foreach (Term pair in NativeTerms.Take(Native.npc_event_line_values(happened)).Items()) values[pair[0].Text] = pair[1];
+            Values = values;
+        }
+    }
+
+    /// <summary>Owns the native events behind some views.</summary>
+    internal sealed class EventBatch : IDisposable
+    {
+        readonly List<IntPtr> natives = new List<IntPtr>();
+        readonly List<EventView> views = new List<EventView>();
+
+        ~EventBatch() => Release();
+
+        /// <summary>Grows when the events are freed, which is how a view knows that it is stale.</summary>
+        internal long Round { get; private set; }
+
+        /// <summary>Frees the events that it has, and takes those of the world.</summary>
+        internal List<EventView> Refill(WorldHandle world)
+        {
+            Release();
+            views.Clear();
+            for (IntPtr next; (next = Native.npc_world_next_event(world)) != IntPtr.Zero;)
+            {
+                natives.Add(next);
+                views.Add(new EventView(this, next));
+            }
+            return views;
+        }
+
+        public void Dispose()
+        {
+            Release();
+            GC.SuppressFinalize(this);
+        }
+
+        void Release()
+        {
+            Round++;
+            foreach (IntPtr native in natives) Native.npc_event_free(native);
+            natives.Clear();
         }
     }
 }

@@ -2,54 +2,93 @@
 
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Npc
 {
     public enum TermKind { Variable, Int, Float, Atom, String, Compound }
 
-    /// <summary>A value of the language. Text that goes into one is never read as code.</summary>
+    /// <summary>A value of the language. Text that goes into one is never read as code. Making a term that was made lately allocates nothing.</summary>
     public sealed class Term : IEquatable<Term>
     {
-        /// <summary>A script can share subterms to make a small term whose copy is vast.</summary>
-        const int MostParts = 4000000;
-        static readonly Term[] NoArgs = new Term[0];
+        internal const string Link = "[|]", End = "[]";
+
+        [ThreadStatic] static Stack<Term> uncompared;
 
         readonly Term[] args;
+        /// <summary>A whole number, the number of a variable, or the bits of a float.</summary>
+        internal readonly long Bits;
+        internal readonly long Hash;
+        /// <summary>How many subterms it has, itself included, up to a little over <see cref="TermCache.Largest"/>.</summary>
+        internal readonly int Size;
+
+        internal Term(TermKind kind, string text, long bits, Term[] args, long hash, int size)
+        {
+            Kind = kind;
+            Text = text;
+            Bits = bits;
+            this.args = args;
+            Hash = hash;
+            Size = size;
+        }
+
+        /// <summary>How many recent terms each thread is sure to remember. A steady frame allocates if it uses more than this.</summary>
+        public static int CacheSize { get; set; } = 65536;
 
         public TermKind Kind { get; }
         /// <summary>The text of an atom or a string, or the name of a compound term.</summary>
         public string Text { get; }
         /// <summary>The value of a whole number, or the number of a variable.</summary>
-        public long Int { get; }
+        public long Int => Kind == TermKind.Float ? 0 : Bits;
         /// <summary>The value of any number.</summary>
-        public double Float { get; }
+        public double Float => Kind == TermKind.Float ? BitConverter.Int64BitsToDouble(Bits) : Kind == TermKind.Int ? Bits : 0;
         public IReadOnlyList<Term> Args => args;
         public Term this[int index] => args[index];
+        internal int Arity => args.Length;
 
-        Term(TermKind kind, string text = null, long whole = 0, double real = 0, Term[] args = null)
-        {
-            Kind = kind;
-            Text = text;
-            Int = whole;
-            Float = real;
-            this.args = args ?? NoArgs;
-        }
+        static TermCache Cache => TermCache.Current;
 
-        public static Term Atom(string text) => new Term(TermKind.Atom, text);
-        public static Term String(string text) => new Term(TermKind.String, text);
+        public static Term Atom(string text) => Cache.Text(TermKind.Atom, text);
+        public static Term String(string text) => Cache.Text(TermKind.String, text);
         /// <summary>Within one term, equal numbers are the same variable.</summary>
-        public static Term Variable(ushort number = 0) => new Term(TermKind.Variable, whole: number);
+        public static Term Variable(ushort number = 0) => Cache.Number(TermKind.Variable, number);
 
-        public static Term Compound(string name, params Term[] args) =>
-            args.Length == 0 ? Atom(name) : new Term(TermKind.Compound, name, args: args.ToArray());
+        // The short forms spare the caller the array that `params` would allocate.
+        public static Term Compound(string name, params Term[] args) => Cache.Push(args).Compound(name, args.Length);
+        public static Term Compound(string name, Term a) => Cache.Push(a).Compound(name, 1);
+        public static Term Compound(string name, Term a, Term b) => Cache.Push(a).Push(b).Compound(name, 2);
+        public static Term Compound(string name, Term a, Term b, Term c) => Cache.Push(a).Push(b).Push(c).Compound(name, 3);
+        public static Term Compound(string name, Term a, Term b, Term c, Term d) => Cache.Push(a).Push(b).Push(c).Push(d).Compound(name, 4);
+        public static Term Compound(string name, Term a, Term b, Term c, Term d, Term e) => Cache.Push(a).Push(b).Push(c).Push(d).Push(e).Compound(name, 5);
 
-        public static Term List(params Term[] items) =>
-            Enumerable.Reverse(items).Aggregate(Atom("[]"), (rest, item) => Compound("[|]", item, rest));
+        public static Term List(params Term[] items) => Cache.Push(items).List(items.Length);
+        public static Term List() => Atom(End);
+        public static Term List(Term a) => Cache.Push(a).List(1);
+        public static Term List(Term a, Term b) => Cache.Push(a).Push(b).List(2);
+        public static Term List(Term a, Term b, Term c) => Cache.Push(a).Push(b).Push(c).List(3);
+        public static Term List(Term a, Term b, Term c, Term d) => Cache.Push(a).Push(b).Push(c).Push(d).List(4);
+        public static Term List(Term a, Term b, Term c, Term d, Term e) => Cache.Push(a).Push(b).Push(c).Push(d).Push(e).List(5);
 
         public static implicit operator Term(string name) => name == null ? null : Atom(name);
-        public static implicit operator Term(long value) => new Term(TermKind.Int, whole: value, real: value);
-        public static implicit operator Term(double value) => new Term(TermKind.Float, real: value);
+        public static implicit operator Term(long value) => Cache.Number(TermKind.Int, value);
+        public static implicit operator Term(double value) => Cache.Number(TermKind.Float, BitConverter.DoubleToInt64Bits(value));
+        /// <summary>The number as it is written: 0.3f is 0.3, and not 0.30000001192092896.</summary>
+        public static implicit operator Term(float value) => Floats.Widen(value);
+
+        /// <summary>A whole number. One above <see cref="long.MaxValue"/> does not fit, and throws <see cref="OverflowException"/>.</summary>
+        public static implicit operator Term(ulong value)
+        {
+            if (value <= long.MaxValue) return (long)value;
+            throw new OverflowException($"{value} is above the largest whole number of npc. Pass unchecked((long)id), or the id as text.");
+        }
+
+        // Without these, the compiler could not choose between long and ulong for the other numeric types.
+        public static implicit operator Term(int value) => (long)value;
+        public static implicit operator Term(uint value) => (long)value;
+        public static implicit operator Term(ushort value) => (long)value;
+        public static explicit operator Term(decimal value) => value == decimal.Truncate(value) ? (Term)(long)value : (Term)(double)value;
+
+        public static bool operator ==(Term one, Term other) => ReferenceEquals(one, null) ? ReferenceEquals(other, null) : one.Equals(other);
+        public static bool operator !=(Term one, Term other) => !(one == other);
 
         public bool Is(string name, int arity) => Kind != TermKind.String && Text == name && args.Length == arity;
 
@@ -57,105 +96,47 @@ namespace Npc
         public List<Term> Items()
         {
             var items = new List<Term>();
-            for (Term rest = this; rest.Is("[|]", 2); rest = rest[1]) items.Add(rest[0]);
+            for (Term rest = this; rest.Is(Link, 2); rest = rest[1]) items.Add(rest[0]);
             return items;
         }
 
-        public bool Equals(Term other) => other != null && Parts().Zip(other.Parts(), HaveSameTop).All(same => same);
-        public override bool Equals(object other) => Equals(other as Term);
+        /// <summary>Whether the two are identical, as with <c>==</c> in a script. So 1 is not 1.0.</summary>
+        public bool Equals(Term other)
+        {
+            if (ReferenceEquals(this, other)) return true;
+            if (!HaveSameTop(this, other)) return false;
+            // No walk recurses, as a long list is a deep term.
+            Stack<Term> pending = uncompared ?? (uncompared = new Stack<Term>());
+            for (Term one = this; ; other = pending.Pop(), one = pending.Pop())
+            {
+                if (!ReferenceEquals(one, other))
+                {
+                    if (!HaveSameTop(one, other))
+                    {
+                        pending.Clear();
+                        return false;
+                    }
+                    for (int index = one.Arity - 1; index >= 0; index--)
+                    {
+                        pending.Push(one[index]);
+                        pending.Push(other[index]);
+                    }
+                }
+                if (pending.Count == 0) return true;
+            }
+        }
 
-        public override int GetHashCode() =>
-            Parts().Take(16).Aggregate(0, (hash, part) => unchecked(hash * 31 + (part.Text?.GetHashCode() ?? (int)part.Int)));
+        public override bool Equals(object other) => Equals(other as Term);
+        public override int GetHashCode() => Hash.GetHashCode();
 
         /// <summary>The term as <c>writeq/1</c> writes it.</summary>
         public override string ToString()
         {
-            using (var call = new Call()) return Native.Take(Native.npc_term_write(call.Pass(this)));
+            using (var call = Call.Begin()) return Utf8.Take(Native.npc_term_write(call.Pass(this)));
         }
 
         static bool HaveSameTop(Term one, Term other) =>
-            one.Kind == other.Kind && one.Text == other.Text && one.Int == other.Int
-            && one.Float.Equals(other.Float) && one.args.Length == other.args.Length;
-
-        /// <summary>The subterms in preorder. No walk recurses, as a long list is a deep term.</summary>
-        IEnumerable<Term> Parts()
-        {
-            var pending = new Stack<Term>();
-            for (pending.Push(this); pending.Count > 0;)
-            {
-                Term part = pending.Pop();
-                if (part == null) throw new ArgumentException("A term has a null argument.");
-                yield return part;
-                for (int index = part.args.Length - 1; index >= 0; index--) pending.Push(part.args[index]);
-            }
-        }
-
-        /// <summary>A native copy, which the caller owns.</summary>
-        internal IntPtr ToNative()
-        {
-            var built = new Stack<IntPtr>();
-            try
-            {
-                foreach (Term part in Parts().Reverse()) built.Push(part.Build(built));
-                return Native.Check(built.Pop());
-            }
-            finally
-            {
-                while (built.Count > 0) Native.npc_term_free(built.Pop());
-            }
-        }
-
-        IntPtr Build(Stack<IntPtr> built)
-        {
-            switch (Kind)
-            {
-                case TermKind.Variable: return Native.npc_variable(checked((ushort)Int));
-                case TermKind.Int: return Native.npc_int(Int);
-                case TermKind.Float: return Native.npc_float(Float);
-                case TermKind.String: return Native.npc_string(Native.Utf8(Text));
-                default: return Native.npc_compound(Native.Utf8(Text), args.Select(_ => built.Pop()).ToArray(), (UIntPtr)args.Length);
-            }
-        }
-
-        /// <summary>Copies a native term that the library returned, and frees it.</summary>
-        internal static Term Take(IntPtr native)
-        {
-            try { return Read(Native.Check(native)); } finally { Native.npc_term_free(native); }
-        }
-
-        /// <summary>Copies a native term. Null stays null.</summary>
-        internal static Term Read(IntPtr native)
-        {
-            if (native == IntPtr.Zero) return null;
-            Term root = ReadTop(native);
-            var pending = new Stack<KeyValuePair<IntPtr, Term>>();
-            pending.Push(new KeyValuePair<IntPtr, Term>(native, root));
-            for (int parts = 0; pending.Count > 0; parts++)
-            {
-                if (parts > MostParts) throw new NpcException("A term is too large to copy.");
-                KeyValuePair<IntPtr, Term> next = pending.Pop();
-                for (int index = 0; index < next.Value.args.Length; index++)
-                {
-                    IntPtr arg = Native.npc_term_arg(next.Key, (UIntPtr)index);
-                    pending.Push(new KeyValuePair<IntPtr, Term>(arg, next.Value.args[index] = ReadTop(arg)));
-                }
-            }
-            return root;
-        }
-
-        static Term ReadTop(IntPtr native)
-        {
-            var kind = (TermKind)Native.npc_term_kind(native);
-            if (kind >= TermKind.Atom)
-            {
-                Term[] args = kind == TermKind.Compound ? new Term[(int)Native.npc_term_arity(native)] : null;
-                return new Term(kind, Native.Take(Native.npc_term_text(native)), args: args);
-            }
-            long whole;
-            double real;
-            bool isWhole = Native.npc_term_int(native, out whole) > 0;
-            bool isNumber = Native.npc_term_float(native, out real) > 0;
-            return new Term(kind, null, isWhole ? whole : 0, isNumber ? real : 0);
-        }
+            !ReferenceEquals(one, null) && !ReferenceEquals(other, null) && one.Hash == other.Hash
+            && one.Kind == other.Kind && one.Bits == other.Bits && one.Text == other.Text && one.Arity == other.Arity;
     }
 }

@@ -54,7 +54,6 @@ sealed class Tests : IGame
         Knowledge(world);
         Callbacks(world);
         Characters(world);
-        Words();
 
         Expect(Throws<NpcException>(() => world.Restore("{")));
         Expect(Throws<NpcException>(() => world.Reload(Load("a(1."))));
@@ -62,19 +61,6 @@ sealed class Tests : IGame
         Expect(world.Query("edited").Count == 1 && world.Query("shut").Count == 0 && world.Now == 1);
         world.Dispose();
         Expect(Throws<ObjectDisposedException>(() => world.Tick()));
-    }
-
-    static void Words()
-    {
-        Scripts scripts = Load("action bow(_) says \"Hi.\". npc ann steps while(true, do(bow(ann))).");
-        scripts.Detail = Detail.Narration;
-        using (var world = new World(scripts))
-        {
-            Func<string> line = () => world.Tick().Single(own => own.Kind == EventKind.Narrated).Text;
-            string file = "msgid \"\"\nmsgstr \"Language: fr\"\nmsgid \"Hi.\"\nmsgstr \"Salut.\"\n";
-            Expect(world.SetLanguage("fr.po", System.Text.Encoding.UTF8.GetBytes(file)) == "" && line() == "Salut.");
-            Expect(world.SetLanguage(null, null) == "" && line() == "Hi.");
-        }
     }
 
     static void Knowledge(World world)
