@@ -5,7 +5,8 @@ const Method := preload("method.gd")
 
 ## The NpcCharacter of each name.
 var characters := {}
-## The names whose nodes have left the tree since the last tick, each with whether it was an NPC.
+## The names whose nodes have left the tree since the last tick. Each has the instance id of its
+## node, or 0 if that was no NPC.
 var departed := {}
 var runtime: NpcRuntime
 ## The scripts have been compared with the methods since they last loaded.
@@ -43,7 +44,8 @@ func join(character: NpcCharacter) -> bool:
 
 
 func leave(npc_name: String) -> void:
-	departed[npc_name] = characters[npc_name].is_npc
+	var character: NpcCharacter = characters[npc_name]
+	departed[npc_name] = character.get_instance_id() if character.is_npc else 0
 	characters.erase(npc_name)
 
 
@@ -52,13 +54,13 @@ func has_departed(args: Array) -> bool:
 	return args and args[0] is String and args[0] in departed
 
 
-## Despawns the NPCs whose nodes have gone. That waits until now so that a node can be moved in the
+## Despawns the NPCs whose nodes have gone. That waits for a tick so that a node can be moved in the
 ## tree, or replaced, and keep its mind.
-func despawn_departed() -> void:
+func despawn_departed(only_freed: bool) -> void:
 	for npc_name: String in departed:
-		if departed[npc_name] and npc_name not in characters:
+		var id: int = departed[npc_name]
+		if id != 0 and npc_name not in characters and not (only_freed and is_instance_id_valid(id)):
 			runtime.despawn(npc_name)
-			departed[npc_name] = false
 
 
 ## Tells the runtime of the methods of a node and of its parent.

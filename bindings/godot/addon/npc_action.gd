@@ -7,7 +7,7 @@ signal cancelled
 
 ## The action as the script gave it, such as [code]walk_to(ash, gate)[/code].
 var term: NpcTerm
-## It began earlier, and is taken up again after a restore or by another node.
+## It began earlier, and is taken up again after a restore or after its node left the tree.
 var is_resumed := false
 ## It is no longer wanted, and what the method returns will be ignored.
 var is_cancelled := false

@@ -1,7 +1,7 @@
 @tool
 class_name NpcFileLoader
 extends ResourceFormatLoader
-## Makes each .npc file an [NpcFile]. Godot finds this class by itself.
+## Makes each .npc file an [NpcFile].
 
 
 func _get_recognized_extensions() -> PackedStringArray:
@@ -23,4 +23,5 @@ func _get_resource_script_class(path: String) -> String:
 func _load(path: String, _original: String, _use_sub_threads: bool, _cache_mode: int) -> Variant:
 	if not FileAccess.file_exists(path):
 		return ERR_FILE_NOT_FOUND
-	return NpcFile.new()
+	# By its path, as the editor may load this script before it knows the names of classes.
+	return preload("npc_file.gd").new()

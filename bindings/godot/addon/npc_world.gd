@@ -90,7 +90,9 @@ func tick() -> int:
 	_is_ticking = true
 	var work := 0
 	if _is_loaded:
-		_actions.settle()
+		_hosts.despawn_departed(false)
+		_hosts.departed.clear()
+		_actions.adopt_orphans()
 		_hosts.check()
 		work = _runtime.tick(budget)
 	# What the handlers cause waits for the next tick, so that they cannot keep this one going.
@@ -255,7 +257,8 @@ func checksum() -> int:
 ## The state of the world as JSON, or an empty String on an error.
 func save() -> String:
 	_start()
-	_hosts.despawn_departed()
+	# A level that saves as it leaves the tree must keep its NPCs.
+	_hosts.despawn_departed(true)
 	return _runtime.save()
 
 

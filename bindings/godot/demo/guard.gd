@@ -70,10 +70,11 @@ func _is_in_sight(stranger: Node2D) -> bool:
 
 
 func _show_why() -> void:
-	var why := mind.why()
-	_why.text = why.text
-	if why.children:
-		_why.text += "\n" + why.children[-1].text
+	# print(mind.why()) has the whole chain of reasons. A label has room for its two ends.
+	_why.text = mind.why().text.get_slice(", ", 0)
+	var queues := mind.world.queues(self)
+	if queues:
+		_why.text += "\nin order to " + queues[0].goal.name
 
 
 func _say(text: String) -> void:

@@ -22,7 +22,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	for wall: CollisionPolygon2D in $Ground/Walls.get_children():
-		draw_colored_polygon(wall.polygon, Color.SLATE_GRAY)
+		draw_colored_polygon(wall.polygon, Color.DARK_SLATE_GRAY)
 	for post: Marker2D in $Posts.get_children():
 		draw_circle(post.position, 3.0, Color.GRAY)
 		draw_string(ThemeDB.fallback_font, post.position + Vector2(8, 5), post.name, 0, -1, 12)

@@ -1,9 +1,9 @@
 //! The native half of the Godot addon. The nodes that a game uses are in `addon/`, in GDScript,
 //! because only GDScript can `await` a game's methods.
 
+mod editor;
 mod events;
 mod explanation;
-mod export;
 mod files;
 mod game;
 mod output;

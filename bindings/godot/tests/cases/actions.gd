@@ -20,6 +20,8 @@ class Walker:
 
 	func walk(to: String, pace := "slowly", action: NpcAction = null) -> bool:
 		diary.append(("resume " if action.is_resumed else "start ") + to)
+		if to == "void":
+			diary.append(catch.no_such_property)
 		if to == "moon":
 			action.fail("it is too far to go " + pace)
 		elif not await action.until(arrived):
@@ -115,11 +117,11 @@ func test_a_freed_character_is_despawned() -> void:
 	same([world.npcs(), said], [[], []])
 
 
-func test_a_moved_character_goes_on_and_a_replaced_one_resumes() -> void:
+func test_a_moved_or_replaced_character_resumes() -> void:
 	var ann := _walker_going_to("inn")
 	ann.reparent(world)
 	ticks(2)
-	same(ann.diary, ["start inn"])
+	same(ann.diary, ["start inn", "stop inn", "resume inn"])
 	ann.free()
 	ann = cast(Walker.new(), "ann")
 	ticks(1)
@@ -149,6 +151,22 @@ func test_a_restore_takes_up_running_actions() -> void:
 	ann.arrived.emit(1)
 	ticks(1)
 	same(said, ["Ann is at inn."])
+
+
+func test_a_save_has_those_out_of_the_tree_but_not_the_freed() -> void:
+	var ann := _walker_going_to("inn")
+	cast(Walker.new(), "bo").free()
+	remove_child(ann)
+	var saved := world.save()
+	same(['"ann"' in saved, '"bo"' in saved], [true, false])
+	ann.free()
+
+
+func test_a_method_that_stops_on_an_error_fails_its_action() -> void:
+	var ann := _walker_going_to("void")
+	logs("on a base object of type")
+	ticks(3)
+	same([ann.diary, said, world.queues(ann)], [["start void"], [], []])
 
 
 func test_a_signal_handler_may_call_the_world() -> void:

@@ -97,6 +97,7 @@ func test_mistakes_are_reported_once_at_the_method() -> void:
 	logs("an Array of 2 values")
 	logs("colour() gave a bad value: a Color")
 	same(dawdled, 1)
+	ticks(1)
 	same(ask("health(cy, _)"), "")
 	logs("health() was asked of one who has no such method")
 

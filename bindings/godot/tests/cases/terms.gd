@@ -68,6 +68,14 @@ func test_a_bad_value_fails_the_call_and_matches_nothing() -> void:
 	same(ask("at(_, _)"), "at(ash,f(gate))")
 
 
+func test_odd_floats_survive_a_save() -> void:
+	start("")
+	world.add(NpcTerm.of("v", [INF, Vector2(NAN, -0.0)]))
+	same(world.restore(world.save()), true)
+	var args := world.query(NpcTerm.of("v", [null, null]))[0].args
+	same([args[0], is_nan(args[1].x)], [INF, true])
+
+
 func test_the_depths_of_a_list_stay_a_term() -> void:
 	start("")
 	var term := NpcTerm.of("[|]", [1, []])

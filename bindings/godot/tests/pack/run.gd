@@ -12,4 +12,4 @@ func _initialize() -> void:
 	root.add_child(world)
 	await world.ticked
 	print(said)
-	quit(0 if said == ["Ada vient de Mill.", "Bo vient de Forge."] else 1)
+	quit(0 if said == ["Ada vient de mill.", "Bo vient de forge."] else 1)

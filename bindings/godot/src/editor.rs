@@ -1,8 +1,11 @@
-//! Puts what a script includes into an exported game.
+//! The editor's part: it lists .npc files, and exports what they include.
 
 use std::collections::BTreeSet;
 
-use godot::classes::{EditorExportPlugin, EditorPlugin, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::{
+    EditorExportPlugin, EditorPlugin, GDScript, IEditorExportPlugin, IEditorPlugin,
+    ResourceFormatLoader, ResourceLoader,
+};
 use godot::prelude::*;
 use npc::World;
 
@@ -19,6 +22,14 @@ struct NpcEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for NpcEditorPlugin {
     fn enter_tree(&mut self) {
+        // Godot finds the loader only after its first scan of a project, which would miss each .npc file.
+        match try_load::<GDScript>("res://addons/npc/npc_file_loader.gd") {
+            Ok(mut script) => {
+                let loader: Gd<ResourceFormatLoader> = script.instantiate(&[]).to();
+                ResourceLoader::singleton().add_resource_format_loader(&loader);
+            }
+            Err(error) => godot_error!("npc must be in res://addons/npc: {error}"),
+        }
         let export = NpcExport::new_gd();
         self.base_mut().add_export_plugin(&export);
         self.export = Some(export);
