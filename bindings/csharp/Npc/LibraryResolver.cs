@@ -3,7 +3,6 @@
 
 #if NETCOREAPP3_0_OR_GREATER
 using System;
-using System.IO;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Runtime.Loader;
@@ -29,8 +28,9 @@ namespace Npc
             if (name != Native.Library) return IntPtr.Zero;
             string file = RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? $"{name}.dll"
                 : RuntimeInformation.IsOSPlatform(OSPlatform.OSX) ? $"lib{name}.dylib" : $"lib{name}.so";
-            string path = Path.Combine(AppContext.BaseDirectory, file);
-            return File.Exists(path) ? NativeLibrary.Load(path) : IntPtr.Zero;
+            // In full, as a game that copies these files may well have a class called Path.
+            string path = System.IO.Path.Combine(AppContext.BaseDirectory, file);
+            return System.IO.File.Exists(path) ? NativeLibrary.Load(path) : IntPtr.Zero;
         }
     }
 }
