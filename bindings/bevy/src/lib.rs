@@ -33,7 +33,7 @@ pub use script::{NpcLoad, NpcScript};
 pub use tick::{NpcBudget, NpcEvent, NpcSystems};
 pub use world::NpcWorld;
 
-/// All that a game usually needs. No name in it is also in Bevy's prelude.
+/// All that a game usually needs.
 pub mod prelude {
     pub use crate::npc::{self, EventKind, Term};
     pub use crate::{

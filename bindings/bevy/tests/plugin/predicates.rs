@@ -30,6 +30,17 @@ fn a_predicate_reads_the_ecs_on_each_tick() {
 }
 
 #[test]
+fn an_npc_that_joins_a_running_world_has_goals_that_ask_the_game() {
+    let goal = "goal shout for Who when sees(Who, Other) steps print(Who-Other), sleep(9).";
+    let mut game = Game::loaded(&format!(":- host_predicate(sees/2).  {goal}"));
+    game.app.add_host_predicate("sees", 2, sees);
+    game.tick();
+    game.ecs().spawn((Npc::new("elm"), Sees("cat")));
+    assert_eq!(game.said(), "elm-cat");
+    assert_eq!(logged("ERROR"), [""; 0]);
+}
+
+#[test]
 fn queries_and_why_not_reach_predicates_between_ticks() {
     let mut game = Game::new(WATCH);
     game.app.add_host_predicate("sees", 2, sees);
