@@ -22,7 +22,8 @@ func until(wanted: Signal) -> bool:
 		return false
 	var alarm := Alarm.new()
 	wanted.connect(alarm.ring)
-	cancelled.connect(alarm.ring)
+	if wanted != cancelled:
+		cancelled.connect(alarm.ring)
 	await alarm.rung
 	return not is_cancelled
 

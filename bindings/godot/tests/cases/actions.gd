@@ -24,7 +24,7 @@ class Walker:
 			diary.append(catch.no_such_property)
 		if to == "moon":
 			action.fail("it is too far to go " + pace)
-		elif not await action.until(arrived):
+		elif not await action.until(action.cancelled if to == "nowhere" else arrived):
 			diary.append("stop " + to)
 		return to != "bog"
 
@@ -131,9 +131,9 @@ func test_a_moved_or_replaced_character_resumes() -> void:
 
 
 func test_freeing_the_world_cancels() -> void:
-	var ann := _walker_going_to("inn")
+	var ann := _walker_going_to("nowhere")
 	world.free()
-	same(ann.diary, ["start inn", "stop inn"])
+	same(ann.diary, ["start nowhere", "stop nowhere"])
 
 
 func test_a_restore_takes_up_running_actions() -> void:
