@@ -40,8 +40,8 @@ export class Call extends Room {
   }
 
   withTerms(name: WorldFunction, world: Pointer, terms: readonly Term[]): number {
-    const run = this.c[name] as (...args: Pointer[]) => number;
-    return run(world, ...terms.map((value) => this.term(value)));
+    const c = this.c as unknown as Record<WorldFunction, (...args: Pointer[]) => number>;
+    return c[name](world, ...terms.map((value) => this.term(value)));
   }
 
   /** Whether the answer is yes. It throws if the call failed. */

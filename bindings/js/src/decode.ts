@@ -1,16 +1,12 @@
 // Copies a term out of the library, without recursion, as terms can be a million deep.
 
 import type { Pointer } from "./abi.js";
-import { NpcError } from "./errors.js";
 import type { Library } from "./library.js";
 import type { Term } from "./term.js";
 
 /** `NpcTermKind`. The last kind is a compound term. */
 const [VARIABLE, INT, FLOAT, ATOM, STRING] = [0, 1, 2, 3, 4];
 const LINK = "[|]";
-
-/** Arrays cannot share their tails as lists do, so a small term could fill JavaScript's heap. */
-const MOST_PARTS = 2 ** 23;
 
 export function decode(library: Library, root: Pointer): Term {
   return leaf(library, root) ?? new Decoder(library).run(root);
@@ -47,9 +43,6 @@ function leaf(library: Library, term: Pointer): Term | undefined {
 class Decoder {
   /** Parts that have yet to be copied, each with the array and the index that it goes to. */
   readonly #tasks: [part: Pointer, into: Term[], index: number][] = [];
-  /** Shared parts stay shared. A term's first argument has one address wherever it appears. */
-  readonly #copies = new Map<Pointer, Term>();
-  #parts = 0;
 
   constructor(private readonly library: Library) {}
 
@@ -57,9 +50,7 @@ class Decoder {
     const result = this.#open(root);
     for (let task; (task = this.#tasks.pop());) {
       const [part, into, index] = task;
-      const first = this.library.c.npc_term_arg(part, 0);
-      const copy = this.#copies.get(first) ?? this.#open(part);
-      this.#copies.set(first, (into[index] = copy));
+      into[index] = this.#open(part);
     }
     return result;
   }
@@ -101,9 +92,6 @@ class Decoder {
   }
 
   #append(into: Term[], part: Pointer): void {
-    if (++this.#parts > MOST_PARTS) {
-      throw new NpcError(`a term has more than ${MOST_PARTS} parts, too many for JavaScript`);
-    }
     const value = leaf(this.library, part);
     if (value === undefined) this.#tasks.push([part, into, into.length]);
     into.push(value ?? 0);

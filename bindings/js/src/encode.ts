@@ -7,6 +7,9 @@ import { Room } from "./room.js";
 
 const MOST_VARIABLES = 2 ** 16;
 
+/** A part is copied each time that it appears, so a few shared ones can make a vast term. */
+const MOST_PARTS = 2 ** 22;
+
 /** A list or a compound term whose parts are being copied. */
 interface Open {
   value: object;
@@ -14,8 +17,6 @@ interface Open {
   parts: readonly unknown[];
   /** Where its parts begin among the finished terms. */
   base: number;
-  /** How many times `_` had appeared before it. */
-  blanks: number;
 }
 
 /** Makes a term that the caller must free. */
@@ -32,10 +33,8 @@ class Encoder {
   readonly #room: Room;
   readonly #open: Open[] = [];
   readonly #finished: Pointer[] = [];
-  /** Shared parts stay shared. One that is still open has 0, so that a cycle is noticed. */
-  #copies: Map<object, Pointer> | undefined;
   #variables: Map<unknown, number> | undefined;
-  #blanks = 0;
+  #parts = 0;
 
   constructor(private readonly library: Library) {
     this.#room = new Room(library);
@@ -53,7 +52,6 @@ class Encoder {
 
   free(): void {
     for (const term of this.#finished) this.library.c.npc_term_free(term);
-    this.#copies?.forEach((term) => this.library.c.npc_term_free(term));
     this.#room.free();
   }
 
@@ -67,15 +65,16 @@ class Encoder {
   }
 
   #enter(value: object, name: string | undefined, parts: readonly unknown[]): void {
-    const copy = this.#copies?.get(value);
-    if (copy === 0) throw new TypeError("a term cannot contain itself");
-    if (copy !== undefined) return void this.#finished.push(this.library.c.npc_term_copy(copy));
-    // Most terms are flat, and need no map.
-    if (this.#open.length > 0) (this.#copies ??= new Map()).set(value, 0);
-    this.#open.push({ value, name, parts, base: this.#finished.length, blanks: this.#blanks });
+    // On a path that goes round a cycle, some value is sooner or later the one half-way up.
+    if (value === this.#open[this.#open.length >> 1]?.value) {
+      throw new TypeError("a term cannot contain itself");
+    }
+    this.#parts += parts.length;
+    if (this.#parts > MOST_PARTS) throw new RangeError(`a term has over ${MOST_PARTS} parts`);
+    this.#open.push({ value, name, parts, base: this.#finished.length });
   }
 
-  #close({ value, name, base, blanks }: Open): void {
+  #close({ name, base }: Open): void {
     const { c } = this.library;
     const text = name === undefined ? 0 : this.#room.text(name);
     const count = this.#finished.length - base;
@@ -86,9 +85,6 @@ class Encoder {
     this.#finished.push(term);
     this.#room.free();
     this.#open.pop();
-    // A part with `_` in it needs new variables in each place.
-    if (blanks === this.#blanks) this.#copies?.set(value, c.npc_term_copy(term));
-    else this.#copies?.delete(value);
   }
 
   #leaf(value: unknown): Pointer {
@@ -105,13 +101,17 @@ class Encoder {
     if (typeof float === "number") return this.#float(float);
     if (typeof string === "string") return c.npc_string(this.#room.text(string));
     if (typeof variable === "string" || typeof variable === "number") {
-      return this.#variable(variable === "_" ? Symbol(this.#blanks++) : variable);
+      return this.#variable(variable === "_" ? Symbol() : variable);
     }
+    throw new TypeError(`expected a term${this.#place()}, not ${describe(value)}`);
+  }
+
+  #place(): string {
     const parent = this.#open.at(-1);
-    const position = parent && this.#finished.length - parent.base + 1;
-    const place = parent?.name === undefined ? "item # of a list" : `argument # of ${parent.name}`;
-    const where = parent ? `, as ${place.replace("#", String(position))}` : "";
-    throw new TypeError(`expected a term${where}, not ${describe(value)}`);
+    if (!parent) return "";
+    const number = this.#finished.length - parent.base + 1;
+    if (parent.name === undefined) return ` as item ${number} of a list`;
+    return ` as argument ${number} of ${parent.name}`;
   }
 
   #float(value: number): Pointer {

@@ -5,7 +5,7 @@ export { RUNNING } from "./host.js";
 export type { Action, ActionContext, Game, Outcome, Predicate } from "./host.js";
 export { fetchFrom } from "./loading.js";
 export type { Limit, Loader, Script, Settings } from "./loading.js";
-export { useWasm } from "./module.js";
+export { locateWasm } from "./module.js";
 export type { Explanation, Plan, Queue, Ticket } from "./records.js";
 export type { Snapshot } from "./snapshot.js";
 export { _, isCompound, term, toNumber } from "./term.js";

@@ -3,15 +3,15 @@
 import { Library } from "./library.js";
 
 // Bundlers know this form, and copy the file.
-const packaged = new URL("./npc.wasm", import.meta.url);
+let address: string | URL = new URL("./npc.wasm", import.meta.url);
 
-let read: (url: URL) => Promise<BufferSource> = download;
+let read: (url: string | URL) => Promise<BufferSource> = download;
 let module: WebAssembly.Module | undefined;
 let starting: Promise<Library> | undefined;
 
-export async function download(url: URL, options?: RequestInit): Promise<ArrayBuffer> {
+export async function download(url: string | URL, options?: RequestInit): Promise<ArrayBuffer> {
   const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
+  if (!response.ok) throw new Error(`${url.toString()} answered ${response.status}`);
   return response.arrayBuffer();
 }
 
@@ -21,22 +21,31 @@ export function readModuleWith(reader: typeof read): void {
 }
 
 /**
- * Uses this compiled `npc.wasm`, and not the file beside the package's code.
+ * Says where `npc.wasm` is, for a build that does not keep it beside the package's code.
  * Call it before the first `World.load`.
  */
-export function useWasm(compiled: WebAssembly.Module): void {
-  if (!(compiled instanceof WebAssembly.Module)) throw new TypeError("expected a compiled module");
-  if (starting) throw new Error("call useWasm before the first World.load");
-  module = compiled;
+export function locateWasm(url: string | URL): void {
+  if (starting) throw new Error("call locateWasm before the first World.load");
+  address = url;
+}
+
+/** The file is a small module that holds the library's, compressed. */
+async function unpack(file: BufferSource): Promise<WebAssembly.Module> {
+  const { exports } = (await WebAssembly.instantiate(file)).instance;
+  const result = (exports.unpack as () => number)();
+  if (result === 0) throw new Error("the file is damaged");
+  const { buffer } = exports.memory as WebAssembly.Memory;
+  const [start, length] = new Uint32Array(buffer, result, 2);
+  return WebAssembly.compile(new Uint8Array(buffer, start, length));
 }
 
 async function start(): Promise<Library> {
   try {
-    module ??= await WebAssembly.compile(await read(packaged));
+    module ??= await unpack(await read(address));
     return await Library.start(module);
   } catch (cause) {
     starting = undefined;
-    throw new Error(`cannot start ${packaged.href}: ${String(cause)}`, { cause });
+    throw new Error(`cannot start ${address.toString()}: ${String(cause)}`, { cause });
   }
 }
 

@@ -318,7 +318,8 @@ export class World {
   }
 
   /** As `restore`, from a snapshot. It also winds back the numbers of tickets. */
-  rewind({ handle }: Snapshot): Diagnostic[] {
+  rewind(snapshot: Snapshot): Diagnostic[] {
+    const { handle } = snapshot;
     return this.#goBack((io, world) => io.notes(io.c.npc_world_rewind(world, handle.pointer)));
   }
 

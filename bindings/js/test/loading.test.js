@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
@@ -70,8 +71,8 @@ test("a file that cannot be read is an error at its include, with the loader's r
 test("errors and warnings have places", async () => {
   const error = await load("ok.\nbroken(.").catch((error) => error);
   assert.ok(error instanceof NpcError);
-  assert.deepEqual(error.diagnostics[0].place, { file: "test.npc", line: 2, column: 8 });
-  assert.match(error.message, /test.npc:2:8/);
+  assert.deepEqual(error.diagnostics[0].place, { file: "test.npc", line: 2, column: 7 });
+  assert.match(error.message, /test.npc:2:7/);
   const [warning] = (await load("at(Jim, bar).")).warnings;
   assert.deepEqual([warning.severity, warning.place.column], ["warning", 4]);
 });
@@ -100,4 +101,15 @@ test("bad settings are refused", async () => {
     [{ limits: { turnWork: 1 } }, /no limit called `turnWork`/],
   ];
   for (const [options, message] of refusals) await assert.rejects(load("", options), message);
+});
+
+test("a missing npc.wasm is an error, and the right place can be given afterwards", () => {
+  const program = `
+    import { locateWasm, World } from "npc-lang";
+    locateWasm("gone.wasm");
+    await World.load([]).catch((error) => console.log(error.message));
+    locateWasm(new URL("npc.wasm", import.meta.resolve("npc-lang")));
+    console.log((await World.load([])).now);`;
+  const output = execFileSync("node", ["--input-type=module", "-e", program], { encoding: "utf8" });
+  assert.match(output, /^cannot start gone.wasm: .*\n0\n$/);
 });

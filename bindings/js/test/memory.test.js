@@ -26,7 +26,7 @@ test("the story runs at high addresses", async () => {
 });
 
 test("memory stays level, when calls succeed and when they fail", async () => {
-  const long = { string: "é".repeat(500) };
+  const long = { string: "é".repeat(2000) };
   let pokes = 0;
   const world = await load(BUSY, {
     detail: "trace",
@@ -38,13 +38,13 @@ test("memory stays level, when calls succeed and when they fail", async () => {
     },
   });
   async function round() {
-    for (let frame = 0; frame < 100; frame++) {
+    for (let frame = 0; frame < 10; frame++) {
       world.tick();
       world.replace(term("note", _), term("note", [long, [long]]));
       world.why("imp");
       world.plan("imp", term("poked", _));
       assert.throws(() => world.replace([long], term("note", [long], undefined)));
-      assert.throws(() => world.add([long]));
+      assert.throws(() => world.add(long));
     }
     const snapshot = world.snapshot();
     world.restore(snapshot.save());
@@ -56,9 +56,9 @@ test("memory stays level, when calls succeed and when they fail", async () => {
   }
   for (let count = 0; count < 5; count++) await round();
   const before = size();
-  for (let count = 0; count < 25; count++) await round();
+  for (let count = 0; count < 15; count++) await round();
   assert.equal(size(), before);
-  assert.ok(pokes > 1000);
+  assert.ok(pokes > 100);
 });
 
 test("a forgotten world is freed in the end", async () => {

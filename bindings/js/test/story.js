@@ -3,8 +3,8 @@
 export async function play({ World, term }, loader) {
   const [walks, errors, chases] = [[], [], [false, true]];
   let [said, isInView, cancelled] = ["", false, 0];
-  const frames = new EventTarget();
-  const nextFrame = () => new Promise((done) => frames.addEventListener("frame", done));
+  const waiting = [];
+  const nextFrame = () => new Promise((done) => waiting.push(done));
 
   const world = await World.load("stealth.npc", {
     loader,
@@ -31,7 +31,7 @@ export async function play({ World, term }, loader) {
         if (event.kind === "output") said += event.text;
         if (event.kind === "error") errors.push(event.text);
       }
-      frames.dispatchEvent(new Event("frame"));
+      for (const done of waiting.splice(0)) done();
       await new Promise((done) => setTimeout(done));
     }
   }

@@ -3,11 +3,7 @@ import { test } from "node:test";
 import { _, isCompound, term, toNumber } from "npc-lang";
 import { load, run, texts } from "./common.js";
 
-const world = await load(`
-  shared(0, leaf).
-  shared(N, f(T, T)) :- N > 0, M is N - 1, shared(M, T).
-  tails([], []).
-  tails([H|T], [[H|T]|Rest]) :- tails(T, Rest).`);
+const world = await load("");
 const echo = (value) => world.query(term("=", value, _))[0].args[1];
 
 test("each kind of term means what the manual says, both ways", () => {
@@ -71,6 +67,7 @@ test("what is not a term is refused, with its place", () => {
     ["a\0b", /NUL/],
     [{ string: "a\uD83D" }, /lone surrogate at index 1/],
     [loop, /itself/],
+    [Array(2 ** 22 + 1).fill(0), /4194304 parts/],
     [Array(70_000).fill(_), /65536 variables/],
   ];
   for (const [value, message] of refusals) assert.throws(() => world.write(value), message);
@@ -90,16 +87,4 @@ test("long lists and deep terms need no stack", () => {
   for (let level = 0; level < size; level++) deep = level % 2 ? [deep] : term("f", deep, level);
   for (deep = echo(deep); deep !== "end"; deep = (deep.args ?? deep)[0]) depth++;
   assert.equal(depth, size);
-});
-
-test("shared parts stay shared", () => {
-  const [, tree] = world.query(term("shared", 100, _), { most: 1 })[0].args;
-  assert.equal(tree.args[0], tree.args[1]);
-  const { args } = echo(tree);
-  assert.equal(args[0], args[1]);
-});
-
-test("a small term that would fill the heap is an error", () => {
-  assert.throws(() => world.query(world.parse("numlist(1, 50000, L), tails(L, _)")), /parts/);
-  assert.equal(echo("fine"), "fine");
 });

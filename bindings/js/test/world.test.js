@@ -9,7 +9,7 @@ import { load, root, run, texts } from "./common.js";
 const INN = `
   quantity coins(_Who) min 0.
   coins(abe, 4).  at(abe, inn).  at(bo, inn).
-  action work(Who) causes coins(Who) += 3 takes 2 says "{Who} works.".
+  action work(Who) causes coins(Who) += 3 takes 2 says "{Who} toiled.".
   action fly(Who) needs has(Who, wings) causes aloft(Who).
   :- dynamic(has/2).
   hide at(bo, _) from abe.
@@ -89,7 +89,7 @@ test("directing NPCs and the player", async () => {
   world.spawn("cy", [term("sleep", 5), term("write", "late")]);
   world.order("cy", term("write", "first"));
   world.setPace("abe", 0);
-  assert.deepEqual(texts(run(world, 3)).sort(), ["Bo works.\n", "first"]);
+  assert.deepEqual(texts(run(world, 3)).sort(), ["You toiled.\n", "first"]);
   world.moveNpc("cy", cave);
   assert.deepEqual([cave.npcs(), texts(run(cave, 9))], [["cy"], ["late"]]);
   assert.deepEqual([world.despawn("abe"), world.despawn("abe")], [true, false]);
@@ -120,16 +120,16 @@ test("beliefs", async () => {
 test("language and narration", async () => {
   const world = await load(INN, { detail: "narration" });
   const text =
-    'msgid ""\nmsgstr "Language: fr\\n"\n\nmsgctxt "work"\nmsgid "{Who} works."\nmsgstr "{Who} bosse."\n';
+    'msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "{Who} toiled."\nmsgstr "{Who} bosse."\n';
   assert.deepEqual(world.setLanguage({ name: "fr.po", text }), []);
   const { line, text: said } = run(world, 2).find(({ kind }) => kind === "narrated");
   assert.deepEqual(
     [said, line.template, line.values],
-    ["Abe bosse.", "{Who} works.", { Who: "abe" }],
+    ["Abe bosse.", "{Who} toiled.", { Who: "abe" }],
   );
   assert.match(line.id, /^work-/);
   world.setLanguage(null);
-  assert.deepEqual(texts(run(world, 2)), ["Abe works.\n"]);
+  assert.deepEqual(texts(run(world, 2)), ["Abe toiled.\n"]);
 });
 
 test("saves, snapshots and checksums", async () => {
