@@ -1,5 +1,6 @@
 // Joins the editor, the running world, the shelf of scripts and the links.
 
+import { useDivider } from "./divider.js";
 import { Editor } from "./editor.js";
 import { isLink, pack, unpack } from "./link.js";
 import { Npc } from "./npc.js";
@@ -7,9 +8,6 @@ import { notify, onPress, part, setText, showSide } from "./page.js";
 import { Runner } from "./runner.js";
 import { Shelf } from "./shelf.js";
 import { read, write } from "./storage.js";
-
-/** An edit goes into the world when typing has paused for this many milliseconds. */
-const EDIT_DELAY = 800;
 
 /** Not every static host gives the media type that streaming asks for. */
 async function compile() {
@@ -24,20 +22,15 @@ const module = await compile().catch((error) => {
   throw error;
 });
 
-let editTimer = 0;
 let isFirstVisit = false;
 
 // The editor has a worker of its own, so that it goes on helping while a script runs away.
 const editor = new Editor(new Npc(module), {
   onChange() {
     shelf.save(editor.project);
-    clearTimeout(editTimer);
-    editTimer = window.setTimeout(() => runner.edit(), EDIT_DELAY);
+    runner.edit();
   },
-  restart() {
-    clearTimeout(editTimer);
-    runner.restart();
-  },
+  restart: () => runner.restart(),
 });
 
 /** @type {Runner} */
@@ -52,18 +45,15 @@ const runner = new Runner(module, {
   onLoading: (isLoading) => write("unfinished", isLoading ? shelf.key : null),
 });
 
-const shelf = new Shelf(async (project) => {
-  clearTimeout(editTimer);
+const shelf = new Shelf((project) => {
   editor.open(project);
   document.title = `${project.title} · npc playground`;
   if (read("unfinished") === shelf.key && shelf.isOwn) {
     return runner.clear("This did not finish loading last time. Run tries again.");
   }
-  const isOnShow = isFirstVisit;
-  isFirstVisit = false;
   runner.clear();
   // A newcomer sees even a game move, with nothing to press.
-  if ((await runner.restart())?.hasPlayer && isOnShow) runner.run();
+  runner.restart({ runsGame: isFirstVisit });
 });
 
 async function followLink() {
@@ -97,6 +87,7 @@ async function share() {
   part("link", HTMLInputElement).select();
 }
 
+useDivider();
 onPress("share", share);
 onPress("delete", () => shelf.remove());
 onPress("show-script", () => showSide("script"));
@@ -111,4 +102,5 @@ await followLink();
 if (!shelf.key && !shelf.reopen()) {
   isFirstVisit = true;
   shelf.openShowpiece();
+  isFirstVisit = false;
 }

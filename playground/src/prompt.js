@@ -26,6 +26,7 @@ export class Prompt {
       this.#add([{ kind: "typed", text: line }]);
       enter(line);
     });
+    new ResizeObserver(() => this.#showEnd()).observe(this.#log);
     this.#input.addEventListener("keydown", (event) => {
       const move = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (!move || this.#recalled + move < -1 || this.#recalled + move >= this.#earlier.length)
@@ -41,7 +42,9 @@ export class Prompt {
   }
 
   /** @param {Outcome} outcome */
-  show({ hasPlayer, passages }) {
+  show({ isNew, hasPlayer, passages }) {
+    // A line that was typed while the world loaded is still to be answered.
+    if (isNew) this.#log.replaceChildren(...this.#log.querySelectorAll(".typed:last-child"));
     setText("sign", hasPlayer ? ">" : "?-");
     this.#input.placeholder = hasPlayer
       ? "Play: try help. Start a query with ?-"
@@ -54,6 +57,10 @@ export class Prompt {
     const latest = passages.slice(-MOST_PASSAGES);
     this.#log.append(...latest.map(({ kind, text }) => element("p", kind, text.trimEnd())));
     while (this.#log.childElementCount > MOST_PASSAGES) this.#log.firstElementChild?.remove();
+    this.#showEnd();
+  }
+
+  #showEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
   }
 }

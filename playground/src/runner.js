@@ -16,16 +16,23 @@ import { World } from "./world.js";
  * @property {(isLoading: boolean) => void} onLoading False comes only if the load ends by itself.
  */
 
+/** An edit goes into the world when typing has paused for this many milliseconds. */
+const EDIT_DELAY = 800;
+
 export class Runner {
   #options;
   #world;
-  #prompt = new Prompt((line) => this.#enter(line));
+  #prompt = new Prompt((line) => this.#changeByHand({ do: "enter", line }));
   /** @type {ReturnType<typeof mount> | undefined} */
   #viewer;
   /** @type {Outcome | undefined} */
   #outcome;
-  /** While the world runs, this stands for the loop that ticks it. @type {object | undefined} */
-  #loop;
+  /** The load that is under way. @type {Promise<unknown> | undefined} */
+  #loading;
+  #editTimer = 0;
+  #isRunning = false;
+  /** What waits for the worker tells by this count whether it has been called off meanwhile. */
+  #pauses = 0;
   /** It paused only as nothing more could happen, so an edit sets it going again. */
   #isResting = false;
   #isSlow = false;
@@ -44,47 +51,68 @@ export class Runner {
       this.#isSlow = isSlow;
       this.#draw();
     });
-    onPress("run", () => (this.#loop ? this.#pause() : this.run()));
-    onPress("step", () => this.#step());
+    onPress("run", () => (this.#isRunning ? this.#pause() : this.#run()));
+    onPress("step", () => this.#changeByHand({ do: "step" }));
     onPress("restart", () => this.restart());
-    onPress("stop", () => this.#stop());
+    onPress("stop", async () => (await this.#stop("Stopped.")) && this.#refresh());
   }
 
   /** Drops the world, as another script has been opened. */
   clear(news = "") {
+    this.#dropEdit();
     this.#world.drop();
     this.#prompt.clear();
     [this.#outcome, this.#error, this.#news] = [undefined, "", news];
     this.#pause();
   }
 
-  /** Loads the script afresh, and runs it unless it is a game, which waits for its player. */
-  async restart() {
+  /** Loads the script afresh, and runs it. A game waits for its player, unless it `runsGame`. */
+  async restart({ runsGame = false } = {}) {
     this.#pause();
+    const pauses = this.#pauses;
     const outcome = await this.#load("start");
-    if (outcome && !outcome.hasPlayer) this.run();
-    return outcome;
+    if (outcome && pauses === this.#pauses && (runsGame || !outcome.hasPlayer)) this.#run();
   }
 
-  /** Takes the files into the world. */
-  async edit() {
+  /** Takes the files into the world, once typing has paused. */
+  edit() {
+    this.#dropEdit();
+    this.#editTimer = window.setTimeout(() => this.#takeEdit(), EDIT_DELAY);
+  }
+
+  #dropEdit() {
+    clearTimeout(this.#editTimer);
+    this.#editTimer = 0;
+  }
+
+  async #takeEdit() {
     const outcome = await this.#load("edit");
     if (!outcome) return;
-    if (!outcome.isNew) this.#news = `Your edit is in, from tick ${outcome.tick}.`;
-    if (this.#isResting && !outcome.isIdle) this.run();
+    const hint = outcome.isIdle && !outcome.hasPlayer ? " Restart to see it from the start." : "";
+    if (!outcome.isNew) this.#news = `Your edit is in, from tick ${outcome.tick}.${hint}`;
+    if (this.#isResting && !outcome.isIdle) this.#run();
     this.#draw();
   }
 
-  async run() {
-    const loop = (this.#loop = {});
-    [this.#isResting, this.#news] = [false, ""];
+  /** Waits for the world to have the files as they are now, if it can, and says whether there is one. */
+  async #hasWorld() {
+    if (this.#editTimer) this.#takeEdit();
+    await (this.#loading ?? this.#outcome ?? this.#load("start"));
+    return Boolean(this.#outcome);
+  }
+
+  async #run() {
+    if (this.#isRunning) return;
+    const pauses = this.#pauses;
+    const goesOn = () => pauses === this.#pauses;
+    [this.#isRunning, this.#isResting, this.#news] = [true, false, ""];
     this.#draw();
-    if (!this.#outcome && !(await this.#load("start")) && this.#loop === loop) this.#pause();
-    while (this.#loop === loop) {
+    if (!(await this.#hasWorld()) && goesOn()) this.#pause();
+    while (goesOn()) {
       const interval = 1000 / Number(part("speed", HTMLSelectElement).value);
       const due = new Promise((resolve) => setTimeout(resolve, interval));
       const outcome = await this.#change({ do: "step" });
-      if (this.#loop === loop && (!outcome || outcome.isIdle || outcome.hasHalted)) {
+      if (goesOn() && (!outcome || outcome.isIdle || outcome.hasHalted)) {
         this.#pause();
         this.#isResting = Boolean(outcome);
       }
@@ -93,7 +121,8 @@ export class Runner {
   }
 
   #pause() {
-    [this.#loop, this.#isResting] = [undefined, false];
+    this.#isRunning = this.#isResting = false;
+    this.#pauses += 1;
     this.#draw();
   }
 
@@ -101,36 +130,36 @@ export class Runner {
   async #changeByHand(/** @type {Change} */ change) {
     this.#news = "";
     this.#pause();
-    if (this.#outcome || (await this.#load("start"))) await this.#change(change);
+    if (await this.#hasWorld()) await this.#change(change);
   }
 
-  #step() {
-    return this.#changeByHand({ do: "step" });
-  }
-
-  #enter(/** @type {string} */ line) {
-    return this.#changeByHand({ do: "enter", line });
-  }
-
-  async #stop(news = "Stopped.") {
+  /** Says whether the world has come back. */
+  #stop(/** @type {string} */ news) {
     const replay = this.#world.stop();
     if (!this.#world.exists) this.#outcome = undefined;
     const back = this.#outcome ? ` The world is as it was, at tick ${this.#outcome.tick}.` : "";
     this.#news = news + back;
     this.#pause();
-    await replay.then(() => this.#refresh()).catch((error) => this.#recover(error));
+    return replay.then(
+      () => true,
+      (error) => this.#recover(error),
+    );
   }
 
-  /** @param {unknown} error */
-  #recover(error) {
-    if (!(error instanceof Stopped))
-      this.#stop(`npc broke down, perhaps for lack of memory (${error}).`);
+  /** It asks for no update, which may be the very thing that broke. */
+  #recover(/** @type {unknown} */ error) {
+    if (error instanceof Stopped) return;
+    this.#stop(`npc broke down, perhaps for lack of memory (${error}).`);
   }
 
   /** @param {"start" | "edit"} how */
-  #load(how) {
+  async #load(how) {
+    this.#dropEdit();
     this.#options.onLoading(true);
-    return this.#change({ do: how, project: this.#options.project() });
+    const loading = (this.#loading = this.#change({ do: how, project: this.#options.project() }));
+    const outcome = await loading;
+    if (this.#loading === loading) this.#loading = undefined;
+    return outcome;
   }
 
   /** Gives nothing if the change was refused or stopped. */
@@ -142,7 +171,6 @@ export class Runner {
       [this.#error, this.#news] = ["error" in answer ? answer.error : "", ""];
     }
     if ("error" in answer) return void this.#draw();
-    if (answer.isNew && this.#outcome) this.#prompt.clear();
     this.#outcome = answer;
     this.#prompt.show(answer);
     this.#draw();
@@ -167,15 +195,17 @@ export class Runner {
   }
 
   #draw() {
-    setText("run", this.#loop ? "Pause" : "Run");
+    setText("run", this.#isRunning ? "Pause" : "Run");
     setText("status", this.#status());
     setOn("stop", this.#isSlow);
     part("viewer", HTMLElement).hidden = !this.#outcome;
     part("no-world", HTMLElement).hidden = Boolean(this.#outcome);
     const consequence = this.#outcome
-      ? "This does not load, so the world keeps the last script that did."
-      : "This does not load.";
-    setText("broken", this.#error && `${consequence}\n${this.#error}`);
+      ? "The script does not load, so the world keeps the last one that did."
+      : "The script does not load.";
+    setText("consequence", consequence);
+    setText("error", this.#error);
+    part("broken", HTMLElement).hidden = !this.#error;
   }
 
   #status() {
@@ -185,7 +215,7 @@ export class Runner {
     if (outcome.hasHalted) return `The script halted on tick ${outcome.tick}.`;
     if (this.#error) return "Your edit has an error, and is not in.";
     if (this.#news) return this.#news;
-    if (this.#loop) return "Running.";
+    if (this.#isRunning) return "Running.";
     if (outcome.hasPlayer) return "Your turn: type at the prompt, or Run to watch.";
     return outcome.isIdle ? "Nothing more can happen." : "Paused.";
   }

@@ -106,3 +106,16 @@ test("at 400 pixels each side fits, with the controls and the prompt", async (co
     assert.deepEqual(hidden, []);
   }
 });
+
+test("the divider follows the pointer and the arrow keys", async (context) => {
+  const { page } = await visit(context, await linkTo("player(me)."));
+  const width = () => page.$eval("#script", (node) => node.clientWidth);
+  await page.hover("#divider");
+  await page.mouse.down();
+  await page.mouse.move(700, 400);
+  await page.mouse.up();
+  assert.equal(await width(), 700);
+  await page.focus("#divider");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await width(), 728);
+});

@@ -16,7 +16,7 @@ test("each example and each step of the tutorial loads and ticks", async (contex
     await tab.page.select("#scripts", key);
     await tab.page.click("#step");
     await tab.enter("?- now(T), T > 0, X = ticked", "X = ticked");
-    assert.equal(await tab.text("#broken"), "", key);
+    assert.equal(await tab.text("#error"), "", key);
   }
 });
 

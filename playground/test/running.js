@@ -17,7 +17,7 @@ test("a first visit shows the tavern moving, and Pause holds it", async (context
   await tab.sees("#run", "Pause");
   await tab.page.click("#run");
   await tab.sees("#status", "Your turn");
-  await tab.enter("look", "Taproom");
+  await tab.enter("look", "The taproom.");
 });
 
 test("Step runs one tick, Run goes on, and Restart starts again", async (context) => {
@@ -54,12 +54,11 @@ test("scrubbing moves the real world, back and on again", async (context) => {
 });
 
 test("the history of a large world loses its oldest ticks, and says so", async (context) => {
-  const script = `player(me). :- dynamic(big/1).
-    :- numlist(1, 100000, List), assertz(big(List)).`;
-  const tab = await visit(context, await linkTo(script));
+  const tab = await visit(context, await linkTo("player(me). :- dynamic(big/1)."));
+  await tab.enter("?- forall(numlist(1, 100000, List), assertz(big(List)))", "true");
   await tab.enter(":tick 80", "at tick 81");
   await tab.enter(":back 2", "It is tick 79.");
-  await tab.enter(":back 78", "is the earliest that is kept");
+  await tab.enter(":back 78", "Tick 1 is not kept");
 });
 
 test("an edit goes into the running world, and a broken one does not", async (context) => {
@@ -71,12 +70,12 @@ test("an edit goes into the running world, and a broken one does not", async (co
   await tab.enter("wait", "Ann does a tally.");
   await tab.enter("?- total(N), typed(X)", "N = 4,\nX = kept");
   await tab.replace(`${counter("sum")} oops(`);
-  await tab.sees("#broken", "the world keeps the last script");
+  await tab.sees("#broken", "the world keeps the last one");
   await tab.page.click("#restart");
   await tab.enter("wait", "Ann does a tally.");
   await tab.replace(counter("sum"));
   await tab.sees("#status", "Your edit is in, from tick 5.");
-  assert.equal(await tab.text("#broken"), "");
+  assert.equal(await tab.text("#error"), "");
 });
 
 test("a script that has ended runs again when it is edited", async (context) => {

@@ -84,8 +84,8 @@ impl Session {
         let Some(snapshot) = self.console.history.nearest(tick) else { return };
         let losses = self.world.rewind(snapshot).unwrap_or_else(|error| vec![error]);
         self.console.diagnostics(&losses);
-        if self.world.now() > tick {
-            self.console.say(&format!("Tick {} is the earliest that is kept.", self.world.now()));
+        if self.world.now() != tick {
+            self.console.say(&format!("Tick {tick} is not kept, so this is the nearest that is."));
         }
         // What the game would undo may now be in the future.
         self.play = Play::new(&Options::default());
@@ -93,6 +93,8 @@ impl Session {
 
     pub fn enter(&mut self, line: &str) -> Value {
         self.is_touched = true;
+        // `undo` and `restore` leave this tick without running another.
+        self.console.history.keep(&self.world);
         let line = line.trim();
         let is_game = self.world.player().is_some() && !line.starts_with(':');
         match line.strip_prefix("?-") {
@@ -112,7 +114,7 @@ impl Session {
     fn enter_in_repl(&mut self, line: &str) {
         // The REPL's own `:back` knows only of the ticks that it ran itself.
         if let Some(ticks) = ticks_back(line) {
-            self.go_to(self.world.now() - i64::from(ticks));
+            self.go_to((self.world.now() - i64::from(ticks)).max(0));
             return self.console.say(&format!("It is tick {}.", self.world.now()));
         }
         match self.repl.enter(&mut self.world, line, &mut self.console) {
