@@ -47,13 +47,13 @@ async function letRun(page, updates = 3) {
 
 test("at the world's tick a character has scores, why, why not and beliefs", async (context) => {
   const { page } = await inspect(context, TOWN);
-  await shows(page, ".goals", /work town\.npc:11\s+2\.5\s+(ready|running)/);
+  await shows(page, ".goals", /work line 11\s+2\.5\s+(ready|running)/);
   await press(page, "Why not retire?");
   await shows(page, ".answer", /its when is false[^]*town\.npc:12/);
   await fill(page, "A goal, an action", "go(ann, cellar)\n");
   await shows(page, ".answer", /needs way\(gate,cellar\)/);
   await fill(page, "A goal, an action", "go(ann,\n");
-  await shows(page, ".answer .error", /syntax/);
+  await shows(page, ".answer .error", /never closed/);
   await page.select("select", "bob");
   await shows(page, PANEL, /town\.npc:15 npc bob[^]*at\(bob,yard\)[^]*true/);
   assert.match(await textOf(page, PANEL), /may only look/);

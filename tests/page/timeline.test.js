@@ -61,7 +61,7 @@ test("a failure that was handled is on the timeline, and is no problem", async (
   assert.match(await clickOn(page, "do(fly(bob))"), /handled by the script[^]*needs winged\(bob\)/);
   await press(page, "Problems");
   const problems = await page.$$eval(`${PANEL} .row code`, (nodes) => nodes.map((node) => node.textContent));
-  assert.deepEqual(problems, ["read(cid)", "achieve(aloft(bob),[])"]);
+  assert.deepEqual(problems, ["read(cid)", "achieve(aloft(bob))"]);
 });
 
 test("a failed action shows the tick of its failure", async (context) => {
@@ -146,7 +146,7 @@ test("the box, the scrubber, the buttons and the axis all move one cursor", asyn
   await press(page, "Next tick");
   assert.match(await textOf(page, PANEL), /at tick 304/);
   await fill(page, "Go to tick", "99999\n");
-  assert.equal(await page.$eval("input[type=number]", (box) => box.value), "451");
+  assert.equal(await page.$eval("input[type=number]", (box) => box.value), "460");
 });
 
 test("the keyboard reaches the items, and keeps its place after a link", async (context) => {
@@ -185,7 +185,7 @@ test("200 NPCs and 1,000 ticks can be searched and fitted, with few shapes and f
     await new Promise(requestAnimationFrame);
     return { shapes: counts.fill + counts.fillRect, texts: counts.fillText };
   });
-  // The ten lanes in view have 12,000 items.
+  // The lanes in view have some 20,000 items.
   assert.ok(shapes > 100 && shapes < 1500 && texts < 50, `${shapes} shapes and ${texts} texts`);
 
   await fill(page, "Filter", "walker(137)");

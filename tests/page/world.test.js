@@ -44,10 +44,16 @@ test("a quantity has a graph, which starts from its declared value and moves the
   assert.match(await textOf(page, ".key"), /stock\(shop,bread,_\) 5\s+stock\(abe,bread,_\) 0/);
   const box = await (await page.$(".graph canvas"))?.boundingBox();
   assert.ok(box);
-  const topRight = { x: box.x + box.width - 20, y: box.y + 10 };
-  assert.deepEqual(await pixelAt(page, ".graph", { ...topRight, x: box.x + 60 }), [29, 91, 216, 255]);
-  assert.notDeepEqual(await pixelAt(page, ".graph", topRight), [29, 91, 216, 255]);
-  await page.mouse.click(topRight.x, topRight.y);
+  const heightOfLine = async (/** @type {number} */ x) => {
+    for (let y = 0; y < box.height; y += 2) {
+      const [red, , blue] = await pixelAt(page, ".graph", { x, y: box.y + y });
+      if (blue > red + 100) return box.height - y;
+    }
+    return NaN;
+  };
+  const right = box.x + box.width - 20;
+  assert.ok((await heightOfLine(box.x + 60)) > (await heightOfLine(right)));
+  await page.mouse.click(right, box.y + 50);
   assert.equal(await cursorOf(page), 6);
   assert.match(await textOf(page, ".key"), /stock\(shop,bread,_\) 4\s+stock\(abe,bread,_\) 1/);
 });

@@ -38,7 +38,7 @@ export class CharacterPanel {
         hint(`at tick ${view.tick}, from the ${isLive ? "world" : "recording"}`)),
       typeof answer === "string" && errorText(answer),
       ...(isLive ? this.liveSections(world, npc, answer) : pastSections(view, npc)),
-      world && this.holdsSection(world, npc));
+      world && this.holdControls(world, npc));
     const picker = this.node.querySelector("select");
     if (picker && picker.value !== npc) picker.value = npc;
   }
@@ -58,11 +58,11 @@ export class CharacterPanel {
       this.node.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
     };
     const goalRow = (/** @type {Goal} */ { name, priority, appeal, place }) =>
-      element("tr", { "data-key": name },
-        element("td", {}, element("code", {}, name), " ", place && placeLink(view, place)),
+      element("tr", { "data-key": place ? `${place.file}:${place.line}` : name },
+        element("td", {}, element("code", {}, name), " ", place && placeLink(view, place, `line ${place.line}`)),
         element("td", {}, priority === null ? "–" : rounded(priority)),
         element("td", appeal, APPEAL_WORDS[appeal] ?? appeal),
-        element("td", {}, appeal !== "running" && button({ class: "link", "aria-label": `Why not ${name}?` }, () => ask(name), "Why not?")));
+        element("td", {}, button({ class: "link", "aria-label": `Why not ${name}?` }, () => ask(name), "Why not?")));
     const asked = this.whyNot?.npc === npc && this.whyNot;
     // What changes its height on each tick comes last, so that the controls stay where they are.
     return [
@@ -82,7 +82,7 @@ export class CharacterPanel {
    * @param {Connection} world
    * @param {string} npc
    */
-  holdsSection(world, npc) {
+  holdControls(world, npc) {
     if (!world.live.mayChange) {
       return section("Hold", hint("This inspector may only look. To hold an NPC, the game must allow changes, as ", element("code", {}, "--allow-changes"), " does."));
     }
@@ -91,12 +91,12 @@ export class CharacterPanel {
       this.draw();
     };
     const holds = world.live.holds.filter((own) => own.npc === npc).map(({ before }) =>
-      element("p", { "data-key": before }, "Before ", element("code", {}, before), " ",
+      element("p", { "data-key": before }, "To be held before ", element("code", {}, before), " ",
         button({ class: "link", "aria-label": `Remove the hold before ${before}` }, () => hold(before, false), "Remove")));
-    return section("Hold",
-      lineForm(textBox("Before a goal or an action, or _ for any"), "Hold", hold),
+    return element("footer", {},
+      this.holdError.npc === npc && this.holdError.message && errorText(this.holdError.message),
       ...holds,
-      this.holdError.npc === npc && this.holdError.message && errorText(this.holdError.message));
+      lineForm(textBox("Before a goal or an action, or _ for any"), "Hold", hold));
   }
 }
 

@@ -116,12 +116,12 @@ export class Connection {
 
   async takeNames() {
     this.namesAge += 1;
-    if (this.hasOpened && (this.view.tab !== "Watch" || this.namesAge < NAMES_EVERY)) return;
+    if (this.hasOpened && this.namesAge < NAMES_EVERY) return;
     [this.npcs, this.namesAge] = [await this.ask("npcs", {}), 0];
     if (this.hasOpened || this.npcs.length === 0) return;
     if (this.npcs.length > MOST_MAPPED) this.view.showsMap = false;
     for (const npc of this.live.watched.length > 0 ? [] : this.npcs.slice(0, FIRST_WATCHED)) {
-      await this.ask("watch", { npc, isOn: true });
+      await this.attempt("watch", { npc, isOn: true });
     }
     this.hasOpened = true;
     await this.takeUpdate();

@@ -78,7 +78,8 @@ function paintRuler({ chart, pen }, ticks, cursor) {
   for (const tick of ticks) {
     const x = Math.round(chart.xOf(tick));
     pen.box("line", x - 1, 6, 1, RULER - 6);
-    if (x + 8 * String(tick).length < left || x >= left + width - 1) pen.write(String(tick), "faint", x + 4, RULER / 2);
+    const right = x + 4 + 8 * String(tick).length;
+    if (x >= margin - 4 && right < port.width && (right < left || x >= left + width - 1)) pen.write(String(tick), "faint", x + 4, RULER / 2);
   }
   pen.box("accent", left, 3, width + 0.5, RULER - 4);
   pen.write(label, "paper", left + 5, RULER / 2 + 1);
@@ -102,8 +103,10 @@ function paintBars({ chart, pen, isFound }, row, top, height) {
   for (let index = from; index < to; index++) {
     const item = row[index];
     const span = chart.spanOf(row, index);
-    const [left, right] = [Math.max(span[0], chart.margin - 8), Math.min(span[1], chart.port.width + 8)];
-    const [trouble, isMatch] = [TROUBLE[item.ending], isFound?.(item)];
+    const left = Math.max(span[0], chart.margin - 8);
+    const right = Math.min(span[1], chart.port.width + 8);
+    const trouble = TROUBLE[item.ending];
+    const isMatch = isFound?.(item);
     const plain = item.kind === "goal" ? `goal ${chart.view.recording.hues.get(item.label.split("(", 1)[0])}` : "action";
     if (right - left < NARROWEST_BAR) {
       const edges = listIn(stretches, isMatch ? "found-edge" : (trouble ?? plain));
@@ -143,7 +146,7 @@ function paintMarks({ chart, pen, isFound }, row, top, height) {
   for (let index = from; index < to; index++) {
     const middles = listIn(layers[isFound?.(row[index]) ? 1 : 0], row[index].kind);
     const x = chart.spanOf(row, index)[0] + 6;
-    if (middles.length === 0 || x - middles[middles.length - 1] >= 9) middles.push(x);
+    if (middles.length === 0 || x - middles[middles.length - 1] >= 12) middles.push(x);
   }
   layers.forEach((layer, isMatch) => {
     context.globalAlpha = isFound && !isMatch ? DIMMED : 1;

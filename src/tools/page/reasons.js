@@ -11,8 +11,7 @@ import { isNumber, partsOf, withoutValue } from "./terms.js";
  * @param {View} view
  * @param {Place} place
  */
-export function placeLink({ options: { showPlace } }, place) {
-  const name = `${place.file.split(/[/\\]/).at(-1)}:${place.line}`;
+export function placeLink({ options: { showPlace } }, place, name = `${place.file.split(/[/\\]/).at(-1)}:${place.line}`) {
   const title = `${place.file}:${place.line}: ${place.source}`;
   return showPlace ? button({ class: "link where", title }, () => showPlace(place), name) : element("span", { class: "where", title }, name);
 }
@@ -85,9 +84,7 @@ export function factLink(view, text) {
   return button({ class: "link fact", title: "Show its history" }, () => view.change({ pattern, tab: "Facts" }), text);
 }
 
-/**
- * @param {string} message
- */
+/** @param {string} message */
 export function errorText(message) {
   return element("pre", { class: "error", role: "alert", tabindex: "0" }, message);
 }

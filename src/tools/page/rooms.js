@@ -22,7 +22,7 @@ export function roomsPart(view) {
   const place = remembered((/** @type {string} */ plan) => layOutRooms(.../** @type {[string[], Way[]]} */ (JSON.parse(plan))));
   // A column and a card keep the room that they have once needed, so that the map stays still as people move.
   /** @type {number[]} */
-  const shares = [];
+  const widths = [];
   /** @type {Map<string, number>} */
   const heights = new Map();
   let [shape, shown] = ["", ""];
@@ -48,17 +48,22 @@ export function roomsPart(view) {
     const isPerson = (/** @type {string} */ name) => people.has(name) || players.has(name) || recording.families.has(name);
     const person = (/** @type {string} */ name) =>
       button({ class: "person", "data-key": name, "aria-pressed": `${name === npc}` }, () => view.choose(name),
-        name, players.has(name) && " (player)", carried.has(name) && element("small", {}, ` with ${carried.get(name)?.join(", ")}`));
+        name, players.has(name) && element("small", {}, " (player)"), carried.has(name) && element("small", {}, ` with ${carried.get(name)?.join(", ")}`));
     const thing = (/** @type {string} */ name) => element("span", stateOf(name), stateOf(name) ? `${name} (${stateOf(name)})` : name);
     const some = (/** @type {string[]} */ names, /** @type {(name: string) => HTMLElement} */ show) =>
       [...names.slice(0, MOST_IN_ROOM).map(show), names.length > MOST_IN_ROOM && element("span", {}, `and ${names.length - MOST_IN_ROOM} more`)];
 
-    for (const [room, [x]] of places) shares[x] = Math.max(shares[x] ?? 1, (contents.get(room)?.filter(isPerson).length ?? 0) > 2 ? 2.2 : 1);
-    cards.style.gridTemplateColumns = Array.from(shares, (share = 0.3) => `minmax(${share * 66 + 22}px, ${share * 130}px)`).join(" ");
+    for (const [room, [x]] of places) {
+      const isCrowded = (contents.get(room)?.filter(isPerson).length ?? 0) > 2;
+      widths[x] = Math.max(widths[x] ?? 0, isCrowded ? 176 : Math.min(150, Math.max(76, 18 + 8 * room.length)));
+    }
+    cards.style.gridTemplateColumns = Array.from(widths, (width = 0) => `minmax(${width}px, ${width * 1.6}px)`).join(" ");
     const doors = held("door", 3).filter(([, from, to]) => rooms.has(from) && rooms.has(to));
     const hasDoorAlong = (/** @type {number} */ axis) => doors.some(([, from, to]) => places.get(from)?.[axis] !== places.get(to)?.[axis]);
     cards.style.gap = `${hasDoorAlong(1) ? 38 : 18}px ${hasDoorAlong(0) ? 66 : 24}px`;
-    if (shape !== (shape = `${shares} ${cards.offsetWidth}`)) heights.clear();
+    const newShape = `${widths} ${cards.offsetWidth}`;
+    if (newShape !== shape) heights.clear();
+    shape = newShape;
     patch(cards, ...[...places].map(([room, [x, y]]) => {
       const here = contents.get(room) ?? [];
       const exits = ways.filter((way) => way.from === room && !isPlain(way));
@@ -88,9 +93,10 @@ export function roomsPart(view) {
 
     const room = [...contents].find(([, names]) => npc !== undefined && names.includes(npc))?.[0];
     const [box, pane] = [boxes.get(room), node.parentElement];
-    if (shown !== (shown = `${npc} ${room}`) && box && pane && !pane.contains(document.activeElement)) {
+    if (shown !== `${npc} ${room}` && box && pane && !pane.contains(document.activeElement)) {
       pane.scrollTo(box.x - pane.clientWidth / 2, box.y - pane.clientHeight / 2);
     }
+    shown = `${npc} ${room}`;
   };
   return { node, draw };
 }

@@ -24,7 +24,9 @@ export class RowList {
   from = 0;
   to = 0;
   /** What it was last scrolled for. */
-  drawn = { moves: -1, subject: "", anchor: 0 };
+  drawn = { moves: -1, subject: "", anchor: 0, count: 0, scrollTop: 0 };
+  /** Whether the user has left the cursor's row in view. */
+  isAtCursor = true;
 
   /**
    * @param {View} view
@@ -73,8 +75,9 @@ export class RowList {
     const selection = getSelection();
     const isInUse = node.querySelector(":focus-visible") || (selection?.isCollapsed === false && node.contains(selection.anchorNode));
     // It goes along with a live world only while the user is not reading some other part of it.
-    const goesAlong = anchor !== drawn.anchor && !isInUse && this.isInView(this.rowAt(drawn.anchor));
-    const mustMove = view.moves !== drawn.moves || subject !== drawn.subject || this.from >= Math.min(this.to, entries.length) || goesAlong;
+    if (node.scrollTop !== drawn.scrollTop) this.isAtCursor = this.isInView(this.rowAt(drawn.anchor));
+    const goesAlong = this.isAtCursor && !isInUse && (anchor !== drawn.anchor || !this.isInView(this.rowAt(anchor)));
+    const mustMove = view.moves !== drawn.moves || subject !== drawn.subject || drawn.count === 0 || entries.length < drawn.count || goesAlong;
     if (mustMove && (anchor < this.from || anchor >= this.to)) {
       this.from = Math.max(0, anchor - PAGE_OF_ROWS / 2);
       this.to = this.from + PAGE_OF_ROWS;
@@ -82,10 +85,11 @@ export class RowList {
     this.fill(entries, ifEmpty);
     const row = mustMove && this.rowAt(anchor);
     if (row) {
+      this.isAtCursor = true;
       const below = row.offsetTop + row.offsetHeight + 4 - node.scrollTop - node.clientHeight;
       if (below > 0 || row.offsetTop < node.scrollTop) node.scrollTop = row.offsetTop - node.clientHeight / 2;
     }
-    this.drawn = { moves: view.moves, subject, anchor };
+    this.drawn = { moves: view.moves, subject, anchor, count: entries.length, scrollTop: node.scrollTop };
   }
 
   /**

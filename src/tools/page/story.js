@@ -22,7 +22,12 @@ export function storyPart(view) {
     isSelected: (line) => line.item === view.item,
   });
   const node = element("section", { class: "story", "aria-label": "Story" }, element("div", "title", element("h2", {}, "Story")), list.node);
-  return { node, draw: () => list.draw(view.recording.story, "Nothing has been printed or narrated.") };
+  const draw = () => {
+    const { story, map } = view.recording;
+    node.hidden = !view.world && story.length === 0 && map === null;
+    list.draw(story, "Nothing has been printed or narrated.");
+  };
+  return { node, draw };
 }
 
 /**

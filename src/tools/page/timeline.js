@@ -28,7 +28,7 @@ export class Timeline {
   /** What became of the user's last request, if the timeline alone does not show it. */
   remark = "";
   /** What the view was at the last drawing. */
-  drawn = { moves: 0, tick: 0, npc: /** @type {string | null} */ (null) };
+  drawn = { moves: 0, tick: 0, npc: /** @type {string | null} */ (null), left: 0, isAtCursor: true };
   /** @type {Item | null} The selected item that was last scrolled to. */
   revealed = null;
   isStale = false;
@@ -106,8 +106,9 @@ export class Timeline {
       [this.filter.value, this.remark] = ["", `The filter is cleared, to show ${view.item.lane.name}.`];
     }
     chart.measure();
-    const wasAtCursor = chart.shows(drawn.tick);
-    chart.lanes = [...view.recording.families.values()].flat().filter((lane) => this.passesFilter(lane));
+    const isAtCursor = hasMoved || (chart.port.left === drawn.left ? drawn.isAtCursor : chart.shows(drawn.tick));
+    const { families, npcs } = view.recording;
+    chart.lanes = [...npcs, WORLD_LANE].flatMap((npc) => families.get(npc) ?? []).filter((lane) => this.passesFilter(lane));
     // The filter does not change the height, which would move all else on the page.
     this.frame.style.height = `${RULER + Math.max(2, view.recording.lanes.length) * LANE + 12}px`;
     chart.layOut();
@@ -116,9 +117,9 @@ export class Timeline {
     const lane = isNewItem ? view.item?.lane : view.chosenNpc !== drawn.npc && chart.lanes.find((own) => own.npc === view.npc);
     if (lane && (hasMoved || !isNewItem)) chart.revealLane(lane);
     // The view goes along with a live world, unless the user has scrolled away.
-    if (hasMoved || (view.tick < drawn.tick && wasAtCursor)) chart.revealTick(view.tick);
-    else if (view.tick > drawn.tick && wasAtCursor) chart.scroller.scrollLeft += Math.max(0, chart.xOf(view.tick + 1) + 8 - chart.port.width);
-    this.drawn = { moves: view.moves, tick: view.tick, npc: view.chosenNpc };
+    if (hasMoved || (view.tick < drawn.tick && isAtCursor)) chart.revealTick(view.tick);
+    else if (view.tick > drawn.tick && isAtCursor) chart.scroller.scrollLeft += Math.max(0, chart.xOf(view.tick + 1) + 8 - chart.port.width);
+    this.drawn = { moves: view.moves, tick: view.tick, npc: view.chosenNpc, left: chart.scroller.scrollLeft, isAtCursor };
     this.revealed = view.item;
 
     patch(this.status, [this.searchStatus(), this.remark].filter(Boolean).join(" "));
