@@ -74,12 +74,17 @@ export async function shows(page, selector, pattern) {
  * @param {string} words
  */
 export async function press(page, words, within = "body") {
-  await page.waitForFunction((own, scope) => {
-    const buttons = [...document.querySelectorAll(`${scope} button`)].filter((node) => node.checkVisibility());
-    const found = buttons.find((node) => (node.ariaLabel ?? node.textContent)?.startsWith(own));
-    if (found instanceof HTMLElement) found.focus();
-    return found;
-  }, { polling: 30 }, words, within);
+  await page.waitForFunction(
+    (own, scope) => {
+      const buttons = [...document.querySelectorAll(`${scope} button`)].filter((node) => node.checkVisibility());
+      const found = buttons.find((node) => (node.ariaLabel ?? node.textContent)?.startsWith(own));
+      if (found instanceof HTMLElement) found.focus();
+      return found;
+    },
+    { polling: 30 },
+    words,
+    within,
+  );
   await page.keyboard.press("Enter");
 }
 
@@ -112,16 +117,20 @@ export function nextFrame(page) {
  */
 export async function placeOf(page, label) {
   await nextFrame(page);
-  const place = await page.$eval("div.scroller", (scroller, wanted) => {
-    const { left, top, right, bottom } = scroller.getBoundingClientRect();
-    for (let y = top + 2; y < bottom; y += 6) {
-      for (let x = left; x < right; x += 4) {
-        scroller.dispatchEvent(new MouseEvent("mousemove", { clientX: x, clientY: y }));
-        if (scroller.title === wanted) return { x: x + 2, y };
+  const place = await page.$eval(
+    "div.scroller",
+    (scroller, wanted) => {
+      const { left, top, right, bottom } = scroller.getBoundingClientRect();
+      for (let y = top + 2; y < bottom; y += 6) {
+        for (let x = left; x < right; x += 4) {
+          scroller.dispatchEvent(new MouseEvent("mousemove", { clientX: x, clientY: y }));
+          if (scroller.title === wanted) return { x: x + 2, y };
+        }
       }
-    }
-    return null;
-  }, label);
+      return null;
+    },
+    label,
+  );
   assert.ok(place, `nothing on the timeline is called ${label}`);
   return place;
 }
@@ -144,11 +153,15 @@ export async function clickOn(page, label) {
  * @param {{x: number, y: number}} point
  */
 export function pixelAt(page, selector, point) {
-  return page.$eval(`${selector} canvas`, (canvas, { x, y }) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    // Chromium warns of reading often from a canvas that is made for drawing.
-    const copy = new OffscreenCanvas(1, 1).getContext("2d");
-    copy?.drawImage(canvas, Math.round(left - x), Math.round(top - y));
-    return [...(copy?.getImageData(0, 0, 1, 1).data ?? [])];
-  }, point);
+  return page.$eval(
+    `${selector} canvas`,
+    (canvas, { x, y }) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      // Chromium warns of reading often from a canvas that is made for drawing.
+      const copy = new OffscreenCanvas(1, 1).getContext("2d");
+      copy?.drawImage(canvas, Math.round(left - x), Math.round(top - y));
+      return [...(copy?.getImageData(0, 0, 1, 1).data ?? [])];
+    },
+    point,
+  );
 }

@@ -16,12 +16,20 @@ import { PANEL, cursorOf, fill, npc, openPage, press, repository, shows, textOf 
  * @param {...string} options
  */
 async function inspect(context, script, ...options) {
-  const game = spawn(npc, ["run", script, "--inspect", "--delay", "40", ...options], { cwd: repository, stdio: ["ignore", "ignore", "pipe"] });
+  const game = spawn(npc, ["run", script, "--inspect", "--delay", "40", ...options], {
+    cwd: repository,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   context.after(() => game.kill("SIGKILL"));
   /** @type {string} */
   const url = await new Promise((resolve, reject) => {
     let printed = "";
-    game.stderr.on("data", (part) => /inspector is at (\S+)\s/.exec((printed += part))?.slice(1).forEach(resolve));
+    game.stderr.on("data", (part) =>
+      /inspector is at (\S+)\s/
+        .exec((printed += part))
+        ?.slice(1)
+        .forEach(resolve),
+    );
     game.on("error", reject).on("close", () => reject(new Error(printed)));
   });
   const page = await openPage(context, url);
@@ -40,7 +48,8 @@ const lastTickOf = (page) => page.$eval("input[type=range]", (node) => Number(no
  */
 async function letRun(page, updates = 3) {
   for (let count = 0; count < updates; count++) {
-    const isPast = (/** @type {number} */ tick) => Number(document.querySelector("[type=range]")?.getAttribute("max")) > tick;
+    const isPast = (/** @type {number} */ tick) =>
+      Number(document.querySelector("[type=range]")?.getAttribute("max")) > tick;
     await page.waitForFunction(isPast, { polling: 30 }, await lastTickOf(page));
   }
 }
@@ -152,14 +161,19 @@ test("updates leave alone the focus, typing, selected text and scrolling", async
   await page.keyboard.press("Backspace");
 
   await page.focus(".scroller");
-  await page.waitForFunction(() => [...document.querySelectorAll(".story .rows, .scroller")].every((node) => node.scrollTop + node.scrollLeft > 400));
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll(".story .rows, .scroller")].every((node) => node.scrollTop + node.scrollLeft > 400),
+  );
   await page.$eval(".goals code", (node) => getSelection()?.selectAllChildren(node));
   await page.$$eval(".story .rows, .scroller", (nodes) => nodes.forEach((node) => node.scrollTo(0, 0)));
-  const state = () => page.evaluate(() => ({
-    selected: String(getSelection()),
-    scrolled: [...document.querySelectorAll(".story .rows, .scroller")].map((node) => node.scrollTop + node.scrollLeft),
-    firstLine: document.querySelector(".story .row:not(.more)")?.textContent,
-  }));
+  const state = () =>
+    page.evaluate(() => ({
+      selected: String(getSelection()),
+      scrolled: [...document.querySelectorAll(".story .rows, .scroller")].map(
+        (node) => node.scrollTop + node.scrollLeft,
+      ),
+      firstLine: document.querySelector(".story .row:not(.more)")?.textContent,
+    }));
   const before = await state();
   await letRun(page);
   assert.deepEqual(await state(), { selected: "work", scrolled: [0, 0], firstLine: before.firstLine });

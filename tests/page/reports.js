@@ -21,7 +21,10 @@ export function openReport(context, script, ticks, fragment = "") {
   const report = join(folder, `${basename(script)}-${ticks}.html`);
   if (!existsSync(report)) {
     const path = script.includes("/") ? script : `tests/page/${script}.npc`;
-    const run = spawnSync(npc, ["run", path, "--ticks", `${ticks}`, "--report", report], { encoding: "utf8", cwd: repository });
+    const run = spawnSync(npc, ["run", path, "--ticks", `${ticks}`, "--report", report], {
+      encoding: "utf8",
+      cwd: repository,
+    });
     assert.ok(existsSync(report), run.error ?? run.stderr);
   }
   return openPage(context, `${pathToFileURL(report)}${fragment}`);

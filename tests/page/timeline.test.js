@@ -16,7 +16,10 @@ test("a branch has a lane of its own, and is no character", async (context) => {
 test("an action shows its reason, its plan, the facts that it changed and its line", async (context) => {
   const page = await openReport(context, "guard", 12);
   const details = await clickOn(page, "walk(guard,yard)");
-  assert.match(details, /ticks 1 to 2[^]*for the step achieve[^]*for the goal watch[^]*−\s+at\(guard,gate\)\s+\+\s+at\(guard,yard\)/);
+  assert.match(
+    details,
+    /ticks 1 to 2[^]*for the step achieve[^]*for the goal watch[^]*−\s+at\(guard,gate\)\s+\+\s+at\(guard,yard\)/,
+  );
   assert.equal(await textOf(page, `${PANEL} [aria-current]`), "walk(guard,yard)");
   assert.match(await textOf(page, ".story [aria-current]"), /Guard walks to the yard/);
 });
@@ -34,7 +37,10 @@ test("interruptions, failures and errors say what happened", async (context) => 
 
 test("a goal gives what :why gives, with its source line, and all of its plans", async (context) => {
   const details = await clickOn(await openReport(context, "trouble", 460), "stroll");
-  assert.match(details, /for the goal stroll, priority 2, chosen on tick 1 because lit\(lamp\)\s+trouble\.npc:12 goal stroll for ann/);
+  assert.match(
+    details,
+    /for the goal stroll, priority 2, chosen on tick 1 because lit\(lamp\)\s+trouble\.npc:12 goal stroll for ann/,
+  );
   assert.match(details, /Tick 1, cost 1[^]*go\(ann,yard\)[^]*Tick 2, cost 1[^]*go\(ann,hall\)/);
 });
 
@@ -45,11 +51,14 @@ test("a reason keeps its nesting where it wraps, in a pane that can be made wide
   await page.focus(".handle");
   for (let count = 0; count < 3; count++) await page.keyboard.press("ArrowRight");
   /** For each level of the reason, where each line of its text starts. */
-  const levels = () => page.$$eval(`${PANEL} [data-key="Why it failed"] li > p:first-child`, (texts) => texts.map((text) => {
-    const range = new Range();
-    range.selectNodeContents(text);
-    return [...range.getClientRects()].map((line) => Math.round(line.left));
-  }));
+  const levels = () =>
+    page.$$eval(`${PANEL} [data-key="Why it failed"] li > p:first-child`, (texts) =>
+      texts.map((text) => {
+        const range = new Range();
+        range.selectNodeContents(text);
+        return [...range.getClientRects()].map((line) => Math.round(line.left));
+      }),
+    );
   const [outer, inner] = await levels();
   assert.ok(inner.length > 1 && inner.every((left) => left === inner[0] && left > outer[0]), `${outer} and ${inner}`);
   for (let count = 0; count < 10; count++) await page.keyboard.press("ArrowLeft");

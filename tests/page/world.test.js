@@ -30,7 +30,10 @@ test("the history of a fact says who changed it, and when", async (context) => {
   const page = await openReport(context, "examples/tavern.npc", 30, "#tab=Facts");
   await fill(page, "A name, or a pattern", "holding(_, purse)");
   const changes = await textOf(page, ".changes");
-  assert.match(changes, /11\s+\+ holding\(wick,purse\) by wick, with take\(purse\)\s+18\s+− holding\(wick,purse\) by wick, with plant/);
+  assert.match(
+    changes,
+    /11\s+\+ holding\(wick,purse\) by wick, with take\(purse\)\s+18\s+− holding\(wick,purse\) by wick, with plant/,
+  );
   assert.doesNotMatch(changes, /lute/);
   await press(page, "18", ".changes");
   assert.equal(await textOf(page, `${PANEL} .chips`), "holding(stranger,purse)");
@@ -60,10 +63,14 @@ test("a quantity has a graph, which starts from its declared value and moves the
 
 test("rooms lie by the compass, never overlap, and show doors, locks and who holds what", async (context) => {
   const page = await openReport(context, "manor", 20, "#tick=0");
-  const places = Object.fromEntries(await page.$$eval(".room", (rooms) => rooms.map((room) => {
-    const { x, y, width, height } = room.getBoundingClientRect();
-    return [room.ariaLabel, { x: Math.round(x + width / 2), y: Math.round(y + height / 2) }];
-  })));
+  const places = Object.fromEntries(
+    await page.$$eval(".room", (rooms) =>
+      rooms.map((room) => {
+        const { x, y, width, height } = room.getBoundingClientRect();
+        return [room.ariaLabel, { x: Math.round(x + width / 2), y: Math.round(y + height / 2) }];
+      }),
+    ),
+  );
   const { hall, kitchen, garden, attic, roof, cellar } = places;
   assert.ok(kitchen.x === hall.x && kitchen.y < hall.y && garden.y === hall.y && garden.x > hall.x);
   assert.ok(roof.y === attic.y && roof.x < attic.x && cellar.y > hall.y);
@@ -82,8 +89,10 @@ test("a large grid is a canvas, on which a click chooses a mover", async (contex
   await nextFrame(page);
   const box = await (await page.$(".board"))?.boundingBox();
   assert.ok(box);
-  const cell = (/** @type {number} */ x, /** @type {number} */ y) =>
-    ({ x: box.x + ((x - 0.5) * box.width) / 200, y: box.y + ((y - 0.5) * box.height) / 200 });
+  const cell = (/** @type {number} */ x, /** @type {number} */ y) => ({
+    x: box.x + ((x - 0.5) * box.width) / 200,
+    y: box.y + ((y - 0.5) * box.height) / 200,
+  });
   const [wall, floor] = [await pixelAt(page, ".board", cell(99.75, 50)), await pixelAt(page, ".board", cell(50, 50))];
   assert.ok(wall[0] < floor[0] - 30, `${wall} and ${floor}`);
   await page.mouse.click(cell(150, 180).x, cell(150, 180).y);
@@ -122,7 +131,10 @@ for (const scheme of ["light", "dark"]) {
     for (const tab of ["Character", "Details", "Problems", "Facts"]) {
       await press(page, tab, ".tabs");
       await nextFrame(page);
-      const tooWide = await page.$$eval(`html, .panes, ${PANEL}`, (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).length);
+      const tooWide = await page.$$eval(
+        `html, .panes, ${PANEL}`,
+        (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).length,
+      );
       assert.equal(tooWide, 0, tab);
       assert.deepEqual(await page.$$eval(".npc-viewer *", faintTexts), [], tab);
     }
@@ -149,5 +161,7 @@ function faintTexts(nodes) {
     const ratio = lightness(getComputedStyle(node).color) / lightness(groundOf(node));
     return Math.max(ratio, 1 / ratio) < 4.5;
   };
-  return nodes.filter((node) => node.checkVisibility() && node.firstChild instanceof Text && isFaint(node)).map((node) => node.textContent);
+  return nodes
+    .filter((node) => node.checkVisibility() && node.firstChild instanceof Text && isFaint(node))
+    .map((node) => node.textContent);
 }

@@ -9,12 +9,18 @@ const ADDRESS_DELAY = 150;
 export function useAddress(view) {
   let timer = 0;
   const write = () => {
-    const fields = { tick: view.pinned, item: view.item?.index, npc: view.chosenNpc, tab: view.tab, facts: view.pattern };
+    const fields = {
+      tick: view.pinned,
+      item: view.item?.index,
+      npc: view.chosenNpc,
+      tab: view.tab,
+      facts: view.pattern,
+    };
     const pairs = Object.entries(fields).flatMap(([name, value]) => ((value ?? "") === "" ? [] : [[name, `${value}`]]));
     history.replaceState(null, "", `#${new URLSearchParams(pairs)}`);
   };
-  const read = () => {
-    const fields = new URLSearchParams(location.hash.slice(1));
+  const read = (/** @type {string} */ address) => {
+    const fields = new URLSearchParams(new URL(address).hash.slice(1));
     const [tick, index] = ["tick", "item"].map((name) => Number.parseInt(fields.get(name) ?? "", 10));
     const item = view.recording.items[index] ?? null;
     view.change({
@@ -25,8 +31,8 @@ export function useAddress(view) {
       pattern: fields.get("facts") ?? "",
     });
   };
-  if (location.hash) read();
-  addEventListener("hashchange", read);
+  if (location.hash) read(location.href);
+  addEventListener("hashchange", (event) => read(event.newURL));
   view.listeners.push(() => {
     clearTimeout(timer);
     timer = window.setTimeout(write, ADDRESS_DELAY);

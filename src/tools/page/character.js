@@ -32,13 +32,18 @@ export class CharacterPanel {
     const options = names.map((name) => element("option", { value: name, "data-key": name }, name));
     const answer = view.isPresent && world?.character?.npc === npc ? world.character.answer : undefined;
     const isLive = world && typeof answer === "object";
-    patch(this.node,
-      element("div", { class: "line", "data-key": "picker" },
+    patch(
+      this.node,
+      element(
+        "div",
+        { class: "line", "data-key": "picker" },
         element("select", { "aria-label": "Character", onchange }, ...options),
-        hint(`at tick ${view.tick}, from the ${isLive ? "world" : "recording"}`)),
+        hint(`at tick ${view.tick}, from the ${isLive ? "world" : "recording"}`),
+      ),
       typeof answer === "string" && errorText(answer),
       ...(isLive ? this.liveSections(world, npc, answer) : pastSections(view, npc)),
-      world && this.holdControls(world, npc));
+      world && this.holdControls(world, npc),
+    );
     const picker = this.node.querySelector("select");
     if (picker && picker.value !== npc) picker.value = npc;
   }
@@ -58,20 +63,32 @@ export class CharacterPanel {
       this.node.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
     };
     const goalRow = (/** @type {Goal} */ { name, priority, appeal, place }) =>
-      element("tr", { "data-key": place ? `${place.file}:${place.line}` : name },
+      element(
+        "tr",
+        { "data-key": place ? `${place.file}:${place.line}` : name },
         element("td", {}, element("code", {}, name), " ", place && placeLink(view, place, `line ${place.line}`)),
         element("td", {}, priority === null ? "–" : rounded(priority)),
         element("td", appeal, APPEAL_WORDS[appeal] ?? appeal),
-        element("td", {}, button({ class: "link", "aria-label": `Why not ${name}?` }, () => ask(name), "Why not?")));
+        element(
+          "td",
+          {},
+          button({ class: "link", "aria-label": `Why not ${name}?` }, () => ask(name), "Why not?"),
+        ),
+      );
     const asked = this.whyNot?.npc === npc && this.whyNot;
     // What changes its height on each tick comes last, so that the controls stay where they are.
     return [
       goals.length > 0 && section("Goals", table("goals", ["Goal", "Score", "State", ""], goals.map(goalRow))),
-      section("Why not",
+      section(
+        "Why not",
         lineForm(textBox("A goal, an action or a condition"), "Why not?", ask),
-        element("div", { class: "answer", "aria-live": "polite" },
+        element(
+          "div",
+          { class: "answer", "aria-live": "polite" },
           asked && hint(element("code", {}, asked.thing), `, asked at tick ${asked.tick}:`),
-          asked && (typeof asked.answer === "string" ? errorText(asked.answer) : reasonTree(view, [asked.answer])))),
+          asked && (typeof asked.answer === "string" ? errorText(asked.answer) : reasonTree(view, [asked.answer])),
+        ),
+      ),
       why && section("Why", reasonTree(view, [why])),
       queues.length > 0 && section("Queues and plans", ...queues.map(liveQueue)),
       beliefs && beliefsSection(view, beliefs, beliefCount),
@@ -84,19 +101,42 @@ export class CharacterPanel {
    */
   holdControls(world, npc) {
     if (!world.live.mayChange) {
-      return section("Hold", hint("This inspector may only look. To hold an NPC, the game must allow changes, as ", element("code", {}, "--allow-changes"), " does."));
+      return section(
+        "Hold",
+        hint(
+          "This inspector may only look. To hold an NPC, the game must allow changes, as ",
+          element("code", {}, "--allow-changes"),
+          " does.",
+        ),
+      );
     }
     const hold = async (/** @type {string} */ before, isOn = true) => {
       this.holdError = { npc, message: await world.order("hold", { npc, before, isOn }) };
       this.draw();
     };
-    const holds = world.live.holds.filter((own) => own.npc === npc).map(({ before }) =>
-      element("p", { "data-key": before }, "To be held before ", element("code", {}, before), " ",
-        button({ class: "link", "aria-label": `Remove the hold before ${before}` }, () => hold(before, false), "Remove")));
-    return element("footer", {},
+    const holds = world.live.holds
+      .filter((own) => own.npc === npc)
+      .map(({ before }) =>
+        element(
+          "p",
+          { "data-key": before },
+          "To be held before ",
+          element("code", {}, before),
+          " ",
+          button(
+            { class: "link", "aria-label": `Remove the hold before ${before}` },
+            () => hold(before, false),
+            "Remove",
+          ),
+        ),
+      );
+    return element(
+      "footer",
+      {},
       this.holdError.npc === npc && this.holdError.message && errorText(this.holdError.message),
       ...holds,
-      lineForm(textBox("Before a goal or an action, or _ for any"), "Hold", hold));
+      lineForm(textBox("Before a goal or an action, or _ for any"), "Hold", hold),
+    );
   }
 }
 
@@ -107,9 +147,18 @@ export class CharacterPanel {
 function liveQueue({ goal, track, hasTurn, action, plan, steps, branches }) {
   const actions = action !== null && plan[0] !== action ? [action, ...plan] : plan;
   const state = hasTurn ? "running" : "suspended";
-  return element("div", { class: "queue", "data-key": goal },
-    element("p", {}, element("b", {}, goal), element("span", "hint", track && track !== "all" ? ` track ${track} · ` : " "), element("span", state, state)),
+  return element(
+    "div",
+    { class: "queue", "data-key": goal },
+    element(
+      "p",
+      {},
+      element("b", {}, goal),
+      element("span", "hint", track && track !== "all" ? ` track ${track} · ` : " "),
+      element("span", state, state),
+    ),
     actions.length > 0 && planList(actions, action === null ? -1 : 0),
     steps.length > 0 && hint("Steps: ", element("code", {}, steps.join(", "))),
-    ...branches.map(liveQueue));
+    ...branches.map(liveQueue),
+  );
 }

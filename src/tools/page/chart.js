@@ -9,7 +9,11 @@ import { firstIndex } from "./lists.js";
 export const RULER = 24;
 export const LANE = 54;
 /** The top and the height of each row of a lane. */
-export const LANE_ROWS = [[3, 17], [21, 17], [39, 13]];
+export const LANE_ROWS = [
+  [3, 17],
+  [21, 17],
+  [39, 13],
+];
 /** The kinds of mark, from the least notable to the most. */
 export const MARKS = ["note", "handled", "plan", "interruption", "failure", "error"];
 const WIDEST_TICK = 240;

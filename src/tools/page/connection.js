@@ -108,7 +108,10 @@ export class Connection {
 
   async takeUpdate() {
     const { view } = this;
-    const { recording, live } = await this.ask("update", { cursor: this.cursor, withMap: this.hasOpened && view.showsMap });
+    const { recording, live } = await this.ask("update", {
+      cursor: this.cursor,
+      withMap: this.hasOpened && view.showsMap,
+    });
     this.stillFor = recording.now === view.recording.now ? this.stillFor + 1 : 0;
     [this.cursor, this.live] = [recording.cursor, live];
     view.take(recording);

@@ -45,17 +45,43 @@ export function detailsPart(view) {
     const goal = item.queue?.items.findLast((own) => own.kind === "goal" && own.index < item.index);
     const ticks = [item.start - 1, item.endedOn].map((tick) => firstIndex(recording.story, (line) => line.tick > tick));
     const said = recording.story.slice(...ticks).filter((line) => line.item === item);
-    return element("div", { "data-key": `${item.index}` },
-      element("p", "about hint", button("link", () => view.choose(item.lane.npc), item.lane.name), ...whatAndWhen(item)),
+    return element(
+      "div",
+      { "data-key": `${item.index}` },
+      element(
+        "p",
+        "about hint",
+        button("link", () => view.choose(item.lane.npc), item.lane.name),
+        ...whatAndWhen(item),
+      ),
       element("h2", "label", item.label),
-      item.kind !== "goal" && goal && hint("In the goal ", button("link", () => view.select(goal), goal.label)),
+      item.kind !== "goal" &&
+        goal &&
+        hint(
+          "In the goal ",
+          button("link", () => view.select(goal), goal.label),
+        ),
       reasons.length > 0 && section("Why it failed", reasonTree(view, reasons)),
-      ...recording.details(item, "Message").map(({ text }) => section("Message", element("pre", { tabindex: "0" }, text))),
+      ...recording
+        .details(item, "Message")
+        .map(({ text }) => section("Message", element("pre", { tabindex: "0" }, text))),
       causes.length > 0 && section("Why", reasonTree(view, causes)),
-      plans.length > 0 && section(plans.length > 1 ? "Plans" : "Plan", ...some(plans, "plan", (plan) => planBlock(view, plan, item))),
-      changes.length > 0 && section("Facts changed", ...some(changes, "change", ({ text }) =>
-        element("p", text[0] === "+" ? "change added" : "change removed", text.slice(0, 2), factLink(view, text.slice(2))))),
-      said.length > 0 && section("Output", ...said.map((line) => element("p", "prose", line.text))));
+      plans.length > 0 &&
+        section(plans.length > 1 ? "Plans" : "Plan", ...some(plans, "plan", (plan) => planBlock(view, plan, item))),
+      changes.length > 0 &&
+        section(
+          "Facts changed",
+          ...some(changes, "change", ({ text }) =>
+            element(
+              "p",
+              text[0] === "+" ? "change added" : "change removed",
+              text.slice(0, 2),
+              factLink(view, text.slice(2)),
+            ),
+          ),
+        ),
+      said.length > 0 && section("Output", ...said.map((line) => element("p", "prose", line.text))),
+    );
   };
 
   const draw = () => {
@@ -64,7 +90,8 @@ export function detailsPart(view) {
       [shown, most] = [index, PAGE_OF_DETAILS];
       node.parentElement?.scrollTo(0, 0);
     }
-    const invitation = "Choose a bar, a mark or a line of the story, to see its reason, its plan and the facts that it changed.";
+    const invitation =
+      "Choose a bar, a mark or a line of the story, to see its reason, its plan and the facts that it changed.";
     patch(node, view.item ? describe(view.item) : hint(invitation));
   };
   return { node, draw };
@@ -75,10 +102,15 @@ export function detailsPart(view) {
  * @returns {Child[]}
  */
 function whatAndWhen({ kind, start, end, endedOn, ending }) {
-  const ticks = end === Infinity ? `from tick ${start}` : end - 1 > start ? `ticks ${start} to ${end - 1}` : `tick ${start}`;
+  const ticks =
+    end === Infinity ? `from tick ${start}` : end - 1 > start ? `ticks ${start} to ${end - 1}` : `tick ${start}`;
   const words = ` · ${KIND_WORDS[kind] ?? kind} · ${ticks}`;
   if (kind !== "goal" && kind !== "action") return [words];
-  const outcomes = { "": end === Infinity ? "still running" : "not recorded further", done: "done", handled: `failed on tick ${endedOn}, and handled` };
+  const outcomes = {
+    "": end === Infinity ? "still running" : "not recorded further",
+    done: "done",
+    handled: `failed on tick ${endedOn}, and handled`,
+  };
   const outcome = /** @type {Record<string, string>} */ (outcomes)[ending] ?? `${ending} on tick ${endedOn}`;
   return [words, " · ", element("b", ending, outcome)];
 }
@@ -93,7 +125,14 @@ function planBlock(view, plan, item) {
   const { cost, actions } = planOf(view.recording, plan);
   const place = item.kind === "action" ? doneOf(plan).filter((own) => own.index < item.index).length : -1;
   const when = `Tick ${plan.start}`;
-  return element("div", "plan-block",
-    hint(plan === item ? when : button("link", () => view.select(plan), when), `, ${cost}, for `, element("code", {}, plan.label)),
-    actions.length > 0 ? planList(actions, actions[place] === item.label ? place : -1) : hint("It holds already."));
+  return element(
+    "div",
+    "plan-block",
+    hint(
+      plan === item ? when : button("link", () => view.select(plan), when),
+      `, ${cost}, for `,
+      element("code", {}, plan.label),
+    ),
+    actions.length > 0 ? planList(actions, actions[place] === item.label ? place : -1) : hint("It holds already."),
+  );
 }

@@ -21,7 +21,10 @@ const MOST_HOLDING = 30;
  * @returns {Part}
  */
 export function factsPart(view) {
-  const box = textBox("A name, or a pattern such as at(guard, _)", { type: "search", oninput: () => view.change({ pattern: box.value }) });
+  const box = textBox("A name, or a pattern such as at(guard, _)", {
+    type: "search",
+    oninput: () => view.change({ pattern: box.value }),
+  });
   let error = { pattern: "", message: "" };
   const follow = async (/** @type {string} */ pattern, isOn = true) => {
     error = { pattern, message: (await view.world?.order("follow", { pattern, isOn })) ?? "" };
@@ -43,32 +46,61 @@ export function factsPart(view) {
   });
   const changes = element("section", "changes", element("h3", {}, "Changes"), list.node);
 
-  const select = remembered((/** @type {FactHistory} */ history, /** @type {number} */ count, /** @type {string} */ pattern) => {
-    const facts = new Set(pattern ? history.matching(pattern) : []);
-    const series = new Set([...facts].flatMap((fact) => fact.series ?? []));
-    return { facts: [...facts], series: [...series], changes: paired(history.changes.filter((own, at) => at < count && facts.has(own.fact))) };
-  });
+  const select = remembered(
+    (/** @type {FactHistory} */ history, /** @type {number} */ count, /** @type {string} */ pattern) => {
+      const facts = new Set(pattern ? history.matching(pattern) : []);
+      const series = new Set([...facts].flatMap((fact) => fact.series ?? []));
+      return {
+        facts: [...facts],
+        series: [...series],
+        changes: paired(history.changes.filter((own, at) => at < count && facts.has(own.fact))),
+      };
+    },
+  );
 
   const draw = () => {
-    const [{ recording: { history }, world, tick }, pattern] = [view, view.pattern.trim()];
+    const [
+      {
+        recording: { history },
+        world,
+        tick,
+      },
+      pattern,
+    ] = [view, view.pattern.trim()];
     if (box.value !== view.pattern) box.value = view.pattern;
     followButton.hidden = world?.live.watchesAll !== false;
-    patch(followed,
+    patch(
+      followed,
       error.pattern === view.pattern && error.message && errorText(error.message),
-      !followButton.hidden && world?.live.followed.length === 0 && hint("A fact has a full history from the time that you follow it."),
+      !followButton.hidden &&
+        world?.live.followed.length === 0 &&
+        hint("A fact has a full history from the time that you follow it."),
       ...(world?.live.followed ?? []).map((own) =>
-        element("p", { "data-key": own }, "Following ", factLink(view, own), " ",
-          button({ class: "link", "aria-label": `Stop following ${own}` }, () => follow(own, false), "Stop"))));
+        element(
+          "p",
+          { "data-key": own },
+          "Following ",
+          factLink(view, own),
+          " ",
+          button({ class: "link", "aria-label": `Stop following ${own}` }, () => follow(own, false), "Stop"),
+        ),
+      ),
+    );
     const chosen = select(history, history.changes.length, pattern);
     const holding = chosen.facts.filter((fact) => holdsAt(fact, tick));
     changes.hidden = chosen.facts.length === 0;
     if (!pattern) patch(summary, ...nameSections(view));
     else if (changes.hidden) patch(summary, hint("No recorded fact matches."));
     else {
-      patch(summary, section("Holding at the cursor",
-        element("p", "chips", ...holding.slice(0, MOST_HOLDING).map((fact) => factLink(view, fact.text))),
-        holding.length === 0 && hint("None."),
-        holding.length > MOST_HOLDING && hint(`and ${grouped(holding.length - MOST_HOLDING)} more`)));
+      patch(
+        summary,
+        section(
+          "Holding at the cursor",
+          element("p", "chips", ...holding.slice(0, MOST_HOLDING).map((fact) => factLink(view, fact.text))),
+          holding.length === 0 && hint("None."),
+          holding.length > MOST_HOLDING && hint(`and ${grouped(holding.length - MOST_HOLDING)} more`),
+        ),
+      );
     }
     graph.draw(chosen.series);
     if (!changes.hidden) list.draw(chosen.changes, "None.", pattern);
@@ -90,7 +122,9 @@ function nameSections(view) {
     const link = button({ class: "link fact", "data-key": name }, () => view.change({ pattern: name }), name);
     Object.values(groups)[changed ? (changed.series ? 0 : 1) : 2].push(link);
   }
-  return Object.entries(groups).map(([title, links]) => links.length > 0 && section(title, element("p", "chips", ...links)));
+  return Object.entries(groups).map(
+    ([title, links]) => links.length > 0 && section(title, element("p", "chips", ...links)),
+  );
 }
 
 /**
@@ -102,7 +136,13 @@ function paired(changes) {
   const rows = [];
   for (const change of changes) {
     const last = rows.at(-1);
-    const isAtOnce = last && !last.came && change.came && last.tick === change.tick && last.item === change.item && last.by === change.by;
+    const isAtOnce =
+      last &&
+      !last.came &&
+      change.came &&
+      last.tick === change.tick &&
+      last.item === change.item &&
+      last.by === change.by;
     if (!isAtOnce || !areAlike(last.fact, change.fact)) rows.push(change);
     else if (last.fact === change.fact) rows.pop();
     else rows[rows.length - 1] = { ...change, was: last.fact.args.at(-1) };
@@ -119,5 +159,9 @@ function describeChange({ recording }, { tick, fact, came, by, item, was }) {
   const cause = recording.items[item];
   const how = cause?.kind === "action" ? `, with ${cause.caption}` : "";
   const who = by === undefined ? (tick < recording.first ? "at the start" : "noticed on this tick") : `by ${by}${how}`;
-  return [element("code", came ? "added" : "removed", `${came ? "+" : "−"} ${fact.text}`), " ", element("span", "hint", was ? `from ${was}, ${who}` : who)];
+  return [
+    element("code", came ? "added" : "removed", `${came ? "+" : "−"} ${fact.text}`),
+    " ",
+    element("span", "hint", was ? `from ${was}, ${who}` : who),
+  ];
 }

@@ -36,26 +36,52 @@ export class Graph {
     const entry = (/** @type {typeof lines[0]} */ points, /** @type {number} */ index) => {
       const { value } = points[firstIndex(points, (point) => point.tick > this.view.tick) - 1];
       const swatch = element("i", { style: `background: var(--${LINE_COLOURS[index]})` });
-      return element("p", {}, swatch, element("code", {}, all[index].name), " ", element("b", {}, value === null ? "none" : rounded(value)));
+      return element(
+        "p",
+        {},
+        swatch,
+        element("code", {}, all[index].name),
+        " ",
+        element("b", {}, value === null ? "none" : rounded(value)),
+      );
     };
-    patch(this.key, ...lines.map(entry), all.length > lines.length && hint(`and ${all.length - lines.length} more, which a narrower pattern shows`));
+    patch(
+      this.key,
+      ...lines.map(entry),
+      all.length > lines.length && hint(`and ${all.length - lines.length} more, which a narrower pattern shows`),
+    );
     this.plot(lines);
   }
 
   /** @param {{tick: number, value: number | null}[][]} lines */
   plot(lines) {
-    const { pen, pen: { context }, view: { tick, recording: { first, last } } } = this;
+    const {
+      pen,
+      pen: { context },
+      view: {
+        tick,
+        recording: { first, last },
+      },
+    } = this;
     const values = lines.flat().flatMap((point) => point.value ?? []);
-    const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other), values[0] ?? 0));
+    const [least, most] = [Math.min, Math.max].map((pick) =>
+      values.reduce((one, other) => pick(one, other), values[0] ?? 0),
+    );
     const step = roundStep(Math.max((most - least) / 4 || 1, values.every(Number.isInteger) ? 1 : 0));
     const [low, count] = [Math.floor(least / step), Math.max(1, Math.ceil(most / step) - Math.floor(least / step))];
-    const labels = Array.from({ length: count + 1 }, (_, index) => String(Number(((low + index) * step).toPrecision(12))));
+    const labels = Array.from({ length: count + 1 }, (_, index) =>
+      String(Number(((low + index) * step).toPrecision(12))),
+    );
     const width = this.node.clientWidth;
     pen.begin(width, GRAPH_HEIGHT);
-    const { left, right } = (this.span = { left: 8 + Math.max(...labels.map((own) => context.measureText(own).width)), right: width - 14 });
+    const { left, right } = (this.span = {
+      left: 8 + Math.max(...labels.map((own) => context.measureText(own).width)),
+      right: width - 14,
+    });
     const ticks = Math.max(1, last - first + 1);
     const xOf = (/** @type {number} */ own) => left + (Math.max(0, own - first + 1) / ticks) * (right - left);
-    const yOf = (/** @type {number} */ value) => GRAPH_BOTTOM - ((value / step - low) / count) * (GRAPH_BOTTOM - GRAPH_TOP);
+    const yOf = (/** @type {number} */ value) =>
+      GRAPH_BOTTOM - ((value / step - low) / count) * (GRAPH_BOTTOM - GRAPH_TOP);
 
     context.textAlign = "right";
     for (const label of labels) {

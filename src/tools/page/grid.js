@@ -33,8 +33,10 @@ export class GridMap {
   constructor(view) {
     this.view = view;
     const { canvas } = this.pieces;
-    const cellAt = (/** @type {MouseEvent} */ event) => `cell(${[event.offsetX, event.offsetY].map((own) => Math.floor(own / this.cell) + 1)})`;
-    canvas.onmousemove = (event) => (canvas.title = [cellAt(event), ...(this.movers.get(cellAt(event)) ?? [])].join(" "));
+    const cellAt = (/** @type {MouseEvent} */ event) =>
+      `cell(${[event.offsetX, event.offsetY].map((own) => Math.floor(own / this.cell) + 1)})`;
+    canvas.onmousemove = (event) =>
+      (canvas.title = [cellAt(event), ...(this.movers.get(cellAt(event)) ?? [])].join(" "));
     canvas.onclick = (event) => {
       const here = this.movers.get(cellAt(event));
       if (here) view.choose(here[(here.indexOf(view.npc ?? "") + 1) % here.length]);
@@ -52,12 +54,18 @@ export class GridMap {
   }
 
   draw() {
-    const { recording: { history }, tick, npc } = this.view;
+    const {
+      recording: { history },
+      tick,
+      npc,
+    } = this.view;
     const tiles = history.heldAt("tile", 2, tick);
     const solid = history.heldAt("solid", 1, tick).map((fact) => fact.args[0]);
     if (!isSameList(tiles, this.tiles)) {
       const cells = tiles.map((tile) => cellOf(tile.args[0]));
-      const [columns, rows] = [0, 1].map((axis) => cells.reduce((most, cell) => Math.max(most, cell[axis] + 1 || 1), 1));
+      const [columns, rows] = [0, 1].map((axis) =>
+        cells.reduce((most, cell) => Math.max(most, cell[axis] + 1 || 1), 1),
+      );
       [this.tiles, this.size] = [tiles, { columns, rows }];
     }
     const { columns, rows } = this.size;
@@ -76,17 +84,32 @@ export class GridMap {
 
     const glyphs = new Map(history.heldAt("glyph", 2, tick).map(({ args }) => [args[0], unquoted(args[1])]));
     const glyphOf = (/** @type {string} */ name) => glyphs.get(name) ?? [...unquoted(name)][0];
-    const positions = history.heldAt("position", 2, tick).map((fact) => fact.args).sort(([one], [other]) => (one < other ? -1 : 1));
+    const positions = history
+      .heldAt("position", 2, tick)
+      .map((fact) => fact.args)
+      .sort(([one], [other]) => (one < other ? -1 : 1));
     this.movers = new Map();
     for (const [name, cell] of positions) listIn(this.movers, cell).push(name);
     for (const [cell, names] of this.movers) {
       const isChosen = npc !== undefined && names.includes(npc);
       this.drawMover(cell, names.length > 1 ? String(names.length) : glyphOf(names[0]), isChosen);
     }
-    const named = positions.filter(([name], index) => index < MOST_NAMED || name === npc).map(([name, cell]) =>
-      button({ class: "person", "data-key": name, "aria-pressed": `${name === npc}` }, () => this.view.choose(name),
-        element("b", {}, glyphOf(name)), ` ${name} `, element("small", {}, cell)));
-    patch(this.names, ...named, positions.length > named.length && hint(`and ${grouped(positions.length - named.length)} more`));
+    const named = positions
+      .filter(([name], index) => index < MOST_NAMED || name === npc)
+      .map(([name, cell]) =>
+        button(
+          { class: "person", "data-key": name, "aria-pressed": `${name === npc}` },
+          () => this.view.choose(name),
+          element("b", {}, glyphOf(name)),
+          ` ${name} `,
+          element("small", {}, cell),
+        ),
+      );
+    patch(
+      this.names,
+      ...named,
+      positions.length > named.length && hint(`and ${grouped(positions.length - named.length)} more`),
+    );
   }
 
   /** @param {Set<string>} solid */
@@ -108,7 +131,11 @@ export class GridMap {
    * @param {boolean} isChosen
    */
   drawMover(place, sign, isChosen) {
-    const { pieces, pieces: { context }, cell } = this;
+    const {
+      pieces,
+      pieces: { context },
+      cell,
+    } = this;
     const [x, y] = cellOf(place).map((own) => (own + 0.5) * cell - 0.5);
     context.beginPath();
     context.arc(x, y, Math.max(isChosen ? 4 : 2, cell * 0.4), 0, 2 * Math.PI);

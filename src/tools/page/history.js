@@ -32,10 +32,20 @@ export class FactHistory {
   take(update, texts) {
     for (const [text, name, start, ...args] of update.facts) {
       /** @type {Fact} */
-      const fact = { text: texts[text], name: texts[name], args: args.map((own) => texts[own]), changes: [], series: null };
+      const fact = {
+        text: texts[text],
+        name: texts[name],
+        args: args.map((own) => texts[own]),
+        changes: [],
+        series: null,
+      };
       if (isNumber(fact.args.at(-1))) {
         const key = withoutValue(fact.text);
-        fact.series = this.series.get(key) ?? { name: key, start: start < 0 ? null : Number(texts[start]), changes: [] };
+        fact.series = this.series.get(key) ?? {
+          name: key,
+          start: start < 0 ? null : Number(texts[start]),
+          changes: [],
+        };
         this.series.set(key, fact.series);
       }
       this.facts.push(fact);
@@ -81,9 +91,12 @@ export class FactHistory {
     const isDenied = outer.name === "not" && outer.args.length === 1;
     const text = isDenied ? outer.args[0] : belief;
     const { name, args } = partsOf(text);
-    const alike = this.heldAt(name, args.length, tick).filter((fact) => areAlike(fact, { name, args })).map((fact) => fact.text);
+    const alike = this.heldAt(name, args.length, tick)
+      .filter((fact) => areAlike(fact, { name, args }))
+      .map((fact) => fact.text);
     const series = this.series.get(withoutValue(text));
-    if (alike.length === 0 && typeof series?.start === "number") alike.push(`${series.name.slice(0, -2)}${series.start})`);
+    if (alike.length === 0 && typeof series?.start === "number")
+      alike.push(`${series.name.slice(0, -2)}${series.start})`);
     if (alike.includes(text)) return isDenied ? `really ${text}` : null;
     if (isDenied) return null;
     return alike.length === 1 && (args.length > 1 || series) ? `really ${alike[0]}` : "it is not a fact";

@@ -5,10 +5,18 @@ import { listIn } from "./lists.js";
 /** @typedef {{from: string, direction: string, to: string}} Way */
 
 /** @type {Map<string, number[]>} */
-export const COMPASS = new Map(Object.entries({
-  north: [0, -1], south: [0, 1], east: [1, 0], west: [-1, 0],
-  northeast: [1, -1], northwest: [-1, -1], southeast: [1, 1], southwest: [-1, 1],
-}));
+export const COMPASS = new Map(
+  Object.entries({
+    north: [0, -1],
+    south: [0, 1],
+    east: [1, 0],
+    west: [-1, 0],
+    northeast: [1, -1],
+    northwest: [-1, -1],
+    southeast: [1, 1],
+    southwest: [-1, 1],
+  }),
+);
 /** Where the other directions lean. They take whatever place the compass has left free. */
 const LEANINGS = new Map(Object.entries({ up: [0.3, -0.6], down: [0.3, 0.6], in: [0.6, 0], out: [-0.6, 0] }));
 
@@ -21,7 +29,10 @@ export function layOutRooms(rooms, ways) {
   /** @type {Map<string, {to: string, offset: number[], isCompass: boolean}[]>} */
   const links = new Map();
   for (const { from, direction, to } of ways) {
-    const [offset, isCompass] = [COMPASS.get(direction) ?? LEANINGS.get(direction) ?? [0.6, 0.3], COMPASS.has(direction)];
+    const [offset, isCompass] = [
+      COMPASS.get(direction) ?? LEANINGS.get(direction) ?? [0.6, 0.3],
+      COMPASS.has(direction),
+    ];
     listIn(links, from).push({ to, offset, isCompass });
     listIn(links, to).push({ to: from, offset: offset.map((own) => -own), isCompass });
   }
@@ -41,7 +52,8 @@ export function layOutRooms(rooms, ways) {
         own.add(`${place}`);
       }
     }
-    const isFree = (/** @type {number[]} */ [x, y]) => [...group.values()].every(([dx, dy]) => !taken.has(`${x + dx},${y + dy}`));
+    const isFree = (/** @type {number[]} */ [x, y]) =>
+      [...group.values()].every(([dx, dy]) => !taken.has(`${x + dx},${y + dy}`));
     const [x, y] = nearestPlace(wanted, isFree);
     for (const [room, [dx, dy]] of group) {
       places.set(room, [x + dx, y + dy]);
@@ -53,7 +65,8 @@ export function layOutRooms(rooms, ways) {
     if (!places.has(start)) placeGroup(start, [0, 0]);
     // The map grows as it is read, so this reaches every room that a way leads to.
     for (const [room, [x, y]] of places) {
-      for (const { to, offset } of links.get(room) ?? []) if (!places.has(to)) placeGroup(to, [x + offset[0], y + offset[1]]);
+      for (const { to, offset } of links.get(room) ?? [])
+        if (!places.has(to)) placeGroup(to, [x + offset[0], y + offset[1]]);
       links.delete(room);
     }
   }

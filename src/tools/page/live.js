@@ -29,15 +29,22 @@ export function watchPart(world) {
       return button({ class: "person", "data-key": npc, "aria-pressed": `${watched.has(npc)}` }, flip, npc);
     };
     const found = world.npcs.filter((npc) => squeezed(npc).includes(wanted));
-    patch(lists,
+    patch(
+      lists,
       error && errorText(error),
-      section("NPCs",
+      section(
+        "NPCs",
         element("p", "chips", ...found.slice(0, MOST_OFFERED).map(toggle)),
         found.length === 0 && hint("No NPC has that name."),
-        found.length > MOST_OFFERED && hint(`and ${grouped(found.length - MOST_OFFERED)} more. Type a part of a name to find them.`)),
-      section("Watched",
+        found.length > MOST_OFFERED &&
+          hint(`and ${grouped(found.length - MOST_OFFERED)} more. Type a part of a name to find them.`),
+      ),
+      section(
+        "Watched",
         element("p", "chips", ...world.live.watched.map(toggle)),
-        hint("Only these are traced, which costs the game some time. Choose a name to watch it, or to stop.")));
+        hint("Only these are traced, which costs the game some time. Choose a name to watch it, or to stop."),
+      ),
+    );
   };
   return { node: element("div", "watch", element("div", "line", box), lists), draw };
 }
@@ -55,17 +62,40 @@ export function queryPart(view, world) {
     const npc = asNpc.checked ? view.npc : undefined;
     const answer = await world.attempt("query", { text, npc });
     await world.refresh();
-    log.prepend(element("section", {},
-      element("p", {}, element("code", {}, element("b", {}, `?- ${text}`)), element("span", "hint", ` at tick ${view.recording.now}${npc ? `, as ${npc}` : ""}`)),
-      ...(typeof answer === "string" ? [errorText(answer)] : answerLines(answer))));
+    log.prepend(
+      element(
+        "section",
+        {},
+        element(
+          "p",
+          {},
+          element("code", {}, element("b", {}, `?- ${text}`)),
+          element("span", "hint", ` at tick ${view.recording.now}${npc ? `, as ${npc}` : ""}`),
+        ),
+        ...(typeof answer === "string" ? [errorText(answer)] : answerLines(answer)),
+      ),
+    );
     log.children[MOST_QUERIES]?.remove();
   };
   const draw = () => {
-    patch(about, `A query asks the world as it is now, and ${world.live.mayChange ? "may change it" : "cannot change it"}.`);
+    patch(
+      about,
+      `A query asks the world as it is now, and ${world.live.mayChange ? "may change it" : "cannot change it"}.`,
+    );
     patch(viewer, `As ${view.npc} sees it`);
     choice.hidden = view.npc === undefined;
   };
-  return { node: element("div", "query", lineForm(textBox("A query, such as at(Who, Where)"), "Ask", submit), choice, about, log), draw };
+  return {
+    node: element(
+      "div",
+      "query",
+      lineForm(textBox("A query, such as at(Who, Where)"), "Ask", submit),
+      choice,
+      about,
+      log,
+    ),
+    draw,
+  };
 }
 
 /** @param {Requests["query"][1]} answer */

@@ -14,11 +14,19 @@ import { roomsPart } from "./rooms.js";
 export function mapPart(view) {
   const maps = { rooms: roomsPart(view), grid: new GridMap(view) };
   const toggle = button("link", () => view.change({ showsMap: !view.showsMap }));
-  const zoom = element("span", "group",
+  const zoom = element(
+    "span",
+    "group",
     button({ "aria-label": "Zoom the map out" }, () => maps.grid.zoomBy(1 / 1.6), "−"),
-    button({ "aria-label": "Zoom the map in" }, () => maps.grid.zoomBy(1.6), "+"));
+    button({ "aria-label": "Zoom the map in" }, () => maps.grid.zoomBy(1.6), "+"),
+  );
   const body = element("div", { class: "body", tabindex: "0", role: "group", "aria-label": "Map at the cursor" });
-  const node = element("section", { class: "map", "aria-label": "Map" }, element("div", "title", element("h2", {}, "Map"), zoom, toggle), body);
+  const node = element(
+    "section",
+    { class: "map", "aria-label": "Map" },
+    element("div", "title", element("h2", {}, "Map"), zoom, toggle),
+    body,
+  );
   const draw = () => {
     const { map } = view.recording;
     [node.hidden, body.hidden, zoom.hidden] = [map === null, !view.showsMap, !view.showsMap || map !== "grid"];

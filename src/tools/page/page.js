@@ -21,7 +21,10 @@ async function askGame(request) {
 
 const embedded = JSON.parse(document.getElementById("recording")?.textContent ?? "").data;
 const pageRoot = /** @type {HTMLElement} */ (document.querySelector("main"));
-const viewer = mount(pageRoot, embedded ? { recording: embedded, usesAddress: true } : { ask: askGame, usesAddress: true });
+const viewer = mount(
+  pageRoot,
+  embedded ? { recording: embedded, usesAddress: true } : { ask: askGame, usesAddress: true },
+);
 
 async function poll() {
   try {

@@ -11,7 +11,9 @@ import { BOLD_FONT, FONT, roundStep } from "./pen.js";
 
 /** @typedef {{chart: Chart, pen: Pen, isFound: ((item: Item) => boolean) | null}} Scene */
 
-const CROSS = [-3, -4.5, 0, -1.5, 3, -4.5, 4.5, -3, 1.5, 0, 4.5, 3, 3, 4.5, 0, 1.5, -3, 4.5, -4.5, 3, -1.5, 0, -4.5, -3];
+const CROSS = [
+  -3, -4.5, 0, -1.5, 3, -4.5, 4.5, -3, 1.5, 0, 4.5, 3, 3, 4.5, 0, 1.5, -3, 4.5, -4.5, 3, -1.5, 0, -4.5, -3,
+];
 /** @type {Record<string, [string, number[]]>} The colour and the corners of each kind of mark. */
 const SHAPES = {
   note: ["faint", [-2, -1, -1, -2, 1, -2, 2, -1, 2, 1, 1, 2, -1, 2, -2, 1]],
@@ -31,7 +33,12 @@ const DIMMED = 0.35;
 export function paintChart(scene) {
   const { chart, pen } = scene;
   chart.measure();
-  const { margin, lanes, view, port: { width, height, top } } = chart;
+  const {
+    margin,
+    lanes,
+    view,
+    port: { width, height, top },
+  } = chart;
   pen.begin(width, height);
   const step = roundStep(Math.max(1, 56 / chart.scale));
   const ticks = [];
@@ -46,7 +53,9 @@ export function paintChart(scene) {
   const shown = lanes.slice(firstLane, Math.ceil((top + height - RULER) / LANE));
   shown.forEach((lane, index) => {
     const y = chart.yOf(firstLane + index);
-    lane.rows.forEach((row, at) => (at < 2 ? paintBars : paintMarks)(scene, row, y + LANE_ROWS[at][0], LANE_ROWS[at][1]));
+    lane.rows.forEach((row, at) =>
+      (at < 2 ? paintBars : paintMarks)(scene, row, y + LANE_ROWS[at][0], LANE_ROWS[at][1]),
+    );
     if (view.item?.lane === lane) paintSelection(scene, view.item, y);
   });
   const cursor = Math.round(chart.xOf(view.tick + 1));
@@ -79,7 +88,8 @@ function paintRuler({ chart, pen }, ticks, cursor) {
     const x = Math.round(chart.xOf(tick));
     pen.box("line", x - 1, 6, 1, RULER - 6);
     const right = x + 4 + 8 * String(tick).length;
-    if (x >= margin - 4 && right < port.width && (right < left || x >= left + width - 1)) pen.write(String(tick), "faint", x + 4, RULER / 2);
+    if (x >= margin - 4 && right < port.width && (right < left || x >= left + width - 1))
+      pen.write(String(tick), "faint", x + 4, RULER / 2);
   }
   pen.box("accent", left, 3, width + 0.5, RULER - 4);
   pen.write(label, "paper", left + 5, RULER / 2 + 1);
@@ -107,7 +117,8 @@ function paintBars({ chart, pen, isFound }, row, top, height) {
     const right = Math.min(span[1], chart.port.width + 8);
     const trouble = TROUBLE[item.ending];
     const isMatch = isFound?.(item);
-    const plain = item.kind === "goal" ? `goal ${chart.view.recording.hues.get(item.label.split("(", 1)[0])}` : "action";
+    const plain =
+      item.kind === "goal" ? `goal ${chart.view.recording.hues.get(item.label.split("(", 1)[0])}` : "action";
     if (right - left < NARROWEST_BAR) {
       const edges = listIn(stretches, isMatch ? "found-edge" : (trouble ?? plain));
       if (left <= edges[edges.length - 1] + 0.5) edges[edges.length - 1] = right;
@@ -121,7 +132,8 @@ function paintBars({ chart, pen, isFound }, row, top, height) {
     if (trouble || isMatch) pen.stroke(trouble ?? "found-edge", 1);
     if (item.ending === "interrupted") pen.box("amber", right - 2, top, 2, height);
     const x = Math.max(left, chart.margin) + 4;
-    if (right - x > 20) pen.write(item.caption, isMatch ? "found-ink" : "ink", x, top + height / 2 + 0.5, right - x - 2);
+    if (right - x > 20)
+      pen.write(item.caption, isMatch ? "found-ink" : "ink", x, top + height / 2 + 0.5, right - x - 2);
   }
   // Where bars crowd, trouble and matches lie on top.
   const rank = (/** @type {string} */ colour) => ["faint", "amber", "red", "found-edge"].indexOf(colour);
@@ -155,7 +167,8 @@ function paintMarks({ chart, pen, isFound }, row, top, height) {
       for (const x of layer.get(kind) ?? []) {
         if (isMatch) pen.box("found", x - 7, top, 14, height);
         context.beginPath();
-        for (let at = 0; at < corners.length; at += 2) context.lineTo(x + corners[at], top + height / 2 + corners[at + 1]);
+        for (let at = 0; at < corners.length; at += 2)
+          context.lineTo(x + corners[at], top + height / 2 + corners[at + 1]);
         pen.fill(isMatch ? "found-ink" : colour);
       }
     }

@@ -18,19 +18,32 @@ const MOST_BELIEFS = 500;
 export function pastSections(view, npc) {
   const { recording, tick, world } = view;
   const lanes = recording.families.get(npc) ?? [];
-  const queues = lanes.flatMap((lane) => lane.queues).filter((queue) => queue.startedOn <= tick && tick <= queue.endedOn);
+  const queues = lanes
+    .flatMap((lane) => lane.queues)
+    .filter((queue) => queue.startedOn <= tick && tick <= queue.endedOn);
   queues.sort((one, other) => other.priority - one.priority);
   const isPartial = world?.live.watchesAll === false;
-  const nothing = isPartial ? `Nothing is recorded of ${npc} on this tick: it was idle, or not watched.` : `${npc} has nothing to do.`;
+  const nothing = isPartial
+    ? `Nothing is recorded of ${npc} on this tick: it was idle, or not watched.`
+    : `${npc} has nothing to do.`;
   const reasons = lanes.flatMap((lane) => doingOf(view, lane));
   const lacking = `The scores of all its goals, ${isPartial ? "its beliefs, " : ""}and why it is not doing something`;
   return [
-    section("Why", reasons.length > 0 ? reasonTree(view, reasons) : hint(queues.length > 0 ? `${npc} takes no action.` : nothing)),
+    section(
+      "Why",
+      reasons.length > 0 ? reasonTree(view, reasons) : hint(queues.length > 0 ? `${npc} takes no action.` : nothing),
+    ),
     queues.length > 0 && section("Queues and plans", ...queues.map((queue) => pastQueue(view, queue))),
     !isPartial && recording.history.named.has("believes") && pastBeliefs(view, npc),
-    section("Not in the recording", world
-      ? hint(`${lacking}, come from the world, which is at tick ${recording.now}. `, button("link", () => view.change({ pinned: null }), "Go there"))
-      : hint(`${lacking}, need a live world. Run it with `, element("code", {}, "--inspect"), ".")),
+    section(
+      "Not in the recording",
+      world
+        ? hint(
+            `${lacking}, come from the world, which is at tick ${recording.now}. `,
+            button("link", () => view.change({ pinned: null }), "Go there"),
+          )
+        : hint(`${lacking}, need a live world. Run it with `, element("code", {}, "--inspect"), "."),
+    ),
   ];
 }
 
@@ -59,9 +72,18 @@ function pastQueue(view, queue) {
   const actions = plan ? planOf(view.recording, plan).actions : [];
   const place = plan ? doneOf(plan).filter((own) => own.endedOn < tick).length : 0;
   const name = bar ? button("link", () => view.select(bar, tick), queue.name) : queue.name;
-  return element("div", { class: "queue", "data-key": `${queue.name} ${queue.startedOn}` },
-    element("p", {}, element("b", {}, name), element("span", "hint", ` priority ${rounded(queue.priority)} · `), element("span", state, state)),
-    place < actions.length && planList(actions, place));
+  return element(
+    "div",
+    { class: "queue", "data-key": `${queue.name} ${queue.startedOn}` },
+    element(
+      "p",
+      {},
+      element("b", {}, name),
+      element("span", "hint", ` priority ${rounded(queue.priority)} · `),
+      element("span", state, state),
+    ),
+    place < actions.length && planList(actions, place),
+  );
 }
 
 /**
@@ -69,11 +91,17 @@ function pastQueue(view, queue) {
  * @param {string} npc
  */
 function pastBeliefs(view, npc) {
-  const { recording: { history, first }, tick } = view;
-  const held = history.heldAt("believes", 2, tick).filter((fact) => fact.args[0] === npc).map((fact) => ({
-    fact: fact.args[1],
-    since: fact.changes.findLast((change) => change.tick <= tick)?.tick ?? 0,
-  }));
+  const {
+    recording: { history, first },
+    tick,
+  } = view;
+  const held = history
+    .heldAt("believes", 2, tick)
+    .filter((fact) => fact.args[0] === npc)
+    .map((fact) => ({
+      fact: fact.args[1],
+      since: fact.changes.findLast((change) => change.tick <= tick)?.tick ?? 0,
+    }));
   const latest = held.sort((one, other) => other.since - one.since).slice(0, MOST_BELIEFS);
   const beliefs = latest.map(({ fact, since }) => ({
     fact,
@@ -90,10 +118,16 @@ function pastBeliefs(view, npc) {
  */
 export function beliefsSection(view, beliefs, count) {
   const rows = beliefs.map(({ fact, source, truth }) =>
-    element("tr", { "data-key": fact },
+    element(
+      "tr",
+      { "data-key": fact },
       element("td", {}, factLink(view, fact), element("span", "hint under", source)),
-      element("td", truth === null ? "done" : "failed", truth ?? "true")));
-  return section("Beliefs",
+      element("td", truth === null ? "done" : "failed", truth ?? "true"),
+    ),
+  );
+  return section(
+    "Beliefs",
     count === 0 ? hint("It believes nothing.") : table("beliefs", ["Believes", "The truth"], rows),
-    count > beliefs.length && hint(`These are the latest ${beliefs.length} of ${count}.`));
+    count > beliefs.length && hint(`These are the latest ${beliefs.length} of ${count}.`),
+  );
 }

@@ -79,7 +79,7 @@ export class Pen {
    */
   write(text, colour, x, y, room = Infinity) {
     let [shown, letters] = [text, [...text]];
-    for (let width; room < Infinity && (width = this.context.measureText(shown).width) > room; ) {
+    for (let width; room < Infinity && (width = this.context.measureText(shown).width) > room;) {
       letters = letters.slice(0, Math.max(0, Math.min(letters.length - 1, (letters.length * room) / width)));
       if (letters.length < 2) return;
       shown = `${letters.join("")}…`;

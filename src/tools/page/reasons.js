@@ -11,9 +11,15 @@ import { isNumber, partsOf, withoutValue } from "./terms.js";
  * @param {View} view
  * @param {Place} place
  */
-export function placeLink({ options: { showPlace } }, place, name = `${place.file.split(/[/\\]/).at(-1)}:${place.line}`) {
+export function placeLink(
+  { options: { showPlace } },
+  place,
+  name = `${place.file.split(/[/\\]/).at(-1)}:${place.line}`,
+) {
   const title = `${place.file}:${place.line}: ${place.source}`;
-  return showPlace ? button({ class: "link where", title }, () => showPlace(place), name) : element("span", { class: "where", title }, name);
+  return showPlace
+    ? button({ class: "link where", title }, () => showPlace(place), name)
+    : element("span", { class: "where", title }, name);
 }
 
 /**
@@ -23,10 +29,13 @@ export function placeLink({ options: { showPlace } }, place, name = `${place.fil
  */
 export function reasonTree(view, reasons) {
   const branch = (/** @type {Reason} */ { text, place, children }) =>
-    element("li", {},
+    element(
+      "li",
+      {},
       element("p", {}, text),
       place && element("p", "source", placeLink(view, place), " ", element("code", {}, place.source)),
-      children.length > 0 && reasonTree(view, children));
+      children.length > 0 && reasonTree(view, children),
+    );
   return element("ul", "reasons", ...reasons.map((reason) => reason && branch(reason)));
 }
 
@@ -61,7 +70,9 @@ export function planOf(recording, mark) {
  * @param {Item} mark
  */
 export function doneOf(mark) {
-  return (mark.queue?.items ?? mark.lane.rows[1]).filter((own) => own.plan === mark && own.kind === "action" && own.ending === "done");
+  return (mark.queue?.items ?? mark.lane.rows[1]).filter(
+    (own) => own.plan === mark && own.kind === "action" && own.ending === "done",
+  );
 }
 
 /**
@@ -69,7 +80,11 @@ export function doneOf(mark) {
  * @param {number} current The index of the one to point out.
  */
 export function planList(actions, current) {
-  return element("ol", "actions", ...actions.map((text, index) => element("li", { "aria-current": index === current && "step" }, text)));
+  return element(
+    "ol",
+    "actions",
+    ...actions.map((text, index) => element("li", { "aria-current": index === current && "step" }, text)),
+  );
 }
 
 /**

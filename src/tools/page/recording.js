@@ -90,7 +90,8 @@ export class Recording {
     }
     for (const row of update.queues) this.takeQueue(row);
     for (const row of update.items) this.takeItem(row);
-    for (const [tick, item, text] of update.story) this.story.push({ tick, item: this.items[item], text: this.texts[text] });
+    for (const [tick, item, text] of update.story)
+      this.story.push({ tick, item: this.items[item], text: this.texts[text] });
     this.history.take(update, this.texts);
     if (update.items.length > 0) this.listProblems();
   }
@@ -114,8 +115,18 @@ export class Recording {
       const [lane, label] = [this.lanes[laneLink], this.texts[text]];
       const caption = KINDS[kind] === "action" ? captionOf(lane, label) : label;
       item = this.items[index] = {
-        index, lane, kind: KINDS[kind], start, end, endedOn, ending: "", label, caption,
-        queue: this.queues[queue], plan: this.items[plan], row,
+        index,
+        lane,
+        kind: KINDS[kind],
+        start,
+        end,
+        endedOn,
+        ending: "",
+        label,
+        caption,
+        queue: this.queues[queue],
+        plan: this.items[plan],
+        row,
       };
       lane.rows[Math.min(kind, 2)].push(item);
       item.queue?.items.push(item);
@@ -136,7 +147,11 @@ export class Recording {
     // A step that fails because its action did is the same problem.
     const isEcho = (/** @type {Item} */ item) => {
       const action = item.lane.rows[1][firstIndex(item.lane.rows[1], (own) => own.index > item.index) - 1];
-      return action?.ending === "failed" && action.endedOn === item.endedOn && action.row[STEP_COLUMN] === item.row[STEP_COLUMN];
+      return (
+        action?.ending === "failed" &&
+        action.endedOn === item.endedOn &&
+        action.row[STEP_COLUMN] === item.row[STEP_COLUMN]
+      );
     };
     this.problems = all.filter((item) => item.kind !== "failure" || !isEcho(item));
   }
@@ -168,7 +183,9 @@ export class Recording {
    */
   details(item, heading) {
     const pairs = item.row.slice(DETAILS_COLUMN);
-    return pairs.flatMap((link, at) => (at % 2 === 1 && this.texts[pairs[at - 1]] === heading && this.reason(link)) || []);
+    return pairs.flatMap(
+      (link, at) => (at % 2 === 1 && this.texts[pairs[at - 1]] === heading && this.reason(link)) || [],
+    );
   }
 }
 

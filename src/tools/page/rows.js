@@ -73,11 +73,17 @@ export class RowList {
     const selected = entries.slice(start, end).findIndex(kind.isSelected);
     const anchor = selected < 0 ? Math.max(0, end - 1) : start + selected;
     const selection = getSelection();
-    const isInUse = node.querySelector(":focus-visible") || (selection?.isCollapsed === false && node.contains(selection.anchorNode));
+    const isInUse =
+      node.querySelector(":focus-visible") || (selection?.isCollapsed === false && node.contains(selection.anchorNode));
     // It goes along with a live world only while the user is not reading some other part of it.
     if (node.scrollTop !== drawn.scrollTop) this.isAtCursor = this.isInView(this.rowAt(drawn.anchor));
     const goesAlong = this.isAtCursor && !isInUse && (anchor !== drawn.anchor || !this.isInView(this.rowAt(anchor)));
-    const mustMove = view.moves !== drawn.moves || subject !== drawn.subject || drawn.count === 0 || entries.length < drawn.count || goesAlong;
+    const mustMove =
+      view.moves !== drawn.moves ||
+      subject !== drawn.subject ||
+      drawn.count === 0 ||
+      entries.length < drawn.count ||
+      goesAlong;
     if (mustMove && (anchor < this.from || anchor >= this.to)) {
       this.from = Math.max(0, anchor - PAGE_OF_ROWS / 2);
       this.to = this.from + PAGE_OF_ROWS;
@@ -97,7 +103,10 @@ export class RowList {
    * @param {string} ifEmpty
    */
   fill(entries, ifEmpty) {
-    const { kind, view: { tick } } = this;
+    const {
+      kind,
+      view: { tick },
+    } = this;
     const more = (/** @type {number} */ count, /** @type {"earlier" | "later"} */ side) => {
       const show = () => {
         const next = side === "earlier" ? this.from - 1 : this.to;
@@ -112,9 +121,25 @@ export class RowList {
     const rows = entries.slice(this.from, this.to).map((entry, offset) => {
       const own = kind.tickOf(entry);
       const look = `row ${own > tick ? "future" : own === tick ? "present" : "past"}`;
-      const attributes = { class: look, tabindex: "-1", "data-key": `${this.from + offset}`, "aria-current": kind.isSelected(entry) && "true" };
-      return button(attributes, () => kind.open(entry), element("span", "tick", `${own}`), element("span", "words", ...kind.show(entry)));
+      const attributes = {
+        class: look,
+        tabindex: "-1",
+        "data-key": `${this.from + offset}`,
+        "aria-current": kind.isSelected(entry) && "true",
+      };
+      return button(
+        attributes,
+        () => kind.open(entry),
+        element("span", "tick", `${own}`),
+        element("span", "words", ...kind.show(entry)),
+      );
     });
-    patch(this.node, entries.length === 0 && hint(ifEmpty), more(this.from, "earlier"), ...rows, more(entries.length - this.to, "later"));
+    patch(
+      this.node,
+      entries.length === 0 && hint(ifEmpty),
+      more(this.from, "earlier"),
+      ...rows,
+      more(entries.length - this.to, "later"),
+    );
   }
 }

@@ -41,9 +41,12 @@ export function sidePart(view) {
     next.tab.focus();
     view.change({ tab: next.name });
   };
-  const node = element("aside", { "aria-label": "The selection" },
+  const node = element(
+    "aside",
+    { "aria-label": "The selection" },
     element("div", { class: "tabs", role: "tablist", onkeydown }, ...tabs.map((own) => own.tab)),
-    ...tabs.map((own) => own.panel));
+    ...tabs.map((own) => own.panel),
+  );
   node.prepend(handleOf(node));
 
   const draw = () => {
@@ -51,8 +54,16 @@ export function sidePart(view) {
     const open = all.find(({ name }) => name === view.tab) ?? all[0];
     const problems = view.recording.problems.length;
     for (const own of tabs) {
-      patch(own.tab, own.name, own.name === "Problems" && problems > 0 && element("b", "failed", ` ${grouped(problems)}`));
-      Object.assign(own.tab, { hidden: !all.includes(own), ariaSelected: `${own === open}`, tabIndex: own === open ? 0 : -1 });
+      patch(
+        own.tab,
+        own.name,
+        own.name === "Problems" && problems > 0 && element("b", "failed", ` ${grouped(problems)}`),
+      );
+      Object.assign(own.tab, {
+        hidden: !all.includes(own),
+        ariaSelected: `${own === open}`,
+        tabIndex: own === open ? 0 : -1,
+      });
       own.panel.hidden = own !== open;
     }
     open.part.draw();
@@ -63,8 +74,14 @@ export function sidePart(view) {
 /** @param {HTMLElement} pane */
 function handleOf(pane) {
   const handle = element("div", {
-    class: "handle", role: "separator", tabindex: "0", "aria-label": "Width of the side pane", "aria-orientation": "vertical",
-    "aria-valuemin": `${NARROWEST_SIDE}`, "aria-valuemax": `${WIDEST_SIDE}`, "aria-valuenow": "34",
+    class: "handle",
+    role: "separator",
+    tabindex: "0",
+    "aria-label": "Width of the side pane",
+    "aria-orientation": "vertical",
+    "aria-valuemin": `${NARROWEST_SIDE}`,
+    "aria-valuemax": `${WIDEST_SIDE}`,
+    "aria-valuenow": "34",
   });
   const resize = (/** @type {number} */ width) => {
     const whole = /** @type {HTMLElement} */ (pane.parentElement);

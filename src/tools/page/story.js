@@ -21,7 +21,12 @@ export function storyPart(view) {
     open: (line) => view.select(line.item, line.tick),
     isSelected: (line) => line.item === view.item,
   });
-  const node = element("section", { class: "story", "aria-label": "Story" }, element("div", "title", element("h2", {}, "Story")), list.node);
+  const node = element(
+    "section",
+    { class: "story", "aria-label": "Story" },
+    element("div", "title", element("h2", {}, "Story")),
+    list.node,
+  );
   const draw = () => {
     const { story, map } = view.recording;
     node.hidden = !view.world && story.length === 0 && map === null;
@@ -40,7 +45,9 @@ export function problemsPart(view) {
     noun: "problem",
     tickOf: (item) => item.endedOn,
     show: (item) => [
-      element("b", {}, item.lane.name), " ", element("code", {}, item.label),
+      element("b", {}, item.lane.name),
+      " ",
+      element("code", {}, item.label),
       element("span", "hint under", view.recording.details(item, "Reason")[0]?.text),
     ],
     open: (item) => view.select(item),

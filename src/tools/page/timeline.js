@@ -12,9 +12,16 @@ import { squeezed } from "./terms.js";
 /** @import { View } from "./view.js" */
 
 const LEGEND = [
-  ["swatch goal", "", "goal"], ["swatch action", "", "action"], ["swatch cancelled", "", "cancelled"],
-  ["swatch failed", "", "failed"], ["plan", "◆", "plan"], ["interrupted", "▲", "interruption"],
-  ["failed", "✕", "failure"], ["", "✕", "handled"], ["failed", "■", "error"], ["", "•", "other step"],
+  ["swatch goal", "", "goal"],
+  ["swatch action", "", "action"],
+  ["swatch cancelled", "", "cancelled"],
+  ["swatch failed", "", "failed"],
+  ["plan", "◆", "plan"],
+  ["interrupted", "▲", "interruption"],
+  ["failed", "✕", "failure"],
+  ["", "✕", "handled"],
+  ["failed", "■", "error"],
+  ["", "•", "other step"],
 ];
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -37,29 +44,41 @@ export class Timeline {
   finder = remembered((/** @type {string} */ wanted) => {
     /** @type {Map<string, boolean>} */
     const known = new Map();
-    const has = (/** @type {string} */ text) => known.get(text) ?? known.set(text, squeezed(text).includes(wanted)).get(text);
+    const has = (/** @type {string} */ text) =>
+      known.get(text) ?? known.set(text, squeezed(text).includes(wanted)).get(text);
     return wanted ? (/** @type {Item} */ item) => Boolean(has(item.label) || has(item.caption)) : null;
   });
 
-  matches = remembered((/** @type {Recording} */ { items }, /** @type {number} */ count, /** @type {string} */ wanted) =>
-    wanted ? items.slice(0, count).filter(this.finder(wanted) ?? Boolean) : []);
+  matches = remembered(
+    (/** @type {Recording} */ { items }, /** @type {number} */ count, /** @type {string} */ wanted) =>
+      wanted ? items.slice(0, count).filter(this.finder(wanted) ?? Boolean) : [],
+  );
 
   /** @param {View} view */
   constructor(view) {
     this.view = view;
     this.chart = new Chart(view);
     const { scroller } = this.chart;
-    const zoom = element("span", "group",
+    const zoom = element(
+      "span",
+      "group",
       button({ "aria-label": "Zoom out" }, () => this.zoom(1 / 1.6), "−"),
       button({}, () => this.zoom(0), "Fit"),
-      button({ "aria-label": "Zoom in" }, () => this.zoom(1.6), "+"));
+      button({ "aria-label": "Zoom in" }, () => this.zoom(1.6), "+"),
+    );
     const nextProblem = button({}, () => this.selectNext(view.recording.problems, "No problems."), "Next problem");
     this.frame = element("div", "chart", this.pen.canvas, scroller, this.empty);
-    this.node = element("section", { class: "timeline", "aria-label": "Timeline" },
+    this.node = element(
+      "section",
+      { class: "timeline", "aria-label": "Timeline" },
       element("div", "tools", this.filter, this.search, nextProblem, this.status, zoom),
       this.frame,
-      element("ul", { class: "legend", "aria-label": "Legend" },
-        ...LEGEND.map(([look, sign, name]) => element("li", {}, element("i", look, sign), name))));
+      element(
+        "ul",
+        { class: "legend", "aria-label": "Legend" },
+        ...LEGEND.map(([look, sign, name]) => element("li", {}, element("i", look, sign), name)),
+      ),
+    );
 
     scroller.ariaLabel = "Timeline. The arrow keys move the selection.";
     scroller.addEventListener("scroll", () => this.paintSoon());
@@ -70,11 +89,15 @@ export class Timeline {
       scroller.title = item?.label ?? (tick === undefined ? (lane?.name ?? "") : `tick ${view.recorded(tick)}`);
       scroller.style.cursor = item || (tick === undefined) !== (lane === undefined) ? "pointer" : "";
     });
-    scroller.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      this.zoom(1.004 ** -event.deltaY, this.chart.under(event).x);
-    }, { passive: false });
+    scroller.addEventListener(
+      "wheel",
+      (event) => {
+        if (!event.ctrlKey && !event.metaKey) return;
+        event.preventDefault();
+        this.zoom(1.004 ** -event.deltaY, this.chart.under(event).x);
+      },
+      { passive: false },
+    );
     this.search.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && this.wanted) this.selectNext(this.found, "", event.shiftKey);
     });
@@ -108,18 +131,29 @@ export class Timeline {
     chart.measure();
     const isAtCursor = hasMoved || (chart.port.left === drawn.left ? drawn.isAtCursor : chart.shows(drawn.tick));
     const { families, npcs } = view.recording;
-    chart.lanes = [...npcs, WORLD_LANE].flatMap((npc) => families.get(npc) ?? []).filter((lane) => this.passesFilter(lane));
+    chart.lanes = [...npcs, WORLD_LANE]
+      .flatMap((npc) => families.get(npc) ?? [])
+      .filter((lane) => this.passesFilter(lane));
     // The filter does not change the height, which would move all else on the page.
     this.frame.style.height = `${RULER + Math.max(2, view.recording.lanes.length) * LANE + 12}px`;
     chart.layOut();
 
     const isNewItem = view.item !== null && view.item !== this.revealed;
-    const lane = isNewItem ? view.item?.lane : view.chosenNpc !== drawn.npc && chart.lanes.find((own) => own.npc === view.npc);
+    const lane = isNewItem
+      ? view.item?.lane
+      : view.chosenNpc !== drawn.npc && chart.lanes.find((own) => own.npc === view.npc);
     if (lane && (hasMoved || !isNewItem)) chart.revealLane(lane);
     // The view goes along with a live world, unless the user has scrolled away.
     if (hasMoved || (view.tick < drawn.tick && isAtCursor)) chart.revealTick(view.tick);
-    else if (view.tick > drawn.tick && isAtCursor) chart.scroller.scrollLeft += Math.max(0, chart.xOf(view.tick + 1) + 8 - chart.port.width);
-    this.drawn = { moves: view.moves, tick: view.tick, npc: view.chosenNpc, left: chart.scroller.scrollLeft, isAtCursor };
+    else if (view.tick > drawn.tick && isAtCursor)
+      chart.scroller.scrollLeft += Math.max(0, chart.xOf(view.tick + 1) + 8 - chart.port.width);
+    this.drawn = {
+      moves: view.moves,
+      tick: view.tick,
+      npc: view.chosenNpc,
+      left: chart.scroller.scrollLeft,
+      isAtCursor,
+    };
     this.revealed = view.item;
 
     patch(this.status, [this.searchStatus(), this.remark].filter(Boolean).join(" "));
@@ -129,7 +163,9 @@ export class Timeline {
 
   whyEmpty() {
     if (this.view.recording.lanes.length > 0) return "No NPC has that name.";
-    return this.view.world?.live.watchesAll === false ? "Nobody is watched. Choose NPCs in the tab Watch." : "There are no NPCs.";
+    return this.view.world?.live.watchesAll === false
+      ? "Nobody is watched. Choose NPCs in the tab Watch."
+      : "There are no NPCs.";
   }
 
   searchStatus() {
@@ -173,13 +209,15 @@ export class Timeline {
     const visible = list.filter((own) => shown.has(own.lane));
     const choices = visible.length > 0 ? visible : list;
     const at = item ? choices.indexOf(item) : -1;
-    const next = at >= 0
-      ? choices.at((at + (isBackwards ? -1 : 1)) % choices.length)
-      : (choices.find((own) => own.endedOn >= (pinned ?? 0)) ?? choices[0]);
+    const next =
+      at >= 0
+        ? choices.at((at + (isBackwards ? -1 : 1)) % choices.length)
+        : (choices.find((own) => own.endedOn >= (pinned ?? 0)) ?? choices[0]);
     this.revealed = null;
     if (next) this.view.select(next);
     if (!next) this.remark = ifNone;
-    else if (next === item && !this.remark) this.remark = list.length > 1 ? "The filter hides the others." : "It is the only one.";
+    else if (next === item && !this.remark)
+      this.remark = list.length > 1 ? "The filter hides the others." : "It is the only one.";
     this.draw();
   }
 
@@ -216,6 +254,11 @@ export class Timeline {
     const own = rows.find((row) => item && row[0].lane === item.lane && row.includes(item));
     if (item && own && along) return own[own.indexOf(item) + along];
     const row = own ? rows[rows.indexOf(own) + down] : (rows.find(([first]) => first.lane.npc === npc) ?? rows[0]);
-    return row?.[Math.min(row.length - 1, firstIndex(row, (other) => other.end > tick))];
+    return row?.[
+      Math.min(
+        row.length - 1,
+        firstIndex(row, (other) => other.end > tick),
+      )
+    ];
   }
 }

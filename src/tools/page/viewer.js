@@ -29,8 +29,19 @@ import { View } from "./view.js";
 export function mount(root, options) {
   const draw = () => keepingFocus(node, () => [header, map, timeline, story, side].forEach((part) => part.draw()));
   const view = new View(options, draw);
-  const [header, timeline, story, map, side] = [headerPart(view), new Timeline(view), storyPart(view), mapPart(view), sidePart(view)];
-  const node = element("div", "npc-viewer", header.node, element("div", "panes", timeline.node, story.node, map.node, side.node));
+  const [header, timeline, story, map, side] = [
+    headerPart(view),
+    new Timeline(view),
+    storyPart(view),
+    mapPart(view),
+    sidePart(view),
+  ];
+  const node = element(
+    "div",
+    "npc-viewer",
+    header.node,
+    element("div", "panes", timeline.node, story.node, map.node, side.node),
+  );
   root.replaceChildren(node);
   draw();
 
