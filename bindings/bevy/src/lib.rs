@@ -11,10 +11,13 @@
 //! | hear what happens | [`NpcEvent`] |
 //! | order or pause the tick, or give it a budget | [`NpcSystems`], [`NpcBudget`] |
 //! | change facts, send events, ask why, save and restore | [`NpcWorld`] |
+//! | look inside the running game from a browser | `NpcInspector`, with the feature `inspector` |
 
 mod actions;
 mod file;
 mod host;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod roster;
 mod script;
 mod tick;
@@ -27,6 +30,8 @@ use bevy_ecs::prelude::*;
 pub use actions::{ActionOf, HostAction, RunningActions};
 pub use file::NpcFile;
 pub use host::NpcAppExt;
+#[cfg(feature = "inspector")]
+pub use inspector::NpcInspector;
 pub use npc;
 pub use roster::{Npc, NpcEntities, ScriptedNpc};
 pub use script::{NpcLoad, NpcScript};
@@ -35,6 +40,8 @@ pub use world::NpcWorld;
 
 /// All that a game usually needs.
 pub mod prelude {
+    #[cfg(feature = "inspector")]
+    pub use crate::NpcInspector;
     pub use crate::npc::{self, EventKind, Term};
     pub use crate::{
         ActionOf, HostAction, Npc, NpcAppExt, NpcBudget, NpcEntities, NpcEvent, NpcFile, NpcLoad,
@@ -60,5 +67,7 @@ impl Plugin for NpcPlugin {
             .add_observer(roster::unlink)
             .add_systems(PreUpdate, load.after(AssetTrackingSystems))
             .add_systems(FixedUpdate, tick::tick.in_set(NpcSystems));
+        #[cfg(feature = "inspector")]
+        app.add_systems(PreUpdate, inspector::attend.after(script::load));
     }
 }

@@ -283,6 +283,23 @@ func reload() -> bool:
 	return _is_loaded
 
 
+## Serves a web page that looks inside this world, to a browser on the same machine, and gives
+## its address. With the port 0 it takes a free one. With [param may_change] it may hold NPCs.
+func inspect(port := 0, may_change := false) -> String:
+	var title: String = ProjectSettings.get_setting("application/config/name")
+	var url := _runtime.inspect(title, port, may_change)
+	# Unlike the node's own frames, these go on while the game is paused.
+	var frame: Signal = (Engine.get_main_loop() as SceneTree).process_frame
+	if not frame.is_connected(_started.attend):
+		frame.connect(_started.attend)
+	return url
+
+
+## Stops what [method inspect] started, and lets go of the NPCs that the page holds.
+func stop_inspecting() -> void:
+	_runtime.stop_inspecting()
+
+
 func _start() -> void:
 	if _started:
 		return

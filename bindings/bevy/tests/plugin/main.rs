@@ -2,6 +2,8 @@
 
 mod actions;
 mod game;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod loading;
 mod npcs;
 mod predicates;

@@ -27,8 +27,8 @@ impl NpcRuntime {
                 scene.report(&Problem::error("bad-value", message));
             }
         }
-        let (world, postponed, now, files) = Default::default();
-        Gd::from_object(NpcRuntime { world, postponed, now, scene, settings, files })
+        let (world, postponed, now, files, inspector) = Default::default();
+        Gd::from_object(NpcRuntime { world, postponed, now, scene, settings, files, inspector })
     }
 
     /// Starts the world, or takes the scripts as an edit if it has started.

@@ -1,6 +1,7 @@
 //! The world behind an NpcWorld node. npc_world.gd documents the calls.
 
 mod calls;
+mod inspecting;
 mod loading;
 
 use std::cell::{Cell, RefCell, RefMut};
@@ -32,6 +33,7 @@ pub struct NpcRuntime {
     scene: Scene,
     settings: loading::Settings,
     files: RefCell<Files>,
+    inspector: Cell<Option<(npc::tools::Inspector, npc_serve::Server)>>,
 }
 
 impl NpcRuntime {
