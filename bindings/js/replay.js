@@ -1,7 +1,6 @@
 // Does what `npc run --save --events` does, for tests/platforms to compare with it.
 
 import { readFile, writeFile } from "node:fs/promises";
-import process from "node:process";
 import { parseArgs } from "node:util";
 import { World } from "./dist/node.js";
 
