@@ -29,3 +29,4 @@ pub use game::{Game, Ticket};
 pub(crate) use persist::{ActionTable, Edited, records};
 pub(crate) use session::Session;
 pub(crate) use state::Scheduler;
+pub(crate) use turn::CHOOSING;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::World;
-use crate::agent::{Explainer, Game};
+use crate::agent::{CHOOSING, Explainer, Game};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::planner::Explanation;
 use crate::program::{Declared, Outline};
@@ -27,6 +27,10 @@ pub struct Stats {
     pub npcs: Vec<(Term, u64)>,
     /// Each NPC and goal with their inferences.
     pub goals: Vec<(Term, Term, u64)>,
+    /// Each `goal(Name)` and `reaction(Name)`, with the inferences that went to finding whether it
+    /// should start: its `when`, and a goal's priority and `wants`. These are part of what `goals`
+    /// has under the names `goals` and `reactions`. One with arguments is named as `Name/Arity`.
+    pub choosing: Vec<(Term, u64)>,
     /// Each predicate, as `Name/Arity`, with its number of calls.
     pub predicates: Vec<(Term, u64)>,
 }
@@ -148,7 +152,14 @@ impl World {
 
     /// The counts since [`World::start_stats`].
     pub fn stats(&self) -> Stats {
-        let mut goals = self.scheduler.stats();
+        let (tests, mut goals): (Vec<_>, Vec<_>) =
+            self.scheduler.stats().into_iter().partition(|(_, goal, _)| goal.is(CHOOSING, 1));
+        let mut choosing = BTreeMap::new();
+        for (_, test, work) in tests {
+            *choosing.entry(test.args()[0].clone()).or_default() += work;
+        }
+        let mut choosing: Vec<(Term, u64)> = choosing.into_iter().collect();
+        choosing.sort_by_key(|entry| Reverse(entry.1));
         let mut totals = BTreeMap::new();
         for (npc, _, work) in &goals {
             *totals.entry(npc.clone()).or_default() += work;
@@ -162,7 +173,7 @@ impl World {
         npcs.sort_by_key(|entry| Reverse(entry.1));
         goals.sort_by_key(|entry| Reverse(entry.2));
         predicates.sort_by_key(|entry| Reverse(entry.1));
-        Stats { npcs, goals, predicates }
+        Stats { npcs, goals, choosing, predicates }
     }
 
     fn test_declarations(&self) -> impl Iterator<Item = (usize, &Declared)> {

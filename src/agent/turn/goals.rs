@@ -24,6 +24,20 @@ pub(in crate::agent) fn broken(goal: &Routine) -> Term {
     Term::compound("$broken", [goal.head.term.renumbered()])
 }
 
+/// The name of what [`choosing`] makes.
+pub(crate) const CHOOSING: &str = "$choosing";
+
+/// What the work of testing a goal or a reaction is counted against.
+#[cold]
+pub(super) fn choosing(routine: &Routine) -> Term {
+    let kind = if routine.on.is_some() { "reaction" } else { "goal" };
+    let name = match routine.head.term.functor() {
+        Some((name, arity @ 1..)) => Term::indicator(name, arity),
+        _ => routine.head.term.clone(),
+    };
+    Term::compound(CHOOSING, [Term::compound(kind, [name])])
+}
+
 impl<'s> Thinker<'_, 's> {
     #[inline(always)]
     pub fn has_goals(&mut self) -> bool {
@@ -114,6 +128,7 @@ impl<'s> Thinker<'_, 's> {
     ) {
         let goal = &self.cx.repertoire().routines[prospect.routine as usize];
         let Thinker { cx, m, turn, mind, started } = self;
+        let since = m.work();
         let (reads, mut is_settled, mut bindings) = (m.begin_reads(), true, cx.s.spares.bindings());
         prospect.best = f64::NEG_INFINITY;
         prospect.is_held_back = !mind.resting.is_empty() && is_resting(mind, &broken(goal));
@@ -158,6 +173,7 @@ impl<'s> Thinker<'_, 's> {
         let result = look();
         prospect.watch = Some(m.end_reads(reads)).filter(|_| is_settled);
         cx.s.spares.keep_bindings(bindings);
+        cx.s.log.count(m, turn.npc(), || choosing(goal), since);
         if let Err(fault) = result {
             self.rest_broken(goal, fault);
             prospect.is_held_back = true;

@@ -9,4 +9,5 @@ mod thinker;
 mod tick;
 mod waking;
 
+pub(crate) use goals::CHOOSING;
 pub(super) use goals::{Candidate, broken, each_candidate, is_satisfied, unfree};

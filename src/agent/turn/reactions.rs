@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::goals::{cooldown, priority, unfree};
+use super::goals::{choosing, cooldown, priority, unfree};
 use super::thinker::Thinker;
 use crate::agent::run::land;
 use crate::agent::state::{Cause, Lane, Origin, Queue, Scope};
@@ -88,9 +88,11 @@ impl Thinker<'_, '_> {
     ) -> Result<bool, Fault> {
         self.m.charge(1)?;
         let Some(on) = &reaction.on else { return Ok(false) };
+        let since = self.m.work();
         let matches = reaction.bind_for(self.m, self.turn.name, bindings)?
             && bindings.accept(self.m, on, event)?
             && self.m.prove(self.cx, &reaction.when, bindings, Access::Draw)?;
+        self.cx.s.log.count(self.m, self.turn.npc(), || choosing(reaction), since);
         if !matches || reaction.cooldown.is_none() {
             return Ok(matches);
         }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::goals::each_candidate;
+use super::goals::{choosing, each_candidate};
 use super::thinker::Thinker;
 use crate::agent::state::Queue;
 use crate::solver::Fault;
@@ -53,6 +53,7 @@ impl Thinker<'_, '_> {
     fn score_of(&mut self, routine: u32, name: &Term) -> Result<Option<f64>, Fault> {
         let goal = &self.cx.repertoire().routines[routine as usize];
         let (mut bindings, mut best) = (self.cx.s.spares.bindings(), None::<f64>);
+        let since = self.m.work();
         if goal.bind_for(self.m, self.turn.name, &mut bindings)?
             && bindings.accept(self.m, &goal.head.term, name)?
         {
@@ -63,6 +64,7 @@ impl Thinker<'_, '_> {
             .map_err(|fault| fault.at(goal.span))?;
         }
         self.cx.s.spares.keep_bindings(bindings);
+        self.cx.s.log.count(self.m, self.turn.npc(), || choosing(goal), since);
         Ok(best)
     }
 

@@ -21,6 +21,7 @@ pub fn table(world: &World) -> String {
         format!("work: {} up to tick {}", count(total, "inference"), world.now()),
         section(world, "inferences", "NPC", stats.npcs),
         section(world, "inferences", "goal", goals.into_iter().collect()),
+        section(world, "inferences", "when of", stats.choosing),
         section(world, "calls", "predicate", stats.predicates),
     ]
     .join("\n")
