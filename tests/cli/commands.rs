@@ -231,7 +231,9 @@ fn plan_takes_a_good_plan_with_quick() {
 
 #[test]
 fn stats_name_npcs_goals_and_predicates() {
-    Desk::with(HOUSE).npc("run a.npc --stats").ends(0, &["%  jim", "%  work", "%  locked/1"]);
+    Desk::with(HOUSE)
+        .npc("run a.npc --stats")
+        .ends(0, &["%  jim", "%  work", "%  goal(work)", "%  locked/1"]);
 }
 
 #[test]
@@ -259,6 +261,17 @@ fn a_failed_test_shows_its_step_its_reason_and_the_last_ticks() {
     desk.write("tests.npc", TESTS);
     assert_snapshot!(desk.screen("test a.npc tests.npc", ""));
     desk.npc("test a.npc tests.npc").ends(1, &[]);
+}
+
+#[test]
+fn a_failed_test_in_a_crowd_shows_what_concerns_it() {
+    let script = "lit(lamp).  action hum(_).  action snuff(_) causes not(lit(lamp)).
+        npc bee(N) when between(1, 30, N) steps while(true, do(hum(bee(N)))).
+        npc thief steps do(snuff(thief)).
+        test \"light\" steps sleep(20), lit(lamp).";
+    let ran = Desk::with(script).npc("test a.npc");
+    ran.ends(1, &["[1 thief] done snuff(thief)", "facts -lit(lamp)", "--trace shows them all"]);
+    assert!(!ran.err.contains("hum("), "{}", ran.err);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod evidence;
 mod excerpt;
 mod failure;
 mod files;

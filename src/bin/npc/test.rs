@@ -5,14 +5,11 @@ use npc::{Detail, Diagnostic, Event, EventKind, Limits, World};
 
 use crate::arguments::Test;
 use crate::console::Console;
+use crate::evidence::Evidence;
 use crate::failure::{self, Failure, Outcome};
 use crate::project::Project;
 use crate::render;
-use crate::text::{Colour, clip, count, indent, nearest, printable};
-
-/// A failure shows the trace of this many ticks in which something happened, up to so many events.
-const LAST_TICKS: usize = 4;
-const LAST_EVENTS: usize = 40;
+use crate::text::{Colour, count, indent, nearest, printable};
 
 pub fn main(options: Test, console: &mut Console) -> Outcome {
     let project = Project::open(&options.files, &options.loading, Limits::default())?;
@@ -24,8 +21,9 @@ pub fn main(options: Test, console: &mut Console) -> Outcome {
     let mut failed = 0;
     for &index in &chosen {
         let name = printable(&names[index]);
-        let mut trial = Trial { world: project.build(|_| {})?, recent: Vec::new() };
-        trial.world.start_test(index)?;
+        let mut world = project.build(|_| {})?;
+        world.start_test(index)?;
+        let mut trial = Trial { evidence: Evidence::new(&world), world };
         match trial.run(&name, &options, console) {
             Ok(()) => {
                 console.line(&format!("{} {name}", console.out_paint.apply(Colour::Green, "ok  ")));
@@ -33,7 +31,8 @@ pub fn main(options: Test, console: &mut Console) -> Outcome {
             Err(reason) => {
                 failed += 1;
                 console.line(&format!("{} {name}", console.out_paint.apply(Colour::Red, "FAIL")));
-                console.say(&indent(&(reason + &trial.last_ticks(console)), 5));
+                let evidence = trial.evidence.text(&trial.world, console.paint.0);
+                console.say(&indent(&(reason + &evidence), 5));
             }
         }
         if console.is_closed() {
@@ -73,7 +72,7 @@ fn choose(names: &[String], filter: Option<&str>) -> Result<Vec<usize>, Failure>
 
 struct Trial {
     world: World,
-    recent: Vec<Event>,
+    evidence: Evidence,
 }
 
 impl Trial {
@@ -101,7 +100,7 @@ impl Trial {
         Err(self.unfinished(&summary, console))
     }
 
-    /// Keeps the latest events, and gives the first error among them.
+    /// Keeps what a failure would show of the events, and gives the first error among them.
     fn record(
         &mut self,
         mut events: Vec<Event>,
@@ -112,6 +111,9 @@ impl Trial {
             EventKind::Error { error, .. } if error.is_error() => Some((index, error.clone())),
             _ => None,
         });
+        if let Some((index, _)) = &error {
+            self.evidence.blame(events[*index].npc.clone());
+        }
         events.truncate(error.as_ref().map_or(events.len(), |(index, _)| *index));
         for (index, event) in events.iter().enumerate() {
             console.print(event.output().filter(|_| options.show_output).unwrap_or_default());
@@ -120,39 +122,14 @@ impl Trial {
                     .inspect(|line| console.say(line));
             }
         }
-        self.recent.append(&mut events);
-        self.recent.drain(..self.recent.len().saturating_sub(LAST_EVENTS));
+        events.into_iter().for_each(|event| self.evidence.add(event));
         error.map(|(_, error)| error)
     }
 
     /// `summary`, and the step at which the test stands.
     fn unfinished(&mut self, summary: &str, console: &Console) -> String {
-        let npcs = self.world.npcs();
-        let tester = npcs.iter().rfind(|npc| npc.name() == Some("test")).or(npcs.last());
-        let why = tester.and_then(|npc| self.world.why(npc).ok());
+        let why = self.evidence.tester().and_then(|npc| self.world.why(npc).ok());
         let why = why.map(|why| explain(&why, console.paint.0)).unwrap_or_default();
         format!("{summary}\n{why}").trim_end().to_owned()
-    }
-
-    fn last_ticks(&self, console: &Console) -> String {
-        let mut ticks: Vec<_> = self.recent.iter().map(|event| event.tick).collect();
-        ticks.dedup();
-        let Some(first) = ticks.get(ticks.len().saturating_sub(LAST_TICKS)) else {
-            return String::new();
-        };
-        let shown = self.recent.iter().enumerate().filter(|(_, event)| event.tick >= *first);
-        let lines = shown.filter_map(|(index, event)| match &event.kind {
-            EventKind::Output { text, .. } if !text.trim().is_empty() => {
-                Some(format!("[{}] > {}", event.tick, printable(&clip(text.trim(), 200))))
-            }
-            // The reasons under a line would repeat the one above the trace.
-            _ => Some(
-                trace_line(&self.world, &self.recent, index, console.paint.0)?
-                    .lines()
-                    .next()?
-                    .to_owned(),
-            ),
-        });
-        format!("\nthe last ticks:\n{}", indent(&lines.collect::<Vec<_>>().join("\n"), 2))
     }
 }
