@@ -27,6 +27,7 @@
 mod explain;
 mod host;
 mod options;
+mod overflow;
 mod past;
 mod plan;
 mod play;

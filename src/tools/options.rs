@@ -16,7 +16,7 @@ pub struct Options {
     /// has [`Detail::Trace`](crate::Detail::Trace).
     pub trace: bool,
     /// Someone is at the prompt, and can interrupt. In the REPL an empty line then ends an entry,
-    /// a very long answer is cut, and the default limit on a query's work is lifted.
+    /// a very long answer or story is cut, and the default limit on a query's work is lifted.
     pub is_attended: bool,
     /// The text for [`Host::print`](super::Host::print) may have a terminal's colour codes.
     pub print_in_colour: bool,

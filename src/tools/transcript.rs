@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::explain::explain;
 use super::host::Host;
 use super::options::Options;
+use super::overflow::{Overflow, Passage};
 use super::screen::Screen;
 use super::text::{count, grouped, indent};
 use super::trace::{brief, trace_line};
@@ -38,6 +39,10 @@ pub struct Transcript {
     pub(super) player: Option<Term>,
     /// No failure gets a note, as the game is to show no source code.
     pub(super) is_discreet: bool,
+    /// Where the story goes, while a long one is to be cut short.
+    pub(super) overflow: Option<Overflow>,
+    /// The failures of others than the one NPC that is traced.
+    untraced: u64,
     /// The NPCs and goals whose failure has had its note.
     noted: BTreeSet<(Option<Term>, Term)>,
     /// The failures that had no note, repeats included.
@@ -57,6 +62,8 @@ impl Transcript {
             only,
             player,
             is_discreet,
+            overflow: None,
+            untraced: 0,
             noted,
             unnoted,
             is_full,
@@ -81,12 +88,28 @@ impl Transcript {
                 screen.host.say(&line);
             }
             match &event.kind {
-                EventKind::Output { text, .. } => screen.host.print(text),
+                EventKind::Output { text, .. } => match &mut self.overflow {
+                    Some(overflow) if !is_traced => {
+                        let (npc, text) = (event.npc.clone(), text.clone());
+                        overflow.show_or_hold(Passage { npc, text, is_line: false }, screen);
+                    }
+                    _ => screen.host.print(text),
+                },
                 EventKind::ActionDone { action, .. } if self.options.actions => {
-                    screen.line(&format!("{}: {}", event.tick, world.write(action)));
+                    let text = format!("{}: {}", event.tick, world.write(action));
+                    match &mut self.overflow {
+                        Some(overflow) if !is_traced => {
+                            let npc = event.npc.clone();
+                            overflow.show_or_hold(Passage { npc, text, is_line: true }, screen);
+                        }
+                        _ => screen.line(&text),
+                    }
                 }
                 EventKind::Error { error, .. } => {
                     screen.host.diagnostics(std::slice::from_ref(error))
+                }
+                EventKind::GoalFailed { .. } if !is_traced && self.only.is_some() => {
+                    self.untraced += 1;
                 }
                 EventKind::GoalFailed { goal, reason, .. } if !is_traced => {
                     self.note_failure(world, event, goal, reason, screen);
@@ -134,6 +157,10 @@ impl Transcript {
         if std::mem::take(&mut self.is_full) {
             let more = count(unnoted, "more queue");
             screen.note(&format!("{more} ended in failure; the trace shows each"));
+        }
+        if let untraced @ 1.. = std::mem::take(&mut self.untraced) {
+            let queues = count(untraced, "queue");
+            screen.note(&format!("{queues} of other NPCs ended in failure; :trace on shows each"));
         }
         let earlier = std::mem::replace(&mut self.repeats, world.repeated_errors());
         for (error, times) in self.repeats.iter().filter(|repeat| !earlier.contains(repeat)) {

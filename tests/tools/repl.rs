@@ -107,3 +107,44 @@ fn hints_follow_the_world_and_the_entry() {
     repl.enter(&mut world, "eggs(", &mut host);
     assert_eq!(repl.hints(&world).advice(""), Some("a full stop or an empty line ends it"));
 }
+
+const CHORUS: &str =
+    "action sing(_).  npc Who when member(Who, [abe, bea]) steps while(true, do(sing(Who))).";
+
+fn session(script: &str, is_attended: bool) -> (Repl, World, Memory) {
+    let (mut world, mut host) = (World::from_source("a.npc", script).unwrap(), Memory::default());
+    let mut options = Options::default();
+    options.is_attended = is_attended;
+    (Repl::start(&mut world, &options, &mut host), world, host)
+}
+
+#[test]
+fn a_long_story_is_cut_for_a_person_and_whole_for_a_pipe() {
+    let (mut repl, mut world, mut piped) = session(CHORUS, false);
+    repl.enter(&mut world, ":tick 600", &mut piped);
+    let whole: Vec<_> = piped.printed.lines().collect();
+    assert_eq!((whole.len(), &*piped.said), (1200, ""));
+
+    let (mut repl, mut world, mut host) = session(CHORUS, true);
+    let mut enter = |line: &str| {
+        repl.enter(&mut world, line, &mut host);
+        (std::mem::take(&mut host.printed), std::mem::take(&mut host.said))
+    };
+    let (printed, said) = enter(":tick 600");
+    assert_eq!(printed.lines().collect::<Vec<_>>(), [&whole[..60], &whole[1180..]].concat());
+    assert_eq!(said.trim_end(), "note: 1,120 lines left out here; see :more, or :more Npc");
+    assert_eq!(enter(":more").0.lines().collect::<Vec<_>>(), whole[60..]);
+    let own: Vec<_> = whole[60..].iter().copied().filter(|line| line.contains("bea")).collect();
+    assert_eq!(enter(":more bea").0.lines().collect::<Vec<_>>(), own);
+    let (printed, said) = enter(":tick 40");
+    assert_eq!((printed.lines().count(), &*said), (80, ""));
+}
+
+#[test]
+fn following_one_npc_only_counts_the_failures_of_others() {
+    let (mut repl, mut world, mut host) =
+        session("npc abe steps 1 > 2.  npc bea steps 3 > 4.", false);
+    repl.enter(&mut world, ":trace abe\n:tick", &mut host);
+    assert!(host.said.contains("1>2 failed") && !host.said.contains("3>4"), "{}", host.said);
+    assert!(host.said.contains("1 queue of other NPCs ended in failure; :trace on shows each"));
+}

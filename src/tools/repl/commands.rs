@@ -50,6 +50,14 @@ pub const ALL: &[Command] = &[
         run: |session, text| session.until(text),
     },
     Command {
+        name: "more",
+        usage: "[Npc]",
+        summary: "show the lines that a long run left out, or one NPC's",
+        example: "jim",
+        argument: Argument::Npc,
+        run: |session, text| session.more(text),
+    },
+    Command {
         name: "npcs",
         usage: "",
         summary: "list the NPCs and what each is doing",

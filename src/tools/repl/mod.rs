@@ -17,6 +17,7 @@ use vocabulary::Vocabulary;
 
 use super::host::{Host, Status};
 use super::options::Options;
+use super::overflow::Overflow;
 use super::past::Past;
 use super::screen::Screen;
 use super::text::Paint;
@@ -45,6 +46,8 @@ pub struct Repl {
     transcript: Transcript,
     pending: Pending,
     past: Past,
+    /// The story of the last command that ran ticks.
+    overflow: Overflow,
     /// The definitions typed so far, which a reload keeps.
     typed: Vec<String>,
     has_quit: bool,
@@ -54,8 +57,8 @@ impl Repl {
     /// Starts a REPL, and shows the events that the world still holds.
     pub fn start(world: &mut World, options: &Options, host: &mut dyn Host) -> Repl {
         let transcript = Transcript::new(&Options { actions: true, ..options.clone() });
-        let (pending, past, typed, has_quit) = Default::default();
-        let mut repl = Repl { transcript, pending, past, typed, has_quit };
+        let (pending, past, overflow, typed, has_quit) = Default::default();
+        let mut repl = Repl { transcript, pending, past, overflow, typed, has_quit };
         repl.session(world, host).settle();
         repl
     }

@@ -2,7 +2,7 @@
 
 use super::session::{Done, Session};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-
+use crate::tools::overflow::Overflow;
 use crate::tools::text::{amount, count, grouped};
 use crate::world::World;
 
@@ -66,8 +66,31 @@ impl Session<'_> {
         self.screen.note(&format!("at tick {} {state}{reason}", self.world.now()));
     }
 
-    /// Ticks up to `most` times, until `is_enough` or an interruption.
+    pub fn more(&mut self, text: &str) -> Done {
+        let npc = if text.is_empty() { None } else { Some(self.actor_and_rest(text)?.0) };
+        self.repl.overflow.show_held(npc.as_ref(), &mut self.screen);
+        Ok(())
+    }
+
+    /// Ticks up to `most` times, until `is_enough` or an interruption. A long story is cut short
+    /// only for a person, as a program that reads it needs every line.
     fn advance(
+        &mut self,
+        most: u64,
+        is_enough: impl FnMut(&mut World) -> Result<bool, Diagnostics>,
+    ) -> Done {
+        let transcript = &mut self.repl.transcript;
+        transcript.overflow = transcript.options.is_attended.then(Overflow::default);
+        let done = self.run_ticks(most, is_enough);
+        self.repl.overflow = self.repl.transcript.overflow.take().unwrap_or_default();
+        self.repl.overflow.finish(&mut self.screen);
+        if self.screen.host.is_interrupted() {
+            self.screen.note(&format!("interrupted after tick {}", self.world.now()));
+        }
+        done
+    }
+
+    fn run_ticks(
         &mut self,
         most: u64,
         mut is_enough: impl FnMut(&mut World) -> Result<bool, Diagnostics>,
@@ -80,11 +103,8 @@ impl Session<'_> {
             if let Some(events) = &events {
                 self.repl.transcript.show(self.world, events, self.screen.host);
             }
-            if self.screen.host.is_interrupted() {
-                self.screen.note(&format!("interrupted after tick {}", self.world.now()));
-                break;
-            }
-            if events.is_none() || self.world.halted().is_some() || is_enough(self.world)? {
+            let is_stopped = self.screen.host.is_interrupted() || events.is_none();
+            if is_stopped || self.world.halted().is_some() || is_enough(self.world)? {
                 break;
             }
             self.screen
