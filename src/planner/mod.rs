@@ -24,7 +24,8 @@ mod table;
 mod vetoes;
 
 pub(crate) use explain::{
-    beliefs_behind, rows_behind, why_false, why_mistaken, why_not_possible, why_vetoed,
+    beliefs_behind, rows_behind, why_false, why_false_as_written, why_mistaken, why_not_possible,
+    why_vetoed,
 };
 use explain::{explain, headline};
 pub use explanation::Explanation;

@@ -6,6 +6,7 @@ mod common;
 #[path = "../../benches/games/src/colony/game.rs"]
 mod colony;
 
+mod answers;
 mod beliefs;
 mod budgets;
 mod company;

@@ -17,7 +17,6 @@ impl Explainer<'_, '_> {
         match &strand.doing {
             Doing::Asking(asked) => {
                 let own = self
-                    .cx
                     .line(step.span, format!("for the step {}", strand.scope.shown(step).brief()));
                 Some(self.waiting_for(npc, &asked.0, asked.1, reach).because([own]))
             }
@@ -39,7 +38,7 @@ impl Explainer<'_, '_> {
                         )
                     }
                 };
-                Some(self.cx.line(step.span, text).because(branches))
+                Some(self.line(step.span, text).because(branches))
             }
             _ => None,
         }

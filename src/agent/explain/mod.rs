@@ -2,6 +2,7 @@
 
 mod company;
 mod grounds;
+mod scripts;
 mod view;
 mod why;
 mod why_not;

@@ -34,23 +34,26 @@ impl Explainer<'_, '_> {
         why.children.extend(
             others.take(SHOWN).map(|(index, own)| self.meanwhile(npc, own, mind.has_turn(index))),
         );
-        let awaited = match (
-            &top.strand.doing,
-            top.strand.scope.step(top.strand.at).map(|step| &step.kind),
-        ) {
+        let (strand, program) = (&top.strand, self.cx.program);
+        let step = strand.scope.step(strand.at).filter(|step| !program.is_in_library(step.span));
+        let obstacle = match (&strand.doing, step.map(|step| &step.kind)) {
             (Doing::Waiting(_), Some(StepKind::Wait(test))) => {
-                Some(top.strand.scope.filled(&test.written.term))
+                let (test, values) = (test.clone(), strand.scope.bindings.clone());
+                planner::why_false_as_written(m, self.cx, program, npc, (&test, &values))
             }
             _ => None,
         };
-        let program = self.cx.program;
-        let obstacle = awaited.and_then(|test| planner::why_false(m, self.cx, program, npc, &test));
         why.children.splice(after_origin..after_origin, self.grounds(m, npc));
         why.children.splice(0..0, self.pace(npc).into_iter().chain(obstacle));
         Some(why)
     }
 
-    /// What one strand is doing, and the constructs and scripts that it is inside. It follows plans
+    /// A line about a place in the source. A library's text is not the author's, and is not quoted.
+    pub(super) fn line(&self, span: Span, text: String) -> Explanation {
+        self.cx.line(if self.cx.program.is_in_library(span) { Span::NOWHERE } else { span }, text)
+    }
+
+    /// What one strand is doing, and the author's constructs and scripts that it is inside. It follows plans
     /// that have been given to others as far as `reach` NPCs.
     pub(super) fn chain(
         &self,
@@ -64,18 +67,25 @@ impl Explainer<'_, '_> {
             .unwrap_or_else(|| self.present(npc, queue, strand));
         let frames: Vec<_> = strand.scoped_frames().collect();
         let (mut scope, mut guards) = (&strand.scope, strand.guards.iter().rev());
-        for (frame, outer) in frames.iter().rev().take(SHOWN) {
+        let mut count = 0;
+        for (frame, outer) in frames.iter().rev() {
             let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
-            why.children.extend(match frame.inside {
-                Inside::Call => self.in_script(std::mem::replace(&mut scope, outer)),
-                _ => self.in_construct(frame, outer, guard.and_then(|guard| guard.deadline)),
+            let called =
+                matches!(frame.inside, Inside::Call).then(|| std::mem::replace(&mut scope, outer));
+            if self.is_librarys(outer) && called.is_none_or(|called| self.is_inside(called)) {
+                continue;
+            }
+            count += 1;
+            why.children.extend(match called {
+                _ if count > SHOWN => None,
+                Some(called) => self.in_script(called, Some((frame, outer))),
+                None => self.in_construct(frame, outer, guard.and_then(|guard| guard.deadline)),
             });
         }
-        if frames.len() > SHOWN {
-            why.children
-                .push(Explanation::new(format!("in {} more constructs", frames.len() - SHOWN)));
+        if count > SHOWN {
+            why.children.push(Explanation::new(format!("in {} more constructs", count - SHOWN)));
         }
-        why.because(self.in_script(strand.scope_at(0)))
+        why.because(self.in_script(strand.scope_at(0), None))
     }
 
     /// A queue other than the foremost, which waits unless it `has_turn` on its own track.
@@ -84,7 +94,6 @@ impl Explainer<'_, '_> {
         else {
             let (name, priority) = (queue.name.brief(), number(queue.priority));
             return self
-                .cx
                 .line(place(queue), format!("meanwhile {name}, priority {priority}, waits"));
         };
         let mut why = self.chain(npc, queue, &queue.strand, ASKED).because([self.origin(queue)]);
@@ -158,8 +167,10 @@ impl Explainer<'_, '_> {
     /// The action or the step, and the plan that it belongs to.
     fn present(&self, npc: &Term, queue: &Queue, strand: &Strand) -> Explanation {
         let name = npc.brief();
+        let call = self.library_call(queue, strand);
+        let go_on = |call: &str| Explanation::new(format!("{name} will next go on with {call}"));
         let Some(step) = strand.scope.step(strand.at) else {
-            return self.cx.line(place(queue), format!("{name} has come to the end of a plan"));
+            return self.line(place(queue), format!("{name} has come to the end of a plan"));
         };
         let (shown, span) = (strand.scope.shown(step).brief(), step.span);
         let declared = |declaration: u32| self.cx.program.actions[declaration as usize].head.span();
@@ -176,16 +187,16 @@ impl Explainer<'_, '_> {
                     (None, turns) => format!("for {turns} more turns"),
                 };
                 let action = running.action.brief();
-                self.cx.line(
+                self.line(
                     declared(running.declaration),
                     format!("{name} is doing {action}, {left}"),
                 )
             }
             (.., Some((resource, other))) => {
                 let (resource, other) = (resource.brief(), other.brief());
-                self.cx.line(span, format!("{name} waits to claim {resource}, behind {other}"))
+                self.line(span, format!("{name} waits to claim {resource}, behind {other}"))
             }
-            (_, _, Some(next), _) => self.cx.line(
+            (_, _, Some(next), _) => self.line(
                 declared(next.declaration),
                 format!("{name} will next do {}", next.action.brief()),
             ),
@@ -196,29 +207,34 @@ impl Explainer<'_, '_> {
                         "the budget goes to older searches first: it has {ahead} ahead of it"
                     ))
                 });
-                self.cx.line(span, format!("{name} is looking for a plan")).because(ahead)
+                self.line(span, format!("{name} is looking for a plan")).because(ahead)
             }
             (_, Doing::SleepingUntil(tick), ..) => {
-                self.cx.line(span, format!("{name} sleeps until tick {tick}"))
+                self.line(span, format!("{name} sleeps until tick {tick}"))
             }
             (_, Doing::Waiting(_) | Doing::Seeking(_), ..) => {
-                return self.cx.line(span, format!("{name} is in the step {shown}"));
+                let text = match call {
+                    Some(call) => format!("{name} waits in {call}"),
+                    None => format!("{name} is in the step {shown}"),
+                };
+                return self.line(span, text);
             }
-            _ => return self.cx.line(span, format!("{name} will next take the step {shown}")),
+            _ => {
+                let next = || self.line(span, format!("{name} will next take the step {shown}"));
+                return call.as_deref().map_or_else(next, go_on);
+            }
         };
         let actions = Term::list(plan.iter().map(|step| step.action.clone()));
         let plan = (!plan.is_empty())
             .then(|| Explanation::new(format!("as part of the plan {}", actions.brief())));
-        headline.because(plan).because([self.cx.line(span, format!("for the step {shown}"))])
-    }
-
-    fn in_script(&self, scope: &Scope) -> Option<Explanation> {
-        let (call, span) = scope.call.as_ref()?;
-        let is_script = call.functor().is_some_and(|(name, arity)| {
-            !self.cx.repertoire().scripts_named(name, arity).is_empty()
-        });
-        let kind = if is_script { "script" } else { "inquiry" };
-        Some(self.cx.line(*span, format!("in the {kind} {}", scope.filled(call).brief())))
+        let purpose = match &step.kind {
+            _ if call.is_none() => Some(format!("for the step {shown}")),
+            StepKind::Achieve { goals, .. } => {
+                Some(format!("to bring about {}", strand.scope.filled(&goals.node.term).brief()))
+            }
+            _ => None,
+        };
+        headline.because(plan).because(purpose.map(|text| self.line(span, text)))
     }
 
     fn in_construct(
@@ -265,7 +281,7 @@ impl Explainer<'_, '_> {
             },
             (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
         };
-        Some(self.cx.line(step.span, text))
+        Some(self.line(step.span, text))
     }
 
     fn origin(&self, queue: &Queue) -> Explanation {

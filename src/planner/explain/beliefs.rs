@@ -1,11 +1,11 @@
 //! The beliefs that a choice rests on, and where they differ from the world.
 
-use super::MOST_ALTERNATIVES;
+use super::{MOST_ALTERNATIVES, filled, is_hidden, negated, shown};
 use crate::diagnostic::Span;
 use crate::planner::analysis::conjuncts;
 use crate::planner::explanation::Explanation;
 use crate::planner::prover::Prover;
-use crate::planner::request::as_goal;
+use crate::planner::request::{Plan, as_goal};
 use crate::program::Program;
 use crate::solver::{Belief, Context, Looks, Machine};
 use crate::term::Term;
@@ -103,6 +103,31 @@ pub(super) fn mistakes(prover: &mut Prover, goal: &Term) -> Vec<Explanation> {
         .take(MOST_ALTERNATIVES)
         .map(Explanation::new)
         .collect()
+}
+
+/// That `actor` would have `plan` if it knew more, and what it does not know of that plan's needs.
+pub(super) fn ignorance(prover: &mut Prover, actor: &Term, plan: &Plan) -> Explanation {
+    let mut gaps: Vec<Explanation> = Vec::new();
+    for step in plan.steps.iter().take(MOST_PATTERNS) {
+        let action = &prover.program.actions[step.declaration as usize];
+        for need in filled(&conjuncts(&action.tests), &step.bindings) {
+            let mut found = mistakes(prover, &need.term);
+            if found.is_empty()
+                && negated(&need.term).is_none()
+                && prover.holds(&need).is_ok_and(|holds| !holds)
+                && is_hidden(prover, &need.term)
+            {
+                let text = format!("{} is hidden from {}", shown(&[need.term]), actor.brief());
+                found.push(Explanation::new(text));
+            }
+            found.retain(|new| gaps.iter().all(|old| old.text != new.text));
+            gaps.extend(found);
+        }
+    }
+    gaps.truncate(MOST_ALTERNATIVES);
+    let actions = Term::list(plan.steps.iter().map(|step| step.action.clone())).brief();
+    let text = format!("{} does not know enough to find the plan {actions}", actor.brief());
+    Explanation::new(text).because(gaps)
 }
 
 /// Whether `goal` holds for the viewer, and the patterns that it looks up among the viewer's beliefs.

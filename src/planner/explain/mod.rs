@@ -4,19 +4,24 @@
 
 mod amounts;
 mod beliefs;
+mod library;
+mod moves;
 mod obstacles;
+mod others;
 mod present;
 mod reasons;
 mod rows;
 mod trials;
+mod values;
+mod ways;
 
 pub(crate) use beliefs::{beliefs_behind, why_mistaken};
 pub(super) use obstacles::{explain, headline};
-pub(crate) use present::{why_false, why_not_possible, why_vetoed};
+pub(crate) use present::{why_false, why_false_as_written, why_not_possible, why_vetoed};
 pub(crate) use rows::rows_behind;
 
 use super::Explanation;
-use super::bindings;
+use super::bindings::{self, Bindings};
 use super::prover::Prover;
 use crate::diagnostic::Span;
 use crate::program::{Veto, cooldown_fact};
@@ -27,8 +32,10 @@ use crate::term::{Atom, Node, Term};
 /// How many clauses, declarations or solutions are looked at in one place.
 const MOST_ALTERNATIVES: usize = 4;
 
+/// A line about a place in the source. A library's text is not the author's, and is not quoted.
 fn line(prover: &Prover, text: String, span: Span) -> Explanation {
-    Explanation::new(text).at(prover.program.sources.label(span, ""))
+    let place = prover.program.sources.label(span, "");
+    Explanation::new(text).at(place.filter(|_| !prover.program.is_in_library(span)))
 }
 
 fn vetoed(prover: &Prover, action: &Term, veto: &Veto) -> Explanation {
@@ -69,21 +76,38 @@ fn negated(goal: &Term) -> Option<&Term> {
 
 /// The ways in which `goal` could hold, if it is a disjunction or has rules.
 fn branches(prover: &mut Prover, goal: &Term) -> Vec<Term> {
-    if let Some((";", [left, right])) = goal.parts()
+    let unbound = bindings::unbound(goal.variable_bound() as usize);
+    let written = written_branches(prover, &Node::at(goal.clone(), Span::NOWHERE), &unbound);
+    written.iter().map(|(body, known)| bindings::fill(&body.term, known)).collect()
+}
+
+/// As [`branches`], each as it is written and with the values of its variables.
+fn written_branches(prover: &mut Prover, goal: &Node, known: &Bindings) -> Vec<(Node, Bindings)> {
+    if let Some((";", [left, _])) = goal.term.parts()
         && !matches!(left.parts(), Some(("->" | "*->", [_, _])))
     {
-        return vec![left.clone(), right.clone()];
+        return goal.args().map(|side| (side, known.clone())).collect();
     }
-    let (Some(Kind::Rules), Some((name, arity))) = (kind(prover, goal), goal.functor()) else {
+    let call = bindings::fill(&goal.term, known);
+    let (Some(Kind::Rules), Some((name, arity))) = (kind(prover, &call), call.functor()) else {
         return Vec::new();
     };
     let predicate = prover.machine.predicate(name, arity);
     let clauses = prover.machine.clauses(predicate).unwrap_or_default();
-    let bodies = clauses.iter().filter_map(|(head, body)| {
-        let count = head.variable_bound().max(body.variable_bound()) as usize;
-        Some(bindings::fill(body, &prover.unify(head, count, goal).ok()??))
+    let clauses = clauses.into_iter().zip(prover.machine.clause_sources(predicate));
+    let bodies = clauses.filter_map(|((head, body), source)| {
+        let (head, body) = match source.filter(|source| source.term.is(":-", 2)) {
+            Some(rule) => (rule.arg(0).term, rule.arg(1)),
+            None => (head, Node::at(body, goal.span())),
+        };
+        let count = head.variable_bound().max(body.term.variable_bound()) as usize;
+        Some((body, prover.unify(&head, count, &call).ok()??))
     });
     bodies.take(MOST_ALTERNATIVES).collect()
+}
+
+fn filled(goals: &[Node], known: &Bindings) -> Vec<Node> {
+    goals.iter().map(|goal| Node::at(bindings::fill(&goal.term, known), goal.span())).collect()
 }
 
 /// Whether `goal`, which the actor does not see to hold, does hold with nothing hidden.

@@ -5,20 +5,24 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::amounts::{self, Want};
-use super::beliefs::mistakes_against;
+use super::amounts;
+use super::beliefs::{ignorance, mistakes_against};
+use super::moves::{region, start_of_move};
+use super::others::helpers;
+use super::present::describe;
 use super::reasons::{Obstacle, Reason, Weight, lines, most_telling, telling, winnow};
-use super::trials::Trials;
-use super::{branches, is_hidden, kind, line, negated, shown};
+use super::trials::{MOST_INSTANCES, Trials};
+use super::ways::{Way, ways_to_cause};
+use super::{branches, filled, is_hidden, kind, line, negated, shown};
 use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::planner::Explanation;
 use crate::planner::analysis::{Stretch, conjuncts};
-use crate::planner::bindings::{self, Bindings};
+use crate::planner::bindings;
 use crate::planner::prover::Prover;
 use crate::planner::question::{declarations, with_actor};
 use crate::planner::request::{NoPlan, Request, Target, as_goal};
-use crate::program::{Action, Effect, Program, cooldown_fact};
+use crate::program::{Program, cooldown_fact};
 use crate::solver::{Context, Kind, Machine, NoHooks};
 use crate::term::{Node, Term};
 
@@ -37,7 +41,8 @@ pub(in crate::planner) fn explain(
 ) -> Explanation {
     Prover::new(machine, context, program).searching(&request.actor, |prover| {
         let trials = Trials::new(prover, request, failure);
-        let mut inquest = Inquest { trials, failure, seen: FxHashMap::default() };
+        let (seen, path, far_off) = Default::default();
+        let mut inquest = Inquest { trials, failure, seen, path, far_off };
         let reasons = match &request.target {
             Target::Goals(goals) => inquest.goals(prover, &as_goal(goals)),
             Target::Action(action) => inquest.order(prover, &with_actor(action, &request.actor)),
@@ -49,6 +54,15 @@ pub(in crate::planner) fn explain(
         if causes.is_empty() {
             causes = inquest.trials.valueless(prover);
         }
+        if failure == NoPlan::Impossible
+            && prover.machine.is_hiding()
+            && let Some(plan) = inquest.trials.if_all_were_known(prover, failure)
+            && !plan.steps.is_empty()
+        {
+            let mut unknown = ignorance(prover, &request.actor, &plan);
+            unknown.children.retain(|gap| !says(&causes, &gap.text));
+            causes.insert(0, unknown);
+        }
         if let NoPlan::Limit(busiest) = failure {
             causes.insert(0, gave_up(prover, busiest, is_quick));
         } else if causes.is_empty() {
@@ -56,6 +70,10 @@ pub(in crate::planner) fn explain(
         }
         first_line(prover, request).because(causes)
     })
+}
+
+fn says(lines: &[Explanation], text: &str) -> bool {
+    lines.iter().any(|line| line.text == text || says(&line.children, text))
 }
 
 /// What [`explain`] can say without searching again.
@@ -70,6 +88,9 @@ pub(in crate::planner) fn headline(
     let prover = &Prover::new(machine, context, program);
     let cause = match failure {
         NoPlan::Limit(busiest) => gave_up(prover, busiest, is_quick),
+        NoPlan::Impossible if prover.machine.has_beliefs() => {
+            Explanation::new(format!("{NO_WAY}, as far as {} knows", request.actor.brief()))
+        }
         NoPlan::Impossible => Explanation::new(NO_WAY),
     };
     let line = first_line(prover, &request).because([cause]);
@@ -107,6 +128,10 @@ struct Inquest<'a> {
     failure: NoPlan,
     /// Conditions that have been accounted for, and the weight of naming them again.
     seen: FxHashMap<Term, Weight>,
+    /// The conditions whose causes are being looked for, outermost first.
+    path: Vec<Term>,
+    /// Places from which a move is not worth naming, as they are out of reach themselves.
+    far_off: FxHashSet<Term>,
 }
 
 impl Inquest<'_> {
@@ -126,7 +151,7 @@ impl Inquest<'_> {
             let known = prover.unify(&action.head.term, action.variables.len(), wanted);
             if let Ok(Some(known)) = known {
                 is_declared = true;
-                reasons.extend(self.action(prover, action, known, 0));
+                reasons.extend(self.action(prover, Way { action, known }, 0));
             }
         }
         if !is_declared {
@@ -197,7 +222,7 @@ impl Inquest<'_> {
                 let fill = |own: &Node| Node::at(bindings::apply(&own.term, &values), own.span());
                 let narrowed: Vec<_> = members.iter().map(fill).collect();
                 match self.obstacle(prover, &narrowed, depth + 1) {
-                    Some(obstacle) if obstacle.weight != Weight::Fixed => return obstacle,
+                    Some(obstacle) if !obstacle.is_idle() => return obstacle,
                     _ => break,
                 }
             }
@@ -208,6 +233,7 @@ impl Inquest<'_> {
             goals: members.into_iter().map(|member| member.term).collect(),
             span: whole.span(),
             remark: remark.into(),
+            details: Vec::new(),
             weight: Weight::Telling,
             causes: cause.into_iter().map(telling).collect(),
         }
@@ -216,10 +242,7 @@ impl Inquest<'_> {
     /// Says why `member`, which is out of reach, is so.
     fn account(&mut self, prover: &mut Prover, member: &Node, depth: usize) -> Obstacle {
         let (goal, span) = (&member.term, member.span());
-        let end = |remark: &str, weight| {
-            let (goals, remark) = (vec![goal.clone()], remark.to_owned());
-            Obstacle { goals, span, remark, weight, causes: Vec::new() }
-        };
+        let end = |remark: &str, weight| Obstacle::new(member, remark, weight);
         let is_fixed = self.trials.is_fixed(prover, goal);
         let mistakes = mistakes_against(prover, goal);
         if !mistakes.is_empty() {
@@ -239,16 +262,9 @@ impl Inquest<'_> {
         }
         let branches = if is_fixed { Vec::new() } else { branches(prover, goal) };
         let wants = amounts::wants(prover, goal);
-        let ways = self.ways_to_cause(prover, goal, &wants);
-        if !wants.is_empty() && ways.is_empty() {
-            return end(
-                &format!(", but {}", amounts::standing(prover, &wants, "no action")),
-                Weight::Telling,
-            );
-        } else if branches.is_empty() && ways.is_empty() {
-            let is_fact = kind(prover, negated(goal).unwrap_or(goal)) == Some(Kind::Facts);
-            let remark = if is_fact { ", which no action causes" } else { ", which never holds" };
-            return end(remark, if is_fixed { Weight::Fixed } else { Weight::Telling });
+        let ways = ways_to_cause(prover, Some(&self.trials.request.actor), goal, &wants);
+        if ways.is_empty() && (branches.is_empty() || !wants.is_empty()) {
+            return self.dead_end(prover, member, is_fixed);
         } else if let Some(weight) = self.seen.get(&goal.renumbered()) {
             return end(", as above", *weight);
         } else if depth >= DEEPEST || self.trials.is_spent() {
@@ -260,20 +276,29 @@ impl Inquest<'_> {
         for branch in &branches {
             let members = conjuncts(&Node::at(branch.renumbered(), span));
             let unbound = bindings::unbound(branch.variables().len());
-            let known = self.trials.instances(prover, &members, unbound).swap_remove(0);
+            let known = self.trials.instances(prover, &members, unbound).0.swap_remove(0);
             inner.extend(self.obstacle(prover, &filled(&members, &known), depth + 1));
         }
-        let is_idle = |own: &Obstacle| own.weight == Weight::Fixed && own.causes.is_empty();
-        if !inner.iter().all(is_idle) {
-            inner.retain(|obstacle| !is_idle(obstacle));
+        if !inner.iter().all(Obstacle::is_idle) {
+            inner.retain(|obstacle| !obstacle.is_idle());
         }
         if inner.len() == 1 && ways.is_empty() {
             return inner.remove(0);
         }
         let mut causes: Vec<_> =
             inner.into_iter().map(|inner| inner.of(prover, "one way")).collect();
-        for (action, known) in ways {
-            causes.extend(self.action(prover, action, known, depth + 1));
+        let is_place = wants.is_empty() && goal.is_ground() && negated(goal).is_none();
+        match is_place && !ways.is_empty() {
+            true => causes.extend(self.place(prover, member, ways, depth)),
+            false => causes.extend(self.ways(prover, goal, ways, depth)),
+        }
+        let is_hopeless = causes.iter().all(|cause| cause.weight <= Weight::Fixed);
+        let is_repeated = causes.iter().any(|cause| cause.weight == Weight::Repeated);
+        if is_hopeless && !is_repeated && !causes.is_empty() {
+            let details = helpers(&mut self.trials, prover, (goal, &wants), false);
+            if !details.is_empty() {
+                return self.for_others(prover, member, details, causes);
+            }
         }
         if !wants.is_empty() {
             let text = amounts::standing(prover, &wants, "no sequence of actions");
@@ -287,79 +312,143 @@ impl Inquest<'_> {
         Obstacle { causes, ..end("", weight) }
     }
 
-    /// The actor's actions that have an effect which matches `goal`, or which one of `wants` asks for.
-    fn ways_to_cause<'a>(
-        &self,
-        prover: &mut Prover<'a>,
-        goal: &Term,
-        wants: &[Want],
-    ) -> Vec<(&'a Action, Bindings)> {
-        if wants.is_empty() {
-            let (fact, adds) = negated(goal).map_or((goal, true), |fact| (fact, false));
-            return self.ways_to_change(prover, fact, &|effect| {
-                matches!(effect, Effect::Remove(_)) != adds
-            });
+    /// Says of `member` that none of the actor's actions has any effect on it.
+    fn dead_end(&mut self, prover: &mut Prover, member: &Node, is_fixed: bool) -> Obstacle {
+        let (goal, wants) = (&member.term, amounts::wants(prover, &member.term));
+        let details = helpers(&mut self.trials, prover, (goal, &wants), true);
+        if !details.is_empty() {
+            return self.for_others(prover, member, details, Vec::new());
         }
-        let each = |want: &Want| {
-            self.ways_to_change(prover, &want.fact(), &|effect| want.is_served_by(effect))
+        let mover = match ways_to_cause(prover, None, goal, &wants).is_empty() {
+            true => "no action".to_owned(),
+            false => format!("no action of {}'s", self.trials.request.actor.brief()),
         };
-        wants.iter().flat_map(each).collect()
-    }
-
-    fn ways_to_change<'a>(
-        &self,
-        prover: &mut Prover<'a>,
-        fact: &Term,
-        helps: &dyn Fn(&Effect) -> bool,
-    ) -> Vec<(&'a Action, Bindings)> {
-        let Some((name, arity)) = fact.functor() else { return Vec::new() };
-        let pair = |who: &Term, fact: &Term| Term::compound("-", [who.clone(), fact.clone()]);
-        let wanted = pair(&self.trials.request.actor, fact);
-        let (program, mut ways) = (prover.program, Vec::new());
-        for &declaration in program.actions_affecting(prover.machine.predicate(name, arity)) {
-            let action = &program.actions[declaration as usize];
-            let mut found = None;
-            Effect::each_change(&action.effects, &mut |effect, pattern| {
-                if helps(effect) && found.is_none() {
-                    let effect = pair(&action.head.term.args()[0], &pattern.node.term);
-                    found = prover.unify(&effect, action.variables.len(), &wanted).ok().flatten();
-                }
-            });
-            // An action that its own comparisons rule out is no way at all.
-            let is_ruled_out = |known: &mut Bindings| {
-                conjuncts(&action.tests).iter().any(|need| {
-                    let test = Node::at(bindings::fill(&need.term, known), need.span());
-                    matches!(test.term.parts(), Some((r"\==" | r"\=", [a, b])) if a == b)
-                })
-            };
-            found.take_if(is_ruled_out);
-            ways.extend(found.map(|known| (action, known)));
+        if !wants.is_empty() {
+            let remark = format!(", but {}", amounts::standing(prover, &wants, &mover));
+            return Obstacle::new(member, &remark, Weight::Telling);
         }
-        ways
+        let weight = if is_fixed { Weight::Fixed } else { Weight::Telling };
+        let obstacle = Obstacle::new(member, &format!(", which {mover} causes"), weight);
+        let fact = negated(goal).unwrap_or(goal);
+        let predicate = fact.functor().map(|(name, arity)| prover.machine.predicate(name, arity));
+        match kind(prover, fact) {
+            _ if predicate.is_some_and(|own| prover.program.host_predicates.contains(&own)) => {
+                Obstacle::new(member, ", which depends on what the game answers", weight)
+            }
+            Some(Kind::Facts) => obstacle,
+            Some(Kind::Rules) => {
+                let unbound = bindings::unbound(goal.variable_bound() as usize);
+                let falsehood = describe(prover, member, &unbound, 0);
+                Obstacle { goals: vec![falsehood.goal], details: falsehood.causes, ..obstacle }
+            }
+            _ => Obstacle::new(member, ", which never holds", weight),
+        }
     }
 
-    /// Why `action` cannot be done. At depth 0 it is an order, which no veto forbids.
-    fn action(
+    /// Says that it takes another's action to bring `member` about, and why the actor's own will not do.
+    fn for_others(
         &mut self,
         prover: &mut Prover,
-        action: &Action,
-        known: Bindings,
+        member: &Node,
+        details: Vec<Explanation>,
+        mut causes: Vec<Reason>,
+    ) -> Obstacle {
+        const MOVER: &str = "only another's action";
+        let remark = match &amounts::wants(prover, &member.term)[..] {
+            [] => format!(", which {MOVER} causes"),
+            wants => format!(", but {}", amounts::standing(prover, wants, MOVER)),
+        };
+        // That the actor cannot carry the other there, by a library's actions, is no news.
+        let is_news = |cause: &Reason| cause.causes.is_empty() || cause.line.place.is_some();
+        causes.retain(|cause| cause.weight == Weight::Fixed && is_news(cause));
+        Obstacle { details, causes, ..Obstacle::new(member, &remark, Weight::Telling) }
+    }
+
+    /// As [`Inquest::ways`]. If `member` is a place on a map, it goes straight to where the way is barred.
+    fn place(
+        &mut self,
+        prover: &mut Prover,
+        member: &Node,
+        ways: Vec<Way>,
         depth: usize,
     ) -> Vec<Reason> {
-        let mut members = conjuncts(&action.tests);
-        // A free argument has a value by the time that the needs are proved.
-        let is_free = |number| action.free.contains(&number) && !known[number as usize].is_ground();
-        members.retain(|member| !member.term.occurrences().any(is_free));
+        let (goal, actor) = (&member.term, &self.trials.request.actor);
+        let Some(region) = region(&mut self.trials, prover, goal) else {
+            return self.ways(prover, goal, ways, depth);
+        };
+        let count = region.places.len();
+        self.far_off.extend(region.places);
+        let mut reasons = self.ways(prover, goal, ways, depth);
+        reasons.retain(|reason| !reason.is_reflexive);
+        for place in region.entrances {
+            let entrance = Node::at(place.clone(), Span::NOWHERE);
+            let obstacle = if let Some(weight) = self.seen.get(&place) {
+                Obstacle::new(&entrance, ", as above", *weight)
+            } else {
+                self.seen.insert(place.clone(), Weight::Repeated);
+                let ways = ways_to_cause(prover, Some(actor), &place, &[]);
+                let mut causes = self.ways(prover, &place, ways, depth + 1);
+                let weight = winnow(&mut causes);
+                Obstacle { causes, ..Obstacle::new(&entrance, "", weight) }
+            };
+            reasons.push(obstacle.of(prover, "the way there"));
+        }
+        if reasons.is_empty() {
+            let actor = actor.brief();
+            reasons.push(telling(Explanation::new(match region.is_whole {
+                true => format!("no move leads there from anywhere that {actor} can reach"),
+                false => format!("the {count} places nearest to it are out of {actor}'s reach too"),
+            })));
+        }
+        reasons
+    }
+
+    /// Why each of `ways` fails to bring `goal` about.
+    fn ways(
+        &mut self,
+        prover: &mut Prover,
+        goal: &Term,
+        ways: Vec<Way>,
+        depth: usize,
+    ) -> Vec<Reason> {
+        self.path.push(goal.clone());
         let mut reasons = Vec::new();
+        for way in ways {
+            let is_reflexive = way.is_reflexive();
+            let found = self.action(prover, way, depth + 1).into_iter();
+            reasons.extend(found.map(|reason| Reason { is_reflexive, ..reason }));
+        }
+        self.path.pop();
+        if !reasons.iter().all(|reason| reason.is_reflexive) {
+            reasons.retain(|reason| !reason.is_reflexive || reason.weight == Weight::Telling);
+        }
+        reasons
+    }
+
+    /// Why an action cannot be done. At depth 0 it is an order, which no veto forbids.
+    fn action(&mut self, prover: &mut Prover, way: Way, depth: usize) -> Vec<Reason> {
+        let (action, members, mut reasons) = (way.action, way.needs(), Vec::new());
         if self.trials.is_spent() {
             return reasons;
         }
-        for known in self.trials.instances(prover, &members, known) {
-            let head = bindings::fill(&action.head.term, &known);
-            let mut needs = filled(&members, &known);
-            needs.extend(amounts::room_needed(prover, action, &known));
+        let instances = self.trials.instances(prover, &members, way.known).0;
+        let mut ways: Vec<_> = instances.into_iter().map(|known| Way { action, known }).collect();
+        if let Some(goal) = self.path.last() {
+            let is_far_off = |start: Node| self.far_off.contains(&start.term);
+            ways.retain(|way| !start_of_move(way, goal).is_some_and(is_far_off));
+        }
+        for way in ways.into_iter().take(MOST_INSTANCES) {
+            let (head, mut needs) = (way.head(), filled(&members, &way.known));
+            needs.extend(amounts::room_needed(prover, action, &way.known));
             reasons.extend(match self.obstacle(prover, &needs, depth) {
-                Some(obstacle) => Some(obstacle.of(prover, &head.brief())),
+                Some(mut obstacle) => {
+                    // To drop a thing is no step towards picking it up.
+                    let wanted = self.path.iter().rev().nth(1);
+                    if wanted.is_some_and(|own| way.uses_up(own)) {
+                        obstacle.weight = Weight::Moot;
+                    }
+                    Some(obstacle.of(prover, &head.brief()))
+                }
                 None => {
                     self.trials.forbidden(prover, Target::Action(head), depth == 0).map(telling)
                 }
@@ -367,8 +456,4 @@ impl Inquest<'_> {
         }
         most_telling(reasons)
     }
-}
-
-fn filled(goals: &[Node], known: &Bindings) -> Vec<Node> {
-    goals.iter().map(|goal| Node::at(bindings::fill(&goal.term, known), goal.span())).collect()
 }

@@ -1,9 +1,12 @@
 //! Why something is not so in the present world.
 
-use super::amounts;
 use super::beliefs::{mistakes, mistakes_against};
 use super::rows::rows;
-use super::{MOST_ALTERNATIVES, branches, is_hidden, line, negated, shown, vetoed};
+use super::values::{Attempt, as_written, is_test};
+use super::{
+    MOST_ALTERNATIVES, amounts, is_hidden, kind, library, line, negated, shown, vetoed,
+    written_branches,
+};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
 use crate::planner::analysis::conjuncts;
@@ -14,7 +17,7 @@ use crate::planner::recipes::ways_to_do;
 use crate::planner::rehearsal::veto_now;
 use crate::planner::request::as_goal;
 use crate::program::{Action, FOR_EVER, Program, cooldown_fact};
-use crate::solver::{Context, Looks, Machine};
+use crate::solver::{self, Condition, Context, Kind, Looks, Machine};
 use crate::term::{Node, Term};
 
 /// How many rules deep a false condition is followed.
@@ -30,11 +33,22 @@ pub(crate) fn why_false(
     actor: &Term,
     condition: &Term,
 ) -> Option<Explanation> {
+    let condition = Condition::called(&as_goal(condition));
+    why_false_as_written(machine, context, program, actor, (&condition, &Default::default()))
+}
+
+/// As [`why_false`], for a condition of a declaration, whose variables it can call by name.
+pub(crate) fn why_false_as_written(
+    machine: &mut Machine,
+    context: &mut dyn Context,
+    program: &Program,
+    actor: &Term,
+    (condition, values): (&Condition, &solver::Bindings),
+) -> Option<Explanation> {
+    let numbers = 0..condition.node.term.variable_bound();
+    let known: Bindings = numbers.map(|number| values.filled(&Term::Var(number))).collect();
     Prover::new(machine, context, program).searching(actor, |prover| {
-        let goal = as_goal(condition);
-        let falsehood =
-            first_false(prover, &goal, &bindings::unbound(goal.term.variable_bound() as usize), 0)?;
-        Some(falsehood.alone(prover))
+        Some(first_false(prover, &condition.node, &known, 0)?.alone(prover))
     })
 }
 
@@ -106,27 +120,29 @@ fn unmet_need(prover: &mut Prover, action: &Action, known: &Bindings) -> Option<
             causes => Falsehood { verdict: "only seems to hold".into(), causes, ..falsehood },
         })
     })?;
-    let Falsehood { goal, span, verdict, causes } = falsehood;
     let head = bindings::fill(&action.head.term, known).brief();
-    Some(
-        line(prover, format!("{head} needs {}, which {verdict}", shown(&[goal])), span)
-            .because(causes),
-    )
+    let text = format!("{head} needs {}, which {}", falsehood.subject(), falsehood.verdict);
+    Some(line(prover, text, falsehood.span).because(falsehood.causes))
 }
 
 /// A goal that is false, with the values that it was given.
-struct Falsehood {
-    goal: Term,
+pub(super) struct Falsehood {
+    pub goal: Term,
+    /// The goal with the author's names for its variables, if the verdict gives their values.
+    written: Option<String>,
     span: Span,
     /// What to say of it, such as "does not hold".
     verdict: String,
-    causes: Vec<Explanation>,
+    pub causes: Vec<Explanation>,
 }
 
 impl Falsehood {
+    fn subject(&self) -> String {
+        self.written.clone().unwrap_or_else(|| shown(std::slice::from_ref(&self.goal)))
+    }
+
     fn alone(self, prover: &Prover) -> Explanation {
-        let text = format!("{} {}", shown(&[self.goal]), self.verdict);
-        line(prover, text, self.span).because(self.causes)
+        line(prover, format!("{} {}", self.subject(), self.verdict), self.span).because(self.causes)
     }
 }
 
@@ -154,10 +170,15 @@ fn first_false(
             }
         }
         if next.is_empty() {
-            let mut falsehood =
-                describe(prover, bindings::fill(&member.term, &ways[0]), member.span(), depth);
+            let mut falsehood = describe(prover, member, &ways[0], depth);
+            if falsehood.span == member.span() {
+                let attempt = Attempt { held: &members[..index], given: known, known: &ways[0] };
+                let origins = attempt.origins(prover, member, falsehood.written.is_some(), 0);
+                falsehood.causes.extend(origins);
+            }
             if let Some(fault) = error {
                 let error = prover.machine.explain(&fault);
+                falsehood.written = None;
                 falsehood.verdict = match error.code() {
                     "no-game" => "depends on what the game answers".to_owned(),
                     _ => format!("raises an error: {}", error.message()),
@@ -172,12 +193,23 @@ fn first_false(
         ways = next;
     }
     // Each goal has a solution, so a cut is to blame.
-    Some(describe(prover, bindings::fill(&condition.term, known), condition.span(), DEEPEST))
+    Some(describe(prover, condition, known, DEEPEST))
 }
 
-fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falsehood {
-    let mut falsehood =
-        Falsehood { goal: goal.clone(), span, verdict: "does not hold".into(), causes: Vec::new() };
+/// What there is to say of `member`, which is false with these values.
+pub(super) fn describe(
+    prover: &mut Prover,
+    member: &Node,
+    known: &Bindings,
+    depth: usize,
+) -> Falsehood {
+    if let Some(falsehood) = behind_inside(prover, member, known, depth) {
+        return falsehood;
+    }
+    let (goal, span) = (bindings::fill(&member.term, known), member.span());
+    let (verdict, causes) = ("does not hold".into(), Vec::new());
+    let mut falsehood = Falsehood { goal: goal.clone(), written: None, span, verdict, causes };
+    let written = is_test(&member.term).then(|| as_written(prover, member, known)).flatten();
     let wants = amounts::wants(prover, &goal);
     let mistakes = mistakes_against(prover, &goal);
     if let Some(fact) = cooldown_fact(&goal) {
@@ -197,8 +229,12 @@ fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falseh
     } else if let Some(breach) = amounts::breaches(prover, &goal).first() {
         (falsehood.goal, falsehood.verdict) =
             (breach.requirement(), format!("does not hold: {breach}"));
-    } else if !wants.is_empty() {
-        falsehood.verdict = format!("does not hold: {}", amounts::values(prover, &wants));
+    } else if !wants.is_empty() || written.is_some() {
+        let (text, named) = written.map(|own| (own.text, own.values)).unzip();
+        let amounts = (!wants.is_empty()).then(|| amounts::values(prover, &wants));
+        let values: Vec<_> = amounts.into_iter().chain(named.into_iter().flatten()).collect();
+        (falsehood.written, falsehood.verdict) =
+            (text, format!("does not hold: {}", values.join(" and ")));
     } else if let Some(inner) = negated(&goal) {
         let witness = prover
             .solutions(inner, span, inner.variable_bound(), 1)
@@ -214,12 +250,44 @@ fn describe(prover: &mut Prover, goal: Term, span: Span, depth: usize) -> Falseh
         let actor = prover.machine.viewer().map(Term::brief).unwrap_or_default();
         falsehood.verdict = format!("is hidden from {actor}");
     } else if depth < DEEPEST {
-        for branch in branches(prover, &goal) {
-            let branch = Node::at(branch.renumbered(), span);
-            let unbound = bindings::unbound(branch.term.variable_bound() as usize);
-            let cause = first_false(prover, &branch, &unbound, depth + 1);
-            falsehood.causes.extend(cause.map(|cause| cause.alone(prover)));
+        let mut librarys = None;
+        for (body, known) in written_branches(prover, member, known) {
+            if prover.program.is_in_library(body.span()) {
+                librarys = Some(body.span());
+            } else if let Some(cause) = first_false(prover, &body, &known, depth + 1) {
+                falsehood.causes.push(cause.alone(prover));
+            }
+        }
+        if let Some(rule) = librarys {
+            falsehood.causes.extend(library::grounds(prover, &goal, rule));
         }
     }
     falsehood
+}
+
+/// In place of a goal that a library keeps to itself, one that the author could make true.
+fn behind_inside(
+    prover: &mut Prover,
+    member: &Node,
+    known: &Bindings,
+    depth: usize,
+) -> Option<Falsehood> {
+    if depth >= DEEPEST || !library::is_inside(prover, member) {
+        return None;
+    }
+    let mut found = Vec::new();
+    for (body, known) in written_branches(prover, member, known) {
+        let Some(own) = first_false(prover, &body, &known, depth + 1) else { continue };
+        let fact = negated(&own.goal).unwrap_or(&own.goal);
+        if matches!(kind(prover, fact), Some(Kind::Facts | Kind::Rules))
+            && !library::is_inside(prover, &Node::at(own.goal.clone(), own.span))
+        {
+            found.push(own);
+        }
+    }
+    let mut found = found.into_iter();
+    let mut first = found.next()?;
+    let or_else = |own: Falsehood| format!("or else {}, which {}", own.subject(), own.verdict);
+    first.causes.extend(found.map(or_else).map(Explanation::new));
+    Some(first)
 }

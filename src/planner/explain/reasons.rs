@@ -4,12 +4,12 @@ use super::{line, shown};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
 use crate::planner::prover::Prover;
-use crate::term::Term;
+use crate::term::{Node, Term};
 
 /// How much a reason tells an author, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
-    /// It has been given already, and told little then.
+    /// It has been given already, and told little then; or it uses up the very thing that is wanted.
     Moot,
     /// It has been given already.
     Repeated,
@@ -23,6 +23,8 @@ pub(super) enum Weight {
 pub(super) struct Reason {
     pub line: Explanation,
     pub weight: Weight,
+    /// It is about an action that the actor would do to itself, which an author seldom means.
+    pub is_reflexive: bool,
     pub causes: Vec<Reason>,
 }
 
@@ -32,19 +34,33 @@ pub(super) struct Obstacle {
     pub span: Span,
     /// How to end the line that names them.
     pub remark: String,
+    /// Lines that go under that one, and have no part in weighing it.
+    pub details: Vec<Explanation>,
     pub weight: Weight,
     pub causes: Vec<Reason>,
 }
 
 impl Obstacle {
+    /// One condition, with nothing under it.
+    pub fn new(member: &Node, remark: &str, weight: Weight) -> Obstacle {
+        let (goals, span, remark) = (vec![member.term.clone()], member.span(), remark.to_owned());
+        Obstacle { goals, span, remark, details: Vec::new(), weight, causes: Vec::new() }
+    }
+
+    /// Whether it is only a fixed condition that is false.
+    pub fn is_idle(&self) -> bool {
+        self.weight == Weight::Fixed && self.causes.is_empty()
+    }
+
     pub fn of(self, prover: &Prover, subject: &str) -> Reason {
         let text = format!("{subject} needs {}{}", shown(&self.goals), self.remark);
-        Reason { line: line(prover, text, self.span), weight: self.weight, causes: self.causes }
+        let line = line(prover, text, self.span).because(self.details);
+        Reason { line, weight: self.weight, is_reflexive: false, causes: self.causes }
     }
 }
 
 pub(super) fn telling(line: Explanation) -> Reason {
-    Reason { line, weight: Weight::Telling, causes: Vec::new() }
+    Reason { line, weight: Weight::Telling, is_reflexive: false, causes: Vec::new() }
 }
 
 /// Keeps only the most telling of several ways to the same thing.
@@ -68,6 +84,14 @@ pub(super) fn winnow(causes: &mut Vec<Reason>) -> Weight {
         Weight::Fixed => weight == Weight::Fixed || cause.causes.is_empty(),
         Weight::Circular | Weight::Telling => true,
     });
+    let leads_nowhere = |cause: &Reason| {
+        cause.weight == Weight::Fixed
+            && !cause.causes.is_empty()
+            && cause.causes.iter().all(|own| own.weight == Weight::Moot)
+    };
+    if !causes.iter().all(leads_nowhere) {
+        causes.retain(|cause| !leads_nowhere(cause));
+    }
     causes.sort_by_key(|cause| cause.weight == Weight::Fixed);
     weight.max(Weight::Fixed)
 }

@@ -11,7 +11,7 @@ use crate::planner::prover::Prover;
 use crate::planner::rehearsal::{Flaw, first_flaw};
 use crate::planner::request::{NoPlan, Plan, Request, Target};
 use crate::planner::search::Course;
-use crate::solver::Kind;
+use crate::solver::{Kind, Looks};
 use crate::term::{Node, Term};
 
 /// The work of all the searches together. They are less likely to end if the first did not.
@@ -22,7 +22,9 @@ const SHARES: u64 = 8;
 /// What a search counts for at least, as preparing it is work too.
 const LEAST_WORK: u64 = 2_000;
 /// How many instances of an action are looked at.
-const MOST_INSTANCES: usize = 6;
+pub(super) const MOST_INSTANCES: usize = 6;
+/// How many are found, from which those are chosen.
+const MOST_FOUND: usize = 32;
 
 pub(super) struct Trials<'a> {
     pub request: &'a Request,
@@ -110,6 +112,14 @@ impl<'a> Trials<'a> {
         Some(line(prover, format!("{} {text}", steps[index].action.brief()), span))
     }
 
+    /// The plan that the actor would make if it knew all and nothing were hidden from it.
+    pub fn if_all_were_known(&self, prover: &mut Prover, failure: NoPlan) -> Option<Plan> {
+        // What has been prepared so far rests on what the actor sees.
+        prover.really(|prover| {
+            Trials::new(prover, self.request, failure).search(prover, self.request)?.ok()
+        })
+    }
+
     /// A line for each free argument of a relevant action that has no value to take.
     pub fn valueless(&mut self, prover: &mut Prover) -> Vec<Explanation> {
         prover.allow_a_turn();
@@ -148,33 +158,34 @@ impl<'a> Trials<'a> {
     }
 
     /// `known`, narrowed by those of `needs` that no action changes. They go no further than the
-    /// first that has no solution.
+    /// first that has no solution, and the flag says that there was none such.
     pub fn instances(
         &mut self,
         prover: &mut Prover,
         needs: &[Node],
         known: Bindings,
-    ) -> Vec<Bindings> {
+    ) -> (Vec<Bindings>, bool) {
         let is_open =
             |need: &&Node| !bindings::fill(&need.term, &known).args().iter().any(Term::is_ground);
         let mut needs: Vec<_> =
             needs.iter().filter(|need| self.is_fixed(prover, &need.term)).collect();
         needs.sort_by_key(is_open);
-        let mut instances = vec![known.clone()];
+        let (mut instances, mut is_viable) = (vec![known.clone()], true);
         for need in needs {
             let is_test = !matches!(kind(prover, &need.term), Some(Kind::Facts | Kind::Rules));
             if is_test && !bindings::fill(&need.term, &instances[0]).is_ground() {
                 continue;
             }
-            let solve = |known| prover.extensions(need, known, MOST_INSTANCES).ok();
-            let narrowed = instances.iter().filter_map(solve).flatten().take(MOST_INSTANCES);
+            let solve = |known| prover.extensions(need, known, MOST_FOUND).ok();
+            let narrowed = instances.iter().filter_map(solve).flatten().take(MOST_FOUND);
             let narrowed: Vec<_> = narrowed.collect();
             if narrowed.is_empty() {
+                is_viable = false;
                 break;
             }
             instances = narrowed;
         }
         instances.dedup();
-        instances
+        (instances, is_viable)
     }
 }
