@@ -25,6 +25,11 @@ impl Passage {
         if self.is_line { screen.line(&self.text) } else { screen.host.print(&self.text) }
     }
 
+    /// About how much memory it takes.
+    fn bytes(&self) -> usize {
+        64 + self.text.len()
+    }
+
     fn lines(&self) -> usize {
         usize::from(self.is_line) + self.text.matches('\n').count()
     }
@@ -45,12 +50,12 @@ impl Overflow {
             self.shown_lines += passage.lines();
             return passage.show(screen);
         }
-        self.held_bytes += passage.text.len() + size_of::<Passage>();
+        self.held_bytes += passage.bytes();
         self.held.push_back(passage);
         while self.held_bytes > MOST_BYTES
             && let Some(oldest) = self.held.pop_front()
         {
-            self.held_bytes -= oldest.text.len() + size_of::<Passage>();
+            self.held_bytes -= oldest.bytes();
             self.dropped_lines += oldest.lines();
         }
     }
