@@ -34,3 +34,4 @@ pub(crate) use state::Scheduler;
 #[cfg(feature = "tools")]
 pub(crate) use state::covers;
 pub(crate) use state::{Entry, Tap};
+pub(crate) use turn::CHOOSING;

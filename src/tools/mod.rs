@@ -30,6 +30,7 @@ mod host;
 mod inspector;
 mod options;
 mod page;
+mod overflow;
 mod past;
 mod plan;
 mod play;

@@ -4,6 +4,7 @@ mod company;
 mod grounds;
 #[cfg(feature = "tools")]
 mod ratings;
+mod scripts;
 mod view;
 mod why;
 mod why_not;
