@@ -263,6 +263,11 @@ impl Scheduler {
         self.log.halted
     }
 
+    /// A save holds no halt, so the world that is restored from one has not halted.
+    pub fn forget_halt(&mut self) {
+        self.log.halted = None;
+    }
+
     /// The errors that happened more often than the once that they were reported, and how often.
     pub fn repeated_errors(&self) -> Vec<(Diagnostic, u64)> {
         self.log.errors.iter().filter(|(_, times)| *times > 1).cloned().collect()

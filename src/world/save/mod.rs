@@ -83,6 +83,7 @@ impl World {
         let notes =
             self.jumping(|world| world.adopt(state)).inspect_err(|_| self.held_events = earlier)?;
         self.halted = None;
+        self.scheduler.forget_halt();
         Ok(notes)
     }
 }
