@@ -113,6 +113,7 @@ export class Runner {
       const due = new Promise((resolve) => setTimeout(resolve, interval));
       const outcome = await this.#change({ do: "step" });
       if (goesOn() && (!outcome || outcome.isIdle || outcome.hasHalted)) {
+        if (outcome) this.#news = "";
         this.#pause();
         this.#isResting = Boolean(outcome);
       }
@@ -138,7 +139,7 @@ export class Runner {
     const replay = this.#world.stop();
     if (!this.#world.exists) this.#outcome = undefined;
     const back = this.#outcome ? ` The world is as it was, at tick ${this.#outcome.tick}.` : "";
-    this.#news = news + back;
+    this.#news = news + (this.#loading ? " The script was not loaded." : "") + back;
     this.#pause();
     return replay.then(
       () => true,
@@ -146,8 +147,12 @@ export class Runner {
     );
   }
 
-  /** It asks for no update, which may be the very thing that broke. */
-  #recover(/** @type {unknown} */ error) {
+  /**
+   * It asks for no update, which may be the very thing that broke.
+   * @param {unknown} error
+   * @returns {undefined}
+   */
+  #recover(error) {
     if (error instanceof Stopped) return;
     this.#stop(`npc broke down, perhaps for lack of memory (${error}).`);
   }

@@ -14,10 +14,10 @@ test("a first visit shows the tavern moving, and Pause holds it", async (context
   const tab = await visit(context);
   await tab.sees("#tabs", "tavern.npc");
   await tab.sees("#viewer", "Bram");
-  await tab.sees("#run", "Pause");
+  await tab.page.waitForSelector('#viewer input[type=range]:not([max="0"], [max="1"])');
   await tab.page.click("#run");
   await tab.sees("#status", "Your turn");
-  await tab.enter("look", "The taproom.");
+  await tab.enter("look", "Exits:");
 });
 
 test("Step runs one tick, Run goes on, and Restart starts again", async (context) => {
@@ -56,9 +56,9 @@ test("scrubbing moves the real world, back and on again", async (context) => {
 test("the history of a large world loses its oldest ticks, and says so", async (context) => {
   const tab = await visit(context, await linkTo("player(me). :- dynamic(big/1)."));
   await tab.enter("?- forall(numlist(1, 100000, List), assertz(big(List)))", "true");
-  await tab.enter(":tick 80", "at tick 81");
-  await tab.enter(":back 2", "It is tick 79.");
-  await tab.enter(":back 78", "Tick 1 is not kept");
+  await tab.enter(":tick 20", "at tick 21");
+  await tab.enter(":back 2", "It is tick 19.");
+  await tab.enter(":back 18", "Tick 1 is not kept");
 });
 
 test("an edit goes into the running world, and a broken one does not", async (context) => {
@@ -123,11 +123,35 @@ test("a script that runs away as it loads can be stopped, and waits after a relo
   const tab = await visit(context, await linkTo(RUNAWAY));
   await tab.sees("#problems", "problem");
   await tab.page.locator('#stop[aria-disabled="false"]').click();
-  await tab.sees("#status", "Stopped.");
+  await tab.sees("#status", "Stopped. The script was not loaded.");
   await tab.reload();
   await tab.sees("#status", "did not finish loading last time");
   await tab.replace(counter());
   await tab.sees("#viewer", "Ann does a count.");
   await tab.reload();
   await tab.sees("#viewer", "Ann does a count.");
+});
+
+test("a source line in the viewer opens its file at that line", async (context) => {
+  const goal = "goal nap for ann when tired steps sleep(1).";
+  const files = { "goals.npc": `:- dynamic(tired/0).\n${goal}` };
+  const tab = await visit(context, await linkTo(":- include('goals.npc'). npc ann.", files));
+  await tab.sees("#status", "Nothing more can happen.");
+  await tab.page.locator("#viewer ::-p-text(line 2)").click();
+  await tab.page.waitForFunction((line) => String(getSelection()) === line, {}, goal);
+});
+
+test("a world that has halted can go back, and Ctrl+Enter starts it again", async (context) => {
+  const tab = await visit(
+    context,
+    await linkTo(":- writeln(hello). npc owl steps sleep(1), halt."),
+  );
+  await tab.sees("#status", "The script halted");
+  await tab.sees("#log", "hello");
+  await tab.enter(":back 9", "It is tick 0.");
+  await tab.enter("now(T)", "T = 0.");
+  await tab.page.focus(".cm-content");
+  await tab.control("Enter");
+  await tab.sees("#status", "The script halted");
+  assert.equal(await tab.text("#log"), "hello");
 });
