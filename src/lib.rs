@@ -27,7 +27,7 @@
 //!
 //! The default feature `cli` builds the `npc` command. A game leaves it out with
 //! `default-features = false`. The feature `tools` adds the module `tools`, which has the REPL, the
-//! player's prompt and the report, and needs no more crates.
+//! player's prompt, the report and the inspector, and needs no more crates.
 
 // The library has no I/O, clock, environment or threads. clippy.toml lists the ways to them.
 #![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
@@ -59,7 +59,8 @@ pub use words::Language;
 pub use world::{Answer, Builder, Plan, Query, Search, Snapshot, Stats, World};
 
 /// Runs the Rust examples of the manual as doc tests.
-#[cfg(all(doctest, feature = "tools"))]
+#[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/page.md")]
 struct Manual;

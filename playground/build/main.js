@@ -1,7 +1,7 @@
 // Builds the playground into target/playground/site, and with --serve serves it to this machine.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -41,10 +41,18 @@ function compile(/** @type {boolean} */ isDebug) {
   return join(folder, TARGET, isDebug ? "debug" : "release", "npc_playground.wasm");
 }
 
+/** The notices of the npm packages that these files of the bundle come from. */
+function licences(/** @type {string[]} */ files) {
+  const names = files.flatMap((file) => /node_modules\/((@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? []);
+  const notice = (/** @type {string} */ name) =>
+    `${name}\n\n${readFileSync(join(root, "playground/node_modules", name, "LICENSE"), "utf8")}`;
+  return [...new Set(names)].sort().map(notice).join("\n");
+}
+
 const { debug, serve, port } = readOptions();
 const module = compile(debug);
 rmSync(site, { recursive: true, force: true });
-await esbuild.build({
+const { metafile } = await esbuild.build({
   absWorkingDir: join(root, "playground/src"),
   entryPoints: ["index.html", "main.js", "worker.js", "style.css"],
   loader: { ".html": "copy" },
@@ -56,8 +64,10 @@ await esbuild.build({
   format: "esm",
   minify: !debug,
   outdir: site,
+  metafile: true,
 });
 copyFileSync(module, join(site, "npc.wasm"));
+writeFileSync(join(site, "licences.txt"), licences(Object.keys(metafile.inputs)));
 console.log(`The playground is in ${site}`);
 
 if (serve) {

@@ -155,6 +155,15 @@ impl Program {
         self.text.library.part(source)
     }
 
+    /// Whether this is a goal or a fact that the library keeps to itself. Each part starts the names of
+    /// such predicates with its own, as in `rooms_door`.
+    pub fn is_private(&self, goal: &Term) -> bool {
+        let Some((name, arity)) = goal.functor() else { return false };
+        let Some((prefix, _)) = name.split_once('_') else { return false };
+        (0..self.sources.count()).any(|source| self.library_part(source) == Some(prefix))
+            && !self.is_authors(name, arity)
+    }
+
     /// Whether the standard library alone gives this predicate the clauses that it starts with.
     pub fn is_librarys(&self, name: &Atom, arity: usize) -> bool {
         let (text, key) = (&self.text, (name.clone(), arity));

@@ -33,6 +33,11 @@ impl World {
         self.program.is_librarys(&name.into(), arity)
     }
 
+    /// Whether a fact is the engine's or a library's own, and means nothing to an author.
+    pub(crate) fn is_private(&self, fact: &Term) -> bool {
+        fact.name().is_some_and(|name| name.starts_with('$')) || self.program.is_private(fact)
+    }
+
     /// The value that a quantity has with no fact, if this is the fact of one.
     pub(crate) fn start_of(&self, fact: &Term) -> Option<Term> {
         let (name, _) = without_value(fact).filter(|_| self.machine.has_quantities())?;

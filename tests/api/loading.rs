@@ -43,6 +43,16 @@ fn output_before_an_error_is_not_lost() {
 }
 
 #[test]
+fn going_back_to_before_a_halt_undoes_it() {
+    let mut world = load("npc ann steps halt(3).");
+    let start = world.snapshot();
+    world.tick(&mut (), None);
+    assert_eq!(world.halted(), Some(3));
+    world.rewind(&start).unwrap();
+    assert_eq!(world.halted(), None);
+}
+
+#[test]
 fn initialization_runs_last_and_may_halt() {
     let mut world = load(":- initialization(main).  :- print(a).  main :- print(b), halt(3).");
     assert_eq!((transcript(&world.take_events()).as_str(), world.halted()), ("ab", Some(3)));

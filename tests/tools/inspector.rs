@@ -132,6 +132,17 @@ fn the_map_is_read_though_nobody_is_watched() {
 }
 
 #[test]
+fn the_facts_that_a_library_keeps_to_itself_are_left_out() {
+    let script = r#":- use_module(library(grid)).  :- load_map(["..."]).  grid_size(3).
+        position(ant, cell(0, 0)).  npc ant steps travel(cell(2, 0))."#;
+    let mut world = load(script);
+    let mut page = Page::open(Inspector::new("").watch_all(true), &mut world);
+    page.run(&mut world, 1);
+    assert!(world.facts().unwrap().iter().any(|fact| fact.name() == Some("grid_journey")));
+    assert_eq!((page.changes("grid_journey").len(), page.changes("grid_size").len()), (0, 1));
+}
+
+#[test]
 fn a_character_has_its_goals_with_their_scores() {
     let (mut world, mut page) = yard(|own| own);
     page.run(&mut world, 1);

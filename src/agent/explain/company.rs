@@ -16,8 +16,10 @@ impl Explainer<'_, '_> {
         let step = strand.scope.step(strand.at)?;
         match &strand.doing {
             Doing::Asking(asked) => {
-                let own = self
-                    .line(step.span, format!("for the step {}", strand.scope.shown(step).brief()));
+                let own = self.cx.authors_line(
+                    step.span,
+                    format!("for the step {}", strand.scope.shown(step).brief()),
+                );
                 Some(self.waiting_for(npc, &asked.0, asked.1, reach).because([own]))
             }
             Doing::Forking(fork) => {
@@ -38,7 +40,7 @@ impl Explainer<'_, '_> {
                         )
                     }
                 };
-                Some(self.line(step.span, text).because(branches))
+                Some(self.cx.authors_line(step.span, text).because(branches))
             }
             _ => None,
         }

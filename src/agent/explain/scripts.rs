@@ -19,7 +19,7 @@ impl Explainer<'_, '_> {
             !self.cx.repertoire().scripts_named(name, arity).is_empty()
         });
         let kind = if is_script { "script" } else { "inquiry" };
-        Some(self.line(span, format!("in the {kind} {}", call.brief())))
+        Some(self.cx.authors_line(span, format!("in the {kind} {}", call.brief())))
     }
 
     /// What has led the strand into a library's steps, if it is in such steps.

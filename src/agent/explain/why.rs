@@ -48,11 +48,6 @@ impl Explainer<'_, '_> {
         Some(why)
     }
 
-    /// A line about a place in the source. A library's text is not the author's, and is not quoted.
-    pub(super) fn line(&self, span: Span, text: String) -> Explanation {
-        self.cx.line(if self.cx.program.is_in_library(span) { Span::NOWHERE } else { span }, text)
-    }
-
     /// What one strand is doing, and the author's constructs and scripts that it is inside. It follows plans
     /// that have been given to others as far as `reach` NPCs.
     pub(super) fn chain(
@@ -93,8 +88,10 @@ impl Explainer<'_, '_> {
         let Some(track) = self.cx.repertoire().track_name(queue.track()).filter(|_| has_turn)
         else {
             let (name, priority) = (queue.name.brief(), number(queue.priority));
-            return self
-                .line(place(queue), format!("meanwhile {name}, priority {priority}, waits"));
+            return self.cx.authors_line(
+                place(queue),
+                format!("meanwhile {name}, priority {priority}, waits"),
+            );
         };
         let mut why = self.chain(npc, queue, &queue.strand, ASKED).because([self.cx.origin(queue)]);
         why.text = format!("meanwhile, on the track {}, {}", track.brief(), why.text);
@@ -170,7 +167,9 @@ impl Explainer<'_, '_> {
         let call = self.library_call(queue, strand);
         let go_on = |call: &str| Explanation::new(format!("{name} will next go on with {call}"));
         let Some(step) = strand.scope.step(strand.at) else {
-            return self.line(place(queue), format!("{name} has come to the end of a plan"));
+            return self
+                .cx
+                .authors_line(place(queue), format!("{name} has come to the end of a plan"));
         };
         let (shown, span) = (strand.scope.shown(step).brief(), step.span);
         let declared = |declaration: u32| self.cx.program.actions[declaration as usize].head.span();
@@ -187,16 +186,17 @@ impl Explainer<'_, '_> {
                     (None, turns) => format!("for {turns} more turns"),
                 };
                 let action = running.action.brief();
-                self.line(
+                self.cx.authors_line(
                     declared(running.declaration),
                     format!("{name} is doing {action}, {left}"),
                 )
             }
             (.., Some((resource, other))) => {
                 let (resource, other) = (resource.brief(), other.brief());
-                self.line(span, format!("{name} waits to claim {resource}, behind {other}"))
+                self.cx
+                    .authors_line(span, format!("{name} waits to claim {resource}, behind {other}"))
             }
-            (_, _, Some(next), _) => self.line(
+            (_, _, Some(next), _) => self.cx.authors_line(
                 declared(next.declaration),
                 format!("{name} will next do {}", next.action.brief()),
             ),
@@ -207,20 +207,22 @@ impl Explainer<'_, '_> {
                         "the budget goes to older searches first: it has {ahead} ahead of it"
                     ))
                 });
-                self.line(span, format!("{name} is looking for a plan")).because(ahead)
+                self.cx.authors_line(span, format!("{name} is looking for a plan")).because(ahead)
             }
             (_, Doing::SleepingUntil(tick), ..) => {
-                self.line(span, format!("{name} sleeps until tick {tick}"))
+                self.cx.authors_line(span, format!("{name} sleeps until tick {tick}"))
             }
             (_, Doing::Waiting(_) | Doing::Seeking(_), ..) => {
                 let text = match call {
                     Some(call) => format!("{name} waits in {call}"),
                     None => format!("{name} is in the step {shown}"),
                 };
-                return self.line(span, text);
+                return self.cx.authors_line(span, text);
             }
             _ => {
-                let next = || self.line(span, format!("{name} will next take the step {shown}"));
+                let next = || {
+                    self.cx.authors_line(span, format!("{name} will next take the step {shown}"))
+                };
                 return call.as_deref().map_or_else(next, go_on);
             }
         };
@@ -234,7 +236,7 @@ impl Explainer<'_, '_> {
             }
             _ => None,
         };
-        headline.because(plan).because(purpose.map(|text| self.line(span, text)))
+        headline.because(plan).because(purpose.map(|text| self.cx.authors_line(span, text)))
     }
 
     fn in_construct(
@@ -281,7 +283,7 @@ impl Explainer<'_, '_> {
             },
             (Inside::Inquiries(_) | Inside::Call, _) => format!("to find out whether {subject}"),
         };
-        Some(self.line(step.span, text))
+        Some(self.cx.authors_line(step.span, text))
     }
 }
 

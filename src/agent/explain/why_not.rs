@@ -119,10 +119,10 @@ impl Explainer<'_, '_> {
             let (who, span) =
                 routine.who.as_ref().map_or((head, routine.span), |who| (&who.term, who.span()));
             let text = format!("the {kind} {name} is for {}, not for {}", who.brief(), npc.brief());
-            return Ok(Err(self.line(span, text)));
+            return Ok(Err(self.cx.authors_line(span, text)));
         }
         if head.args().len() == thing.args().len() && !bindings.accept(m, head, thing)? {
-            return Ok(Err(self.line(
+            return Ok(Err(self.cx.authors_line(
                 routine.span,
                 format!("the {kind} {name} does not match {}", thing.brief()),
             )));
@@ -144,7 +144,7 @@ impl Explainer<'_, '_> {
         let name = bindings.resolve(m, &routine.head.term)?.brief();
         let cause = planner::why_false_as_written(m, self.cx, program, npc, (when, bindings));
         let text = format!("the {kind} {name} does not apply, as its when is false");
-        Ok(cause.map(|cause| self.line(when.written.span(), text).because([cause])))
+        Ok(cause.map(|cause| self.cx.authors_line(when.written.span(), text).because([cause])))
     }
 
     fn why_not_goal(
@@ -166,7 +166,7 @@ impl Explainer<'_, '_> {
         if let Some((_, end)) = { resting }.find(|(resting, _)| *resting == broken(goal)) {
             let text =
                 format!("the goal {} raised an error, and rests until tick {end}", name.brief());
-            return Ok(vec![self.line(goal.span, text)]);
+            return Ok(vec![self.cx.authors_line(goal.span, text)]);
         }
         let mut candidates = Vec::new();
         each_candidate(m, self.cx, goal, &mut bindings, |_, _, name, priority, bindings| {
@@ -197,10 +197,14 @@ impl Explainer<'_, '_> {
             }
             let (own, priority) = (queue.name.brief(), number(queue.priority));
             let why = match mind.has_turn(index) {
-                true => self.line(place(queue), format!("{} is pursuing {own} now", npc.brief())),
+                true => self
+                    .cx
+                    .authors_line(place(queue), format!("{} is pursuing {own} now", npc.brief())),
                 false => {
                     let text = format!("{own}, priority {priority}, has started and is suspended");
-                    self.line(place(queue), text).because(self.occupation(npc, queue.track()))
+                    self.cx
+                        .authors_line(place(queue), text)
+                        .because(self.occupation(npc, queue.track()))
                 }
             };
             return Ok(Some(why));
@@ -212,12 +216,10 @@ impl Explainer<'_, '_> {
     fn occupation(&self, npc: &Term, track: Track) -> Option<Explanation> {
         let top = self.cx.s.roster.mind(npc)?.rival(track)?;
         let (name, priority) = (top.name.brief(), number(top.priority));
-        Some(
-            self.line(
-                place(top),
-                format!("{} is busy with {name}, priority {priority}", npc.brief()),
-            ),
-        )
+        Some(self.cx.authors_line(
+            place(top),
+            format!("{} is busy with {name}, priority {priority}", npc.brief()),
+        ))
     }
 
     fn why_not_chosen(
@@ -236,7 +238,8 @@ impl Explainer<'_, '_> {
                 self.cx.program,
             );
             return Ok(self
-                .line(wants.written.span(), text)
+                .cx
+                .authors_line(wants.written.span(), text)
                 .because(planner::why_mistaken(m, self.cx, program, npc, &met)));
         }
         let setback = self.setback(m, npc, &candidate.name, true);
@@ -257,15 +260,15 @@ impl Explainer<'_, '_> {
         } else if mind.bar(goal.track) >= candidate.priority {
             let span = goal.priority.as_ref().map_or(goal.span, |priority| priority.node.span());
             let text = format!("the goal {name} has priority {priority}, which is not high enough");
-            self.line(span, text).because(self.occupation(npc, goal.track))
+            self.cx.authors_line(span, text).because(self.occupation(npc, goal.track))
         } else if let Some(((other, why), with)) = unfree.zip(goal.with.as_ref()) {
             let text =
                 format!("the goal {name}, priority {priority}, needs {} to be free", other.brief());
-            self.line(with.span(), text).because([Explanation::new(why.words(&other))])
+            self.cx.authors_line(with.span(), text).because([Explanation::new(why.words(&other))])
         } else {
             let text =
                 format!("the goal {name}, priority {priority}, is a candidate for the next turn");
-            self.line(goal.span, text).because(setback)
+            self.cx.authors_line(goal.span, text).because(setback)
         })
     }
 
@@ -295,14 +298,14 @@ impl Explainer<'_, '_> {
                 rest.0.brief(),
                 super::why::resting(rest.1)
             );
-            return Ok(self.line(length.node.span(), text));
+            return Ok(self.cx.authors_line(length.node.span(), text));
         }
         let when = self.why_not_when(m, npc, routine, &bindings, kind)?;
         let Some(on) = &routine.on else {
             let text =
                 format!("the script {} applies, and runs when a step calls it", name.brief());
             return Ok(when.unwrap_or_else(|| {
-                self.line(routine.span, text).because(self.occupation(npc, Track::MAIN))
+                self.cx.authors_line(routine.span, text).because(self.occupation(npc, Track::MAIN))
             }));
         };
         let (event, mut is_pending) = (bindings.resolve(m, on)?, false);
@@ -318,7 +321,7 @@ impl Explainer<'_, '_> {
             event.brief()
         );
         let setback = self.setback(m, npc, &name.renumbered(), true);
-        Ok(self.line(routine.span, text).because(when).because(setback))
+        Ok(self.cx.authors_line(routine.span, text).because(when).because(setback))
     }
 
     fn why_not_action(
@@ -360,7 +363,8 @@ impl Explainer<'_, '_> {
             .declarations_of(action)?
             .first()
             .map(|number| &program.actions[*number as usize]);
-        let why = self.line(declared.map_or(Span::NOWHERE, |action| action.head.span()), text);
+        let why =
+            self.cx.authors_line(declared.map_or(Span::NOWHERE, |action| action.head.span()), text);
         Ok(why.because(veto).because(self.why(m, npc)))
     }
 

@@ -70,7 +70,7 @@ impl Session<'_> {
                 )
             }
         };
-        self.line(place(queue), text)
+        self.authors_line(place(queue), text)
     }
 }
 

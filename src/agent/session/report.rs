@@ -101,6 +101,11 @@ impl Session<'_> {
         Explanation::new(text).at(self.program.sources.label(span, "here"))
     }
 
+    /// The same, unless the place is in a library, whose text is not the author's and is not quoted.
+    pub(in crate::agent) fn authors_line(&self, span: Span, text: String) -> Explanation {
+        self.line(if self.program.is_in_library(span) { Span::NOWHERE } else { span }, text)
+    }
+
     pub(in crate::agent) fn diagnose(&self, m: &mut Machine, fault: &Fault) -> Diagnostic {
         self.worded(m, fault).located(&self.program.sources)
     }

@@ -29,6 +29,7 @@ pub(crate) struct Tap {
     pub output_had: usize,
 }
 
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only an inspector reads them"))]
 pub(crate) enum Entry {
     Event(Event),
     /// The world is at this tick, in a state that the events before do not lead to.

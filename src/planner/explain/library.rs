@@ -18,14 +18,7 @@ pub(super) fn is_inside(prover: &Prover, goal: &Node) -> bool {
     while let Some(("not" | r"\+" | "once", [inner])) = call.parts() {
         call = inner;
     }
-    prover.program.is_in_library(goal.span()) && is_private(prover, call)
-}
-
-/// Each part of the library starts the names of such predicates with its own, as in `rooms_door`.
-fn is_private(prover: &Prover, goal: &Term) -> bool {
-    let Some((prefix, _)) = goal.name().and_then(|name| name.split_once('_')) else { return false };
-    let mut sources = 0..prover.program.sources.count();
-    sources.any(|source| prover.program.library_part(source) == Some(prefix))
+    prover.program.is_in_library(goal.span()) && prover.program.is_private(call)
 }
 
 /// What a library's rule went by when it found `goal` false. The rule is written at `rule`.
@@ -50,7 +43,7 @@ fn facts_read(prover: &mut Prover, goal: &Term) -> Vec<Term> {
         };
         for (value, place) in names.iter().flat_map(|own| (0..arity).map(move |at| (*own, at))) {
             let pattern = pattern(place, value);
-            if kind(prover, &pattern) != Some(Kind::Facts) || is_private(prover, &pattern) {
+            if kind(prover, &pattern) != Some(Kind::Facts) || prover.program.is_private(&pattern) {
                 break;
             }
             let found = prover.solutions(&pattern, Span::NOWHERE, arity as u32, MOST_FACTS);

@@ -42,7 +42,7 @@ impl History {
         (fact, holds): (&Term, bool),
         at: Moment,
     ) {
-        if fact.name().is_none_or(|name| name.starts_with('$') || name == ":-") {
+        if fact.is(":-", 2) || world.is_private(fact) {
             return;
         }
         let index = self.index_of.get(fact).copied().unwrap_or_else(|| {
