@@ -6,13 +6,7 @@ import { resolve } from "node:path";
 
 const [target, output] = ["wasm32-unknown-unknown", "../../target/js"];
 const built = resolve(output, target, "release");
-const env = {
-  ...process.env,
-  CARGO_TARGET_DIR: output,
-  NPC_WASM: `${built}/npc_wasm.wasm`,
-  // The library inlines its hot paths by force, which costs more size than the package can spare.
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Cllvm-args=-force-remove-attribute=alwaysinline",
-};
+const env = { ...process.env, CARGO_TARGET_DIR: output, NPC_WASM: `${built}/npc_wasm.wasm` };
 const run = (command) => execSync(command, { stdio: "inherit", env });
 
 rmSync("dist", { recursive: true, force: true });
