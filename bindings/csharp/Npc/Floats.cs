@@ -27,5 +27,8 @@ namespace Npc
             }
             return exact;
         }
+
+        /// <summary>The long that equals it, or else 0. A cast from beyond the range differs between runtimes.</summary>
+        public static long Whole(double value) => value >= long.MinValue && value < -(double)long.MinValue && value % 1 == 0 ? (long)value : 0;
     }
 }

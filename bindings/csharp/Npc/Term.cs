@@ -37,9 +37,9 @@ namespace Npc
         public TermKind Kind { get; }
         /// <summary>The text of an atom or a string, or the name of a compound term.</summary>
         public string Text { get; }
-        /// <summary>The value of a whole number, or the number of a variable.</summary>
-        public long Int => Kind == TermKind.Float ? 0 : Bits;
-        /// <summary>The value of any number.</summary>
+        /// <summary>The value of a whole number, even of a float such as 8.0, or the number of a variable. All else gives 0: a float such as 8.5, one beyond 64 bits, an atom, a string or a compound term.</summary>
+        public long Int => Kind == TermKind.Float ? Floats.Whole(Float) : Bits;
+        /// <summary>The value of any number. All else gives 0.</summary>
         public double Float => Kind == TermKind.Float ? BitConverter.Int64BitsToDouble(Bits) : Kind == TermKind.Int ? Bits : 0;
         public IReadOnlyList<Term> Args => args;
         public Term this[int index] => args[index];

@@ -31,6 +31,14 @@ static class TermTests
         Throws<OverflowException>(() => Term.Compound("id", largest + 1), "9223372036854775808");
     }
 
+    public static void IntReadsAWholeFloatAndGivesZeroForTheRest()
+    {
+        Term[] whole = { 8, 8.0, -3.0, -9223372036854775808.0 };
+        Equal(Written(whole.Select(term => (Term)term.Int)), "[8,8,-3,-9223372036854775808]");
+        Term[] others = { 8.5, 9223372036854775808.0, -1e300, double.NaN, "8", Term.String("8"), Term.Compound("f", 8) };
+        Expect(others.All(term => term.Int == 0));
+    }
+
     public static void AFloatIsTheNumberAsItIsWritten()
     {
         Equal(Term.List(0.3f, -12.7f, 2f, 16777216f, 0.001f).ToString(), "[0.3,-12.7,2.0,16777216.0,0.001]");
