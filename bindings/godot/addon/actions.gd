@@ -25,7 +25,7 @@ func start(ticket: int, term: NpcTerm, is_resumed: bool) -> void:
 	elif _hosts.has_departed(args):
 		_orphans[ticket] = term
 	else:
-		var message := "%s has no method %s()" % [args[0] if args else "the world", term.name]
+		var message := _hosts.why_not_found(term.name, args)
 		_hosts.runtime.complain(true, "no-method", message, "", 0)
 		_hosts.runtime.refuse(ticket, message)
 
@@ -65,7 +65,7 @@ func _orphan(ticket: int, action: NpcAction) -> void:
 
 func _run(ticket: int, action: NpcAction, handler: Hosts.Handler, args: Array) -> void:
 	var method := handler.method
-	var inputs: Variant = method.arguments(args.slice(handler.skipped), _hosts.characters)
+	var inputs: Variant = method.arguments(args, handler.skipped, _hosts.characters, true)
 	if inputs is String:
 		_hosts.runtime.refuse(ticket, inputs)
 		return

@@ -15,6 +15,10 @@ var is_checked := false
 var _world: Node
 ## For each script, its methods by name.
 var _methods := {}
+## The names of the scripts' host predicates and host actions.
+var _declared := {}
+## The names given since the last tick that may be a node's name in place of its character's.
+var _doubted := {}
 
 
 ## A method, with the node that has it.
@@ -74,12 +78,41 @@ func check() -> void:
 	if is_checked or runtime.npcs().is_empty():
 		return
 	is_checked = true
+	_declared.clear()
 	for expected in runtime.expectations():
+		if not expected.name.begins_with("host_"):
+			continue
 		var name: String = expected.args[0].args[0]
+		_declared[name] = true
 		var has_it := func(methods: Dictionary) -> bool: return name in methods
-		if expected.name.begins_with("host_") and not _methods.values().any(has_it):
+		if not _methods.values().any(has_it):
 			var message := "no node has a method %s(), so the script stands in for it" % name
 			runtime.complain(false, "no-method", message, "", 0)
+
+
+## Warns if the scripts have run an action by themselves although its actor has a method for it.
+func check_action(npc: Variant, action: NpcTerm) -> void:
+	var name := action.name
+	if is_checked and name not in _declared and npc is String and npc in characters:
+		if _find_on(characters[npc], name, 1):
+			var message := "%s() is not called, as the action is not a host action. " % name
+			message += "To call it, add `:- host_action(%s/%d).`" % [name, action.args.size()]
+			runtime.complain(false, "not-host-action", message, "", 0)
+
+
+## Notes a name such as "Bea" for bea. The world may be busy, so it is asked only in the next tick.
+func doubt(npc: Variant) -> void:
+	if (npc is String or npc is StringName) and str(npc) not in characters:
+		if str(npc).to_snake_case() in characters:
+			_doubted[str(npc)] = true
+
+
+func check_doubts() -> void:
+	for name: String in _doubted:
+		if name not in runtime.npcs():
+			var message := 'no NPC is called "%s". Pass "%s", or its node'
+			runtime.complain(false, "no-npc", message % [name, name.to_snake_case()], "", 0)
+	_doubted.clear()
 
 
 ## The method for a goal: that of the character who is its first argument, or else the world's.
@@ -89,6 +122,15 @@ func find(name: String, args: Array) -> Handler:
 		if handler:
 			return handler
 	return _find_on(_world, name, 0)
+
+
+## Why `find` gave nothing.
+func why_not_found(name: String, args: Array) -> String:
+	if not (args and args[0] is String):
+		return "the world has no method %s()" % name
+	if args[0] in characters:
+		return "%s has no method %s()" % [args[0], name]
+	return "%s has no node, and the world has no method %s()" % [args[0], name]
 
 
 ## The answers to a host predicate. Each has a value for each argument, or null to keep the goal's.
@@ -107,7 +149,7 @@ func answer(goal: NpcTerm) -> Array:
 			if handler:
 				rows.append_array(_ask(handler, args, npc_name))
 	elif not has_departed(args):
-		var message := "%s() was asked of one who has no such method, so it is false" % name
+		var message := why_not_found(name, args) + ", so the predicate is false"
 		runtime.complain(false, "no-method", message, "", 0)
 	return rows
 
@@ -117,7 +159,7 @@ func _ask(handler: Handler, args: Array, who: Variant) -> Array:
 	if method.takes_action:
 		method.complain("is a host predicate, so it cannot take an NpcAction")
 		return []
-	var inputs: Variant = method.arguments(args.slice(handler.skipped), characters)
+	var inputs: Variant = method.arguments(args, handler.skipped, characters, false)
 	if inputs is String or method.has_awaited:
 		return []
 	var box := []

@@ -40,12 +40,17 @@ func _init(info: Dictionary, script: Script, runtime: NpcRuntime) -> void:
 
 
 ## The arguments for a call, from the values of a goal. If there can be no call, a String says why.
-func arguments(values: Array, characters: Dictionary) -> Variant:
+## `skipped` is 1 for a character's method, which does without the goal's first argument.
+func arguments(args: Array, skipped: int, characters: Dictionary, is_action: bool) -> Variant:
+	var values := args.slice(skipped)
 	var needed := parameters.size() - _defaults.size()
 	if values.size() < needed:
-		return complain(
-			"needs %d arguments, and the script has %d for it" % [needed, values.size()]
-		)
+		var mistake := "needs %d arguments, and the script has %d for it" % [needed, values.size()]
+		if skipped:
+			mistake += ". A character's method does not get the first argument, the actor"
+		if is_action and not takes_action and parameters[-1].type == TYPE_NIL:
+			mistake += ". To get the running action, write `%s: NpcAction`" % parameters[-1].name
+		return complain(mistake)
 	var result := values.slice(0, parameters.size())
 	for index in result.size():
 		var parameter: Dictionary = parameters[index]

@@ -94,6 +94,7 @@ func tick() -> int:
 		_hosts.departed.clear()
 		_actions.adopt_orphans()
 		_hosts.check()
+		_hosts.check_doubts()
 		work = _runtime.tick(budget)
 	# What the handlers cause waits for the next tick, so that they cannot keep this one going.
 	for _letter in _runtime.mail_count():
@@ -191,6 +192,8 @@ func npcs() -> Array:
 
 ## Puts an event in an NPC's sensory buffer, or with null in every NPC's.
 func notify(npc: Variant, event: Variant) -> bool:
+	_start()
+	_hosts.doubt(npc)
 	return _runtime.notify_npc(npc, event)
 
 
@@ -358,6 +361,8 @@ func _deliver(letter: Dictionary) -> void:
 		"problem":
 			reported.emit(letter)
 		var kind:
+			if kind == "action_started" or kind == "action_done":
+				_hosts.check_action(letter.npc, letter.action)
 			happened.emit(letter)
 			if kind == "output":
 				said.emit(letter.npc, letter.text.trim_suffix("\n"))

@@ -47,6 +47,13 @@ class Mind:
 		return str(world.now())
 
 
+class Untyped:
+	extends Node
+
+	func walk(_to: String, _action: Variant) -> void:
+		pass
+
+
 func test_results_and_signals() -> void:
 	var ann := _walker_going_to("inn")
 	var heard := []
@@ -219,6 +226,35 @@ func test_a_crowd_under_a_budget() -> void:
 			crowd[index].arrived.emit(1)
 	ticks(100)
 	same([said.size(), world.npcs().size()], [150, 150])
+
+
+func test_a_parameter_too_many_gets_advice() -> void:
+	start(SCRIPT)
+	world.notify(cast(Untyped.new(), "ann"), world.parse("go(inn)"))
+	ticks(2)
+	logs("no node has a method fish()")
+	has(logged, "does not get the first argument, the actor")
+	logs("write `_action: NpcAction`")
+
+
+func test_a_restored_npc_may_have_no_node() -> void:
+	var ann := _walker_going_to("inn")
+	var saved := world.save()
+	ann.free()
+	ticks(2)
+	world.restore(saved)
+	ticks(2)
+	logs("ann has no node, and the world has no method walk()")
+
+
+func test_a_method_for_an_undeclared_action_gets_one_warning() -> void:
+	start(SCRIPT.replace(":- host_action(walk/2).", ""))
+	cast(Walker.new(), "ann")
+	cast(Walker.new(), "bo")
+	world.notify(null, world.parse("go(inn)"))
+	ticks(3)
+	same(said.size(), 2)
+	logs("add `:- host_action(walk/2).`")
 
 
 func _walker_going_to(place: String) -> Walker:

@@ -68,3 +68,12 @@ func test_detail() -> void:
 	same(str(events.planned.actions), "[go(ann,yard)]")
 	same(str(events.facts_changed.removed), "[at(ann,hall)]")
 	same([events.action_done.tick, events.action_done.npc], [3, "ann"])
+
+
+func test_the_name_of_a_node_gets_one_warning_unless_an_npc_has_it() -> void:
+	start("npc 'Cal'.")
+	var nodes := [cast(Node.new(), "bea"), cast(Node.new(), "cal")]
+	for node: Node in nodes + nodes:
+		world.notify(node.name, "bell")
+		ticks(1)
+	logs('no NPC is called "Bea". Pass "bea", or its node')

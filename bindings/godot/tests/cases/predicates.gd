@@ -99,7 +99,10 @@ func test_mistakes_are_reported_once_at_the_method() -> void:
 	same(dawdled, 1)
 	ticks(1)
 	same(ask("health(cy, _)"), "")
-	logs("health() was asked of one who has no such method")
+	logs("cy has no node, and the world has no method health(), so the predicate is false")
+	cast(Node.new(), "di")
+	same(ask("health(di, _)"), "")
+	logs("di has no method health()")
 
 
 func test_the_script_stands_in_for_a_missing_method() -> void:
