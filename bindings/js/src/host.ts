@@ -5,6 +5,7 @@ import { call, type Call } from "./call.js";
 import { decode } from "./decode.js";
 import { encode } from "./encode.js";
 import { describe, NpcError, reasonOf, whole } from "./errors.js";
+import type { WorldEvent } from "./events.js";
 import type { Handle } from "./handle.js";
 import { fields, type Ticket } from "./records.js";
 import { isCompound, type Compound, type Term } from "./term.js";
@@ -43,7 +44,7 @@ export type Action = (
 export interface Game {
   readonly predicates?: Readonly<Record<string, Predicate | null>>;
   readonly actions?: Readonly<Record<string, Action | null>>;
-  /** Hears of a handler that threw, or that is missing. It is `console.error` by default. */
+  /** Hears of a handler that threw, is missing or is undeclared. By default, `console.error`. */
   readonly onError?: (error: unknown) => void;
 }
 
@@ -62,6 +63,27 @@ function table<T>(handlers: Readonly<Record<string, T>> = {}): Map<string, T> {
   return new Map(Object.entries(handlers));
 }
 
+/** Says what is wrong with a predicate's answer. The usual slip is one pair of brackets too few. */
+function badAnswer(key: string, arity: number, given: unknown): TypeError {
+  const wanted = `${key} must return true, false or an array of answers`;
+  const each = `each an array of ${arity} argument${arity === 1 ? "" : "s"}`;
+  const items: unknown[] = Array.isArray(given) ? given : [];
+  if (items.length > 0 && items.length <= 9 && !items.some((item) => typeof item === "object")) {
+    const shown = items.map(describe);
+    const cure = `[[${shown.join(arity === 1 ? "], [" : ", ")}]]`;
+    if (arity === 1 || arity === items.length) {
+      return new TypeError(`${wanted}, ${each}. Return ${cure}, not [${shown.join(", ")}]`);
+    }
+  }
+  const found = Array.isArray(given) ? "an answer of another shape" : describe(given);
+  return new TypeError(`${wanted}, ${each}. It gave ${found}`);
+}
+
+function undeclared(kind: string, key: string): NpcError {
+  const cure = `add \`:- ${kind}(${key}).\` to the scripts`;
+  return new NpcError(`the handler for ${key} is never called: ${cure}`);
+}
+
 export class Handlers {
   readonly predicates: Map<string, Predicate | null>;
   readonly actions: Map<string, Action | null>;
@@ -69,7 +91,10 @@ export class Handlers {
   /** With no handlers at all, the scripts stand in for the whole game. */
   readonly isGiven: boolean;
 
-  constructor({ predicates, actions, onError = console.error }: Game) {
+  constructor(
+    { predicates, actions, onError = console.error }: Game,
+    readonly isStrict: boolean,
+  ) {
     this.predicates = table(predicates);
     this.actions = table(actions);
     this.onError = onError;
@@ -81,6 +106,8 @@ export class Host implements Callbacks {
   readonly #running = new Map<number, AbortController>();
   /** What handlers have thrown. It waits here until WebAssembly is off the stack. */
   readonly #errors: unknown[] = [];
+  /** The actions that have a handler but no declaration, and that have yet to be reported. */
+  #undeclared = new Set<string>();
 
   constructor(
     private readonly world: Handle,
@@ -104,10 +131,7 @@ export class Host implements Callbacks {
       const given: unknown = this.handlers.predicates.get(key)?.(args);
       const rows = typeof given === "boolean" ? (given ? [args] : []) : given;
       const isRow = (row: unknown): boolean => Array.isArray(row) && row.length === args.length;
-      if (!Array.isArray(rows) || !rows.every(isRow)) {
-        const wanted = `true, false or an array of arrays of ${args.length}`;
-        throw new TypeError(`${key} must return ${wanted}, not ${describe(given)}`);
-      }
+      if (!Array.isArray(rows) || !rows.every(isRow)) throw badAnswer(key, args.length, given);
       for (const row of rows as unknown[]) {
         library.c.npc_answers_add(answers, encode(library, { name, args: row }));
       }
@@ -199,19 +223,41 @@ export class Host implements Callbacks {
     return wasRunning;
   }
 
-  /** Reports each host predicate and host action that the game has forgotten. */
+  /** Reports each handler that is missing, and in a strict world each that is not declared. */
   expect(expectations: () => readonly Term[]): void {
     if (!this.handlers.isGiven) return;
-    const { predicates, actions } = this.handlers;
+    const { predicates, actions, isStrict } = this.handlers;
+    const given = (handlers: Map<string, unknown>): Set<string> =>
+      new Set([...handlers.keys()].filter((key) => handlers.get(key)));
+    const spare = { host_predicate: given(predicates), host_action: given(actions) };
     for (const expectation of expectations()) {
       const kind = (expectation as Compound).name;
       if (kind !== "host_predicate" && kind !== "host_action") continue;
       const key = fields<[string, number]>(fields<[Term]>(expectation)[0]).join("/");
+      spare[kind].delete(key);
       if ((kind === "host_action" ? actions : predicates).has(key)) continue;
       const message = `the game has no handler for ${kind}(${key}), so the script stands in`;
       this.#errors.push(new NpcError(`${message}. If that is meant, give it the handler null.`));
     }
+    // A game may share its handlers among levels, so only a strict world objects to spare ones.
+    if (isStrict) {
+      for (const [kind, keys] of Object.entries(spare)) {
+        for (const key of keys) this.#errors.push(undeclared(kind, key));
+      }
+    } else {
+      this.#undeclared = spare.host_action;
+    }
     this.reportErrors();
+  }
+
+  /** Reports each action that the scripts have run by themselves although it has a handler. */
+  notice(events: readonly WorldEvent[]): void {
+    if (this.#undeclared.size === 0) return;
+    for (const event of events) {
+      if (event.kind !== "action_started" && event.kind !== "action_done") continue;
+      const { key } = asCall(event.subject);
+      if (this.#undeclared.delete(key)) this.#errors.push(undeclared("host_action", key));
+    }
   }
 
   reportErrors(): void {

@@ -42,3 +42,15 @@ export function toNumber(value: Term | undefined): number {
   if (typeof value === "object" && "float" in value) return value.float;
   throw new TypeError(`expected a number, not ${describe(value)}`);
 }
+
+/** For a fact, a goal, an event, a step or a list of them, where text with a bracket is a slip. */
+export function refuseCode(...values: Term[]): void {
+  for (const value of values) {
+    for (const item of Array.isArray(value) ? (value as Term[]) : [value]) {
+      if (typeof item !== "string" || !item.includes("(")) continue;
+      throw new TypeError(
+        `the text ${describe(item)} is not read as code: use world.parse() or term()`,
+      );
+    }
+  }
+}

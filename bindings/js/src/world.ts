@@ -1,6 +1,6 @@
 import type { Pointer, WorldFunction } from "./abi.js";
 import { call, type Call } from "./call.js";
-import { NpcError, refuseOptions, whole, type Diagnostic } from "./errors.js";
+import { describe, NpcError, refuseOptions, whole, type Diagnostic } from "./errors.js";
 import { takeEvents, type WorldEvent } from "./events.js";
 import { Handle } from "./handle.js";
 import { Handlers, Host, type Game, type Outcome } from "./host.js";
@@ -10,7 +10,7 @@ import { toExplanation, toQueue, toTicket } from "./records.js";
 import type { Explanation, Plan, Queue, Ticket } from "./records.js";
 import type { Contents } from "./room.js";
 import { Snapshot } from "./snapshot.js";
-import { toNumber, type Compound, type Term } from "./term.js";
+import { refuseCode, toNumber, type Compound, type Term } from "./term.js";
 
 const MOST_U32 = 2n ** 32n - 1n;
 
@@ -25,6 +25,8 @@ interface QueryOptions {
 export class World {
   readonly #handle: Handle;
   readonly #host: Host;
+  /** Events wait here while `onError` runs, so that none is lost if it throws. */
+  #events: WorldEvent[] = [];
   #isInUse = false;
   /** The world has gone back to a save, whose running actions have no handlers yet. */
   #isRestored = false;
@@ -44,7 +46,7 @@ export class World {
     options: Settings & Game = {},
   ): Promise<World> {
     const { predicates, actions, onError, ...settings } = options;
-    const handlers = new Handlers({ predicates, actions, onError });
+    const handlers = new Handlers({ predicates, actions, onError }, Boolean(settings.strict));
     const library = await currentLibrary();
     const world = await load(library, scripts, settings, (io, build) => {
       const handle = new Handle(library, io.made(io.c.npc_builder_build(build())), "world");
@@ -84,7 +86,12 @@ export class World {
 
   /** The events that have been made since the last tick, which would come with the next. */
   takeEvents(): WorldEvent[] {
-    return this.#use(takeEvents);
+    this.#use((io, world) => {
+      const events = takeEvents(io, world);
+      this.#host.notice(events);
+      this.#events = this.#events.concat(events);
+    });
+    return this.#events.splice(0);
   }
 
   /** The number of the last tick. */
@@ -136,26 +143,31 @@ export class World {
 
   /** Adds a fact, unless it is there. */
   add(fact: Term): void {
+    refuseCode(fact);
     this.#send("npc_world_add", fact);
   }
 
   /** Removes every fact that matches. */
   remove(pattern: Term): void {
+    refuseCode(pattern);
     this.#send("npc_world_remove", pattern);
   }
 
   /** Puts `fact` in the place of those that match `pattern`. */
   replace(pattern: Term, fact: Term): void {
+    refuseCode(pattern, fact);
     this.#send("npc_world_replace", pattern, fact);
   }
 
   /** Removes the matches of `removals` and adds `additions`: all of it, or on failure none. */
   change(removals: readonly Term[], additions: readonly Term[]): void {
+    refuseCode(removals, additions);
     this.#send("npc_world_change", removals, additions);
   }
 
   /** Drops the kept answers of a `stable` host predicate that match. */
   invalidate(pattern: Term): void {
+    refuseCode(pattern);
     this.#send("npc_world_invalidate", pattern);
   }
 
@@ -163,6 +175,7 @@ export class World {
   query(goal: Compound, options?: QueryOptions): Compound[];
   query(goal: Term, options?: QueryOptions): Term[];
   query(goal: Term, { most, seenBy, ...unknown }: QueryOptions = {}): Term[] {
+    refuseCode(goal);
     refuseOptions(unknown);
     const count = Number(whole("most", most ?? MOST_U32, 0, MOST_U32));
     return this.#use((io, world) =>
@@ -179,6 +192,7 @@ export class World {
 
   /** The value of a quantity such as `coins(abe)`, or of any arithmetic expression. */
   amount(expression: Term): number | bigint {
+    refuseCode(expression);
     const value = this.#ask("npc_world_amount", expression);
     return typeof value === "bigint" ? value : toNumber(value);
   }
@@ -190,6 +204,7 @@ export class World {
 
   /** Does what `tell/3` does in a script, and says whether the hearer took the news. */
   tell(speaker: Term, hearer: Term, fact: Term): boolean {
+    refuseCode(fact);
     return this.#use((io, world) => {
       const terms = [io.term(speaker), io.term(hearer), io.term(fact)] as const;
       return io.check(io.c.npc_world_tell(world, this.#host.game, ...terms));
@@ -198,6 +213,7 @@ export class World {
 
   /** Drops the beliefs that match `pattern`, of each character that matches `who`. */
   forget(who: Term, pattern: Term): void {
+    refuseCode(pattern);
     this.#send("npc_world_forget", who, pattern);
   }
 
@@ -213,6 +229,7 @@ export class World {
 
   /** Adds an NPC, with a step or a list of steps of its own. */
   spawn(npc: Term, steps: Term = []): void {
+    refuseCode(steps);
     this.#send("npc_world_spawn", npc, steps);
   }
 
@@ -230,11 +247,13 @@ export class World {
 
   /** Puts an event in an NPC's sensory buffer, or with `_` in every NPC's. */
   notify(npc: Term, event: Term): void {
+    refuseCode(event);
     this.#send("npc_world_notify", npc, event);
   }
 
   /** Has an NPC run these steps before anything else. */
   order(npc: Term, steps: Term): void {
+    refuseCode(steps);
     this.#send("npc_world_order", npc, steps);
   }
 
@@ -250,6 +269,7 @@ export class World {
 
   /** Why an NPC is not following a goal, doing an action or making a condition true. */
   whyNot(npc: Term, thing: Term): Explanation {
+    refuseCode(thing);
     return this.#use((io, world) => {
       const tree = io.c.npc_world_explain_not(world, this.#host.game, io.term(npc), io.term(thing));
       return toExplanation(io.takeTerm(tree));
@@ -258,6 +278,7 @@ export class World {
 
   /** Finds an NPC's cheapest way to `goals` that keeps `protect` true, without performing it. */
   plan(npc: Term, goals: Term, protect: readonly Term[] = []): Plan {
+    refuseCode(goals, protect);
     return this.#use((io, world) => {
       const [actions, cost] = [io.allocate(4), io.allocate(8)];
       const terms = [io.term(npc), io.term(goals), io.term(protect)] as const;
@@ -271,6 +292,7 @@ export class World {
 
   /** Does an action for the player. If it is not possible, returns the reason. */
   perform(action: Term): Explanation | undefined {
+    refuseCode(action);
     return this.#use((io, world) =>
       io.check(io.c.npc_world_perform(world, this.#host.game, io.term(action)))
         ? undefined
@@ -325,6 +347,10 @@ export class World {
 
   /** Takes the scripts of a newly loaded world, which is freed. Notes what could not be kept. */
   reload(edited: World): Diagnostic[] {
+    if (!(edited instanceof World)) {
+      const cure = "write reload(await World.load(...))";
+      throw new TypeError(`reload needs a World, not ${describe(edited)}: ${cure}`);
+    }
     const notes = this.#use((io, world) => {
       if (edited === this) throw new NpcError("a world cannot be reloaded from itself");
       edited.#refuseIfInUse();

@@ -93,7 +93,10 @@ test("predicates answer queries, and bad answers are reported", async () => {
   assert.deepEqual([seen("owl"), seen("cat")], [["owl"], []]);
   assert.equal(world.query(world.parse("member(X, [owl, cat, owl]), sees(ann, X)")).length, 2);
   for (answer of [() => {}, async () => true, () => ["ann", "cat"], () => [["ann"]]]) {
-    assert.throws(() => seen(_), /sees\/2 must return true, false or an array of arrays of 2/);
+    assert.throws(
+      () => seen(_),
+      /sees\/2 must return true, false or an array of answers, each an array of 2/,
+    );
   }
 });
 
@@ -170,4 +173,30 @@ test("a reload keeps the handlers and the running action", async () => {
   casts[0].resolve(pike);
   await pause();
   assert.deepEqual([texts(world.tick()), casts.length], [["Ann nets a pike.\n"], 1]);
+});
+
+test("an answer with too few brackets is shown as it should be", async () => {
+  const world = await load(":- host_predicate(near/1). :- host_predicate(sees/2).", {
+    predicates: { "near/1": () => ["bea"], "sees/2": () => ["bea", 2] },
+  });
+  assert.throws(() => world.query(term("near", _)), /Return \[\["bea"\]\], not \["bea"\]/);
+  assert.throws(() => world.query(term("sees", _, _)), /Return \[\["bea", 2\]\]/);
+});
+
+test("a handler for an action that is not declared is reported once, as it is performed", async () => {
+  const script = `action wave(_) says "Hi.".  npc ann steps do(wave(ann)), do(wave(ann)).`;
+  const world = await load(script, { actions: { "wave/1": () => {}, "spare/1": () => {} } });
+  assert.throws(() => run(world, 3), /add `:- host_action\(wave\/1\)\.`/);
+  assert.deepEqual(texts(run(world, 5)), ["Hi.\n", "Hi.\n"]);
+});
+
+test("a strict world reports each handler that is not declared as it loads", async () => {
+  const errors = [];
+  await load(LAKE, {
+    strict: true,
+    predicates: { "sees/2": () => true },
+    actions: { "fish/2": () => {}, "wave/1": () => {}, "nap/1": null },
+    onError: ({ message }) => errors.push(message.match(/`(.*)`/)[1]),
+  });
+  assert.deepEqual(errors, [":- host_predicate(sees/2).", ":- host_action(wave/1)."]);
 });

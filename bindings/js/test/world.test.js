@@ -154,3 +154,31 @@ test("saves, snapshots and checksums", async () => {
   const [note] = world.reload(await load(INN.replace("abe, 4", "abe, 9")));
   assert.equal(note.code, "edit-not-applied");
 });
+
+test("text that looks like code is refused as a whole fact or goal, but not as an argument", async () => {
+  const world = await load(INN);
+  const code = "at(bea, home)";
+  const calls = [
+    ...["add", "remove", "invalidate", "query", "holds", "amount", "perform"].map((name) => [
+      name,
+      code,
+    ]),
+    ...["replace", "forget", "spawn", "notify", "order", "whyNot", "plan"].map((name) => [
+      name,
+      "abe",
+      code,
+    ]),
+    ["change", [], [code]],
+    ["tell", "abe", "bo", code],
+  ];
+  for (const [name, ...args] of calls) {
+    assert.throws(() => world[name](...args), /use world.parse\(\) or term\(\)/, name);
+  }
+  world.add(term("note", code));
+  assert.deepEqual(world.query(term("note", _)), [term("note", code)]);
+});
+
+test("a reload without await says so", async () => {
+  const world = await load(INN);
+  assert.throws(() => world.reload(load(INN)), /not a promise: write reload\(await World.load/);
+});
