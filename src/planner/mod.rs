@@ -52,6 +52,8 @@ pub(crate) struct Planner {
     pub optimise: bool,
     /// A good plan will do where proving one the cheapest is dear, whatever the program says.
     pub is_quick: bool,
+    /// It answers the host's questions, and no NPC plans with it.
+    pub is_asked: bool,
     /// Boxed so that a planner is cheap to make and to move.
     kept: Option<Box<Kept>>,
 }
@@ -86,7 +88,7 @@ impl Search {
 
 impl Default for Planner {
     fn default() -> Planner {
-        Planner { optimise: true, is_quick: false, kept: None }
+        Planner { optimise: true, is_quick: false, is_asked: false, kept: None }
     }
 }
 
@@ -194,7 +196,8 @@ impl Planner {
         let failures = &mut self.kept.get_or_insert_default().failures;
         failures.recall_explanation(machine, request).unwrap_or_else(|| {
             let reads = machine.begin_reads();
-            let explanation = explain(machine, context, program, request, cause, self.is_quick);
+            let manner = (self.is_quick, self.is_asked);
+            let explanation = explain(machine, context, program, request, cause, manner);
             let watch = machine.end_reads(reads);
             failures.remember_explanation(machine, request, &explanation, watch);
             explanation

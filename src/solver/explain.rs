@@ -154,6 +154,9 @@ impl Machine {
                         "{name} is a step, not a goal: put it in the steps of an npc or a script"
                     )
                 }
+                _ if name.contains('(') => {
+                    "this text was taken as one name; a game reads code with parse".to_owned()
+                }
                 (Some(other), _) => format!("did you mean {name}/{other}? Count the arguments"),
                 (None, Some((other, arity))) => format!("did you mean {other}/{arity}?"),
                 (None, None) => {

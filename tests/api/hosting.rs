@@ -187,10 +187,18 @@ fn a_result_reaches_the_steps_and_the_effects_even_through_a_save() {
 }
 
 #[test]
+fn code_that_is_passed_as_a_name_is_pointed_to_parse() {
+    let error = load(DICE).holds(&"score(ann, N)".into()).unwrap_err();
+    assert!(error.help_text().unwrap().ends_with("reads code with parse"));
+}
+
+#[test]
 fn a_result_for_another_action_is_a_failure() {
     let events = load(DICE).tick(&mut Referee(|_| Some(Ok(term("roll(bob, 2)")))), None);
     let reason = "the game reported that roll(ann,_) failed: it turned out as roll(bob,2)";
     assert_eq!(failures(&events), [reason]);
+    let events = load(DICE).tick(&mut Referee(|_| Some(Ok(term("2")))), None);
+    assert!(failures(&events)[0].ends_with("its result must be the whole action, not 2"));
 }
 
 #[test]

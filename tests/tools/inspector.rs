@@ -221,6 +221,7 @@ fn a_hold_before_a_goal_comes_before_its_first_step() {
     let hold = |before| json!({ "ask": "hold", "npc": "ann", "before": before, "isOn": true });
     assert!(error(page.ask(&mut world, hold("flea"))).contains("did you mean flee?"));
     assert!(error(page.ask(&mut world, hold("walk(ann)"))).contains("walk(Who, To)"));
+    assert!(error(page.ask(&mut world, hold("Flee"))).contains("capital letter"));
     page.ask(&mut world, hold("flee"));
     page.run(&mut world, 1);
     world.add(&term("fire")).unwrap();

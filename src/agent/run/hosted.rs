@@ -45,7 +45,11 @@ impl Runner<'_, '_, '_> {
             let matches = bindings.accept(self.m, head, &running.action.renumbered())?
                 && bindings.accept(self.m, head, &result.renumbered())?;
             if !matches {
-                return Ok(self.fail_in_game(Some(format!("it turned out as {}", result.brief()))));
+                let reason = match result.functor() == head.functor() {
+                    true => format!("it turned out as {}", result.brief()),
+                    false => format!("its result must be the whole action, not {}", result.brief()),
+                };
+                return Ok(self.fail_in_game(Some(reason)));
             }
             running.action = bindings.resolve(self.m, head)?;
             proof.forget();

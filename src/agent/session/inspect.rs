@@ -27,7 +27,7 @@ impl Scheduler {
         let own = self.planner.take().unwrap_or_default();
         let (planner, routes) = &mut self.inspector;
         let mut planner = planner.take().unwrap_or_default();
-        (planner.optimise, planner.is_quick) = (own.optimise, own.is_quick);
+        (planner.optimise, planner.is_quick, planner.is_asked) = (own.optimise, own.is_quick, true);
         routes.resize(count, false);
         for (index, (&predicate, last)) in program.host_predicates.iter().zip(routes).enumerate() {
             let usual = self.hooks.routes.get(index).is_some_and(|route| *route);

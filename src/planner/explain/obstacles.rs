@@ -37,10 +37,11 @@ pub(in crate::planner) fn explain(
     program: &Program,
     request: &Request,
     failure: NoPlan,
-    is_quick: bool,
+    (is_quick, is_asked): (bool, bool),
 ) -> Explanation {
     Prover::new(machine, context, program).searching(&request.actor, |prover| {
-        let trials = Trials::new(prover, request, failure);
+        let mut trials = Trials::new(prover, request, failure);
+        trials.is_asked = is_asked;
         let (seen, path, far_off) = Default::default();
         let mut inquest = Inquest { trials, failure, seen, path, far_off };
         let reasons = match &request.target {

@@ -21,7 +21,13 @@ pub(super) fn helpers(
 ) -> Vec<Explanation> {
     let mut lines: Vec<Explanation> = Vec::new();
     for way in ways_to_cause(prover, None, goal, wants) {
-        let helper = prover.really(|prover| helper(trials, prover, &way));
+        let helper = if trials.is_asked {
+            prover.really(|prover| helper(trials, prover, &way))
+        } else {
+            let is_others =
+                way.action.head.term.args()[0].is_ground() && way.actor() != trials.request.actor;
+            is_others.then(|| Way { known: way.known.clone(), ..way })
+        };
         let is_open = is_only_hope && !way.actor().is_ground();
         let Some(way) = helper.or(is_open.then_some(way)) else { continue };
         let who = Some(way.actor()).filter(Term::is_ground);

@@ -28,6 +28,9 @@ const MOST_FOUND: usize = 32;
 
 pub(super) struct Trials<'a> {
     pub request: &'a Request,
+    /// The host has asked, so the answer may say who could help just now. In a turn it does not, or
+    /// a goal that keeps failing would be explained afresh each time that anyone moved.
+    pub is_asked: bool,
     /// Apart from the planner's own, so that an explanation never depends on earlier searches.
     kept: Kept,
     course: Course,
@@ -46,7 +49,15 @@ impl<'a> Trials<'a> {
             if failure == NoPlan::Impossible { WORK_IF_IMPOSSIBLE } else { WORK_IF_UNDECIDED };
         let mut course = Course::default();
         (course.is_trial, course.is_quick) = (true, true);
-        Trials { request, kept, course, reached: FxHashMap::default(), work: 0, most_work }
+        Trials {
+            request,
+            is_asked: false,
+            kept,
+            course,
+            reached: FxHashMap::default(),
+            work: 0,
+            most_work,
+        }
     }
 
     pub fn is_spent(&self) -> bool {

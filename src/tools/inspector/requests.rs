@@ -103,6 +103,11 @@ impl Inspector {
             }
             Request::Hold { npc, before, is_on } => {
                 let hold = (known_npc(world, &npc, is_on)?, world.parse(&before)?);
+                if matches!(hold.1, Term::Var(_)) && !before.trim().starts_with('_') {
+                    let slip = "a name that starts with a capital letter is a variable";
+                    let help = "write it in lower case, or write _ for every goal and action";
+                    return Err(Diagnostic::error("usage", slip).help(help).into());
+                }
                 self.with_tap(world, |own, world, tap| own.hold(world, tap, hold, is_on))
             }
             Request::Release { npc } => {
