@@ -79,6 +79,7 @@ export class Editor {
     });
     part("tabs", HTMLElement).replaceChildren(...this.#files.map(({ tab }) => tab));
     setText("problems", "");
+    setText("first-problem", "");
     this.#show(0);
     this.#view.scrollDOM.scrollTop = 0;
     this.#checkAfter(0);
@@ -127,5 +128,6 @@ export class Editor {
     const { length } = problems;
     setText("problems", `${length || "No"} problem${length === 1 ? "" : "s"}`);
     setOn("problems", length > 0);
+    setText("first-problem", problems[0]?.message ?? "");
   }
 }

@@ -119,3 +119,32 @@ test("the divider follows the pointer and the arrow keys", async (context) => {
   await page.keyboard.press("ArrowRight");
   assert.equal(await width(), 728);
 });
+
+test("at 400 pixels the script's side says what the first problem is", async (context) => {
+  const tab = await visit(context, await linkTo("holding(tom, cup).\n"));
+  await tab.page.setViewport({ width: 400, height: 750 });
+  await tab.page.click("#show-script");
+  await tab.append("npc tom steps wait(holdng(tom, _Thing)).");
+  await tab.sees("#first-problem", "did you mean holding/2?");
+  await tab.page.waitForSelector("#first-problem", { visible: true });
+  await tab.replace("npc tom.");
+  await tab.page.waitForSelector("#first-problem", { hidden: true });
+});
+
+test("the viewer goes along when a new script's text is replaced", async (context) => {
+  const endless = (/** @type {string} */ name) => `npc ${name} steps while(true, sleep(1)).`;
+  const tab = await visit(context, await linkTo(endless("ann")));
+  const scrolls = () =>
+    tab.page.waitForFunction(() => Number(document.querySelector(".scroller")?.scrollLeft) > 300);
+  await tab.page.select("#speed", "30");
+  await scrolls();
+  await tab.page.select("#scripts", "given/New script");
+  await tab.sees("#viewer", "Hoot.");
+  await tab.sees("#status", "Nothing more can happen.");
+  await tab.replace(endless("mia"));
+  await tab.sees(".character option:checked", "mia");
+  await scrolls();
+  await tab.page.select(".character select", "owl");
+  await tab.sees(".character", "owl is not in the world now.");
+  assert.doesNotMatch(await tab.text(".character"), /Go there|error/);
+});

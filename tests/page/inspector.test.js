@@ -102,6 +102,8 @@ test("one NPC is held before an action while the others go on", async (context) 
   await shows(page, `${PANEL} .error`, /did you mean sweep/);
   await fill(page, "Before a goal", "sweep\n");
   await shows(page, ".notices", /ann is held before sweep\(ann\)/);
+  await shows(page, ".goals", /work line 11\s+2\.5\s+held/);
+  assert.match(await textOf(page, ".queue"), /^work\s+held/);
   const sweepers = async () => {
     await letRun(page, 1);
     const from = await lastTickOf(page);
@@ -127,6 +129,20 @@ test("a fact that is followed has a history and a graph", async (context) => {
   assert.match(await textOf(page, ".key"), /^coins\(bob,_\) \d+$/);
   await press(page, "Stop following");
   await shows(page, PANEL, /from the time that you follow it/);
+});
+
+test("a quantity is followed by its name, and has no value before that", async (context) => {
+  const { page } = await inspect(context, TOWN);
+  await letRun(page);
+  await press(page, "Facts");
+  await fill(page, "A name, or a pattern", "coins(bob)\n");
+  await shows(page, PANEL, /Following coins\(bob,_\)/);
+  await shows(page, ".key", /^coins\(bob,_\) \d+$/);
+  await fill(page, "Go to tick", "0\n");
+  await shows(page, ".key", /^coins\(bob,_\) not recorded$/);
+  await fill(page, "A name, or a pattern", "bob\n");
+  await shows(page, PANEL, /Only the name of a fact[^]*coins\(bob,/);
+  assert.equal(await page.$(`${PANEL} .error`), null);
 });
 
 test("of 10,000 NPCs the first few are watched, and any other can be found", async (context) => {

@@ -59,6 +59,8 @@ test("a quantity has a graph, which starts from its declared value and moves the
   await page.mouse.click(right, box.y + 50);
   assert.equal(await cursorOf(page), 6);
   assert.match(await textOf(page, ".key"), /stock\(shop,bread,_\) 4\s+stock\(abe,bread,_\) 1/);
+  await fill(page, "A name, or a pattern", "stock(abe, bread)");
+  assert.equal(await textOf(page, ".key"), "stock(abe,bread,_) 1");
 });
 
 test("rooms lie by the compass, never overlap, and show doors, locks and who holds what", async (context) => {

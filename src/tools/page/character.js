@@ -1,8 +1,10 @@
 // The tab for the chosen character. At the world's own tick it shows the world's answers.
 
+import { isAbsence } from "./connection.js";
 import { button, element, hint, lineForm, patch, rounded, section, table, textBox } from "./dom.js";
 import { beliefsSection, pastSections } from "./past.js";
 import { errorText, placeLink, planList, reasonTree } from "./reasons.js";
+import { withBlanks } from "./terms.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Child } from "./dom.js" */
@@ -40,7 +42,7 @@ export class CharacterPanel {
         element("select", { "aria-label": "Character", onchange }, ...options),
         hint(`at tick ${view.tick}, from the ${isLive ? "world" : "recording"}`),
       ),
-      typeof answer === "string" && errorText(answer),
+      typeof answer === "string" && (isAbsence(answer) ? hint(`${npc} is not in the world now.`) : errorText(answer)),
       ...(isLive ? this.liveSections(world, npc, answer) : pastSections(view, npc)),
       world && this.holdControls(world, npc),
     );
@@ -62,13 +64,16 @@ export class CharacterPanel {
       this.draw();
       this.node.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
     };
+    const isHeld = world.live.held.some((own) => own.npc === npc);
     const goalRow = (/** @type {Goal} */ { name, priority, appeal, place }) =>
       element(
         "tr",
         { "data-key": place ? `${place.file}:${place.line}` : name },
         element("td", {}, element("code", {}, name), " ", place && placeLink(view, place, `line ${place.line}`)),
         element("td", {}, priority === null ? "–" : rounded(priority)),
-        element("td", appeal, APPEAL_WORDS[appeal] ?? appeal),
+        isHeld && appeal === "running"
+          ? element("td", "suspended", "held")
+          : element("td", appeal, APPEAL_WORDS[appeal] ?? appeal),
         element(
           "td",
           {},
@@ -90,7 +95,7 @@ export class CharacterPanel {
         ),
       ),
       why && section("Why", reasonTree(view, [why])),
-      queues.length > 0 && section("Queues and plans", ...queues.map(liveQueue)),
+      queues.length > 0 && section("Queues and plans", ...queues.map((queue) => liveQueue(queue, isHeld))),
       beliefs && beliefsSection(view, beliefs, beliefCount),
     ];
   }
@@ -121,10 +126,10 @@ export class CharacterPanel {
           "p",
           { "data-key": before },
           "To be held before ",
-          element("code", {}, before),
+          element("code", {}, withBlanks(before)),
           " ",
           button(
-            { class: "link", "aria-label": `Remove the hold before ${before}` },
+            { class: "link", "aria-label": `Remove the hold before ${withBlanks(before)}` },
             () => hold(before, false),
             "Remove",
           ),
@@ -142,11 +147,12 @@ export class CharacterPanel {
 
 /**
  * @param {Queue} queue
+ * @param {boolean} isHeld
  * @returns {HTMLElement}
  */
-function liveQueue({ goal, track, hasTurn, action, plan, steps, branches }) {
+function liveQueue({ goal, track, hasTurn, action, plan, steps, branches }, isHeld) {
   const actions = action !== null && plan[0] !== action ? [action, ...plan] : plan;
-  const state = hasTurn ? "running" : "suspended";
+  const state = hasTurn && !isHeld ? "running" : "suspended";
   return element(
     "div",
     { class: "queue", "data-key": goal },
@@ -155,10 +161,10 @@ function liveQueue({ goal, track, hasTurn, action, plan, steps, branches }) {
       {},
       element("b", {}, goal),
       element("span", "hint", track && track !== "all" ? ` track ${track} · ` : " "),
-      element("span", state, state),
+      element("span", state, hasTurn && isHeld ? "held" : state),
     ),
     actions.length > 0 && planList(actions, action === null ? -1 : 0),
     steps.length > 0 && hint("Steps: ", element("code", {}, steps.join(", "))),
-    ...branches.map(liveQueue),
+    ...branches.map((branch) => liveQueue(branch, isHeld)),
   );
 }

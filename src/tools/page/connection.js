@@ -130,15 +130,42 @@ export class Connection {
     await this.takeUpdate();
   }
 
-  async takeCharacter() {
+  /** @returns {Promise<void>} */
+  async takeCharacter(mayMoveOn = true) {
     const { npc, tab, isPresent } = this.view;
     if (npc === undefined || tab !== "Character" || !isPresent) return void (this.character = null);
     const answer = await this.ask("character", { npc }).catch((error) => {
       if (error instanceof Refusal) return error.message;
       throw error;
     });
+    if (mayMoveOn && typeof answer === "string" && isAbsence(answer) && (await this.moveOnFrom(npc))) {
+      return this.takeCharacter(false);
+    }
     this.character = { npc, answer };
   }
+
+  /**
+   * Chooses someone else in place of an NPC that has left, and says whether it did. One that the
+   * user chose after it had left stays, as they want its past.
+   * @param {string} npc
+   */
+  async moveOnFrom(npc) {
+    const { view, character } = this;
+    const wasHere = character?.npc === npc && typeof character.answer === "object";
+    if (view.chosenNpc === npc && !wasHere && view.recording.families.has(npc)) return false;
+    const present = await this.ask("npcs", {});
+    if (present.length === 0 || view.npc !== npc) return false;
+    view.chosenNpc = present.find((own) => view.recording.families.has(own)) ?? present[0];
+    return true;
+  }
+}
+
+/**
+ * Whether an error says that the world has no such NPC.
+ * @param {string} error
+ */
+export function isAbsence(error) {
+  return error.startsWith("error[unknown-npc]");
 }
 
 /** @param {unknown} error */

@@ -6,7 +6,7 @@ import { holdsAt } from "./history.js";
 import { remembered } from "./lists.js";
 import { errorText, factLink } from "./reasons.js";
 import { RowList } from "./rows.js";
-import { areAlike } from "./terms.js";
+import { areAlike, withBlanks } from "./terms.js";
 
 /** @import { Child, Part } from "./dom.js" */
 /** @import { Change, FactHistory } from "./history.js" */
@@ -69,9 +69,15 @@ export function factsPart(view) {
     ] = [view, view.pattern.trim()];
     if (box.value !== view.pattern) box.value = view.pattern;
     followButton.hidden = world?.live.watchesAll !== false;
+    const chosen = select(history, history.changes.length, pattern);
+    const refusal = error.pattern === view.pattern ? error.message : "";
+    // The search also finds any part of a fact's text, which the world cannot follow.
+    const isOnlyText = chosen.facts.length > 0 && refusal.startsWith("error[unknown-name]");
     patch(
       followed,
-      error.pattern === view.pattern && error.message && errorText(error.message),
+      isOnlyText
+        ? hint("Only the name of a fact, or a pattern such as at(guard, _), can be followed.")
+        : refusal && errorText(refusal),
       !followButton.hidden &&
         world?.live.followed.length === 0 &&
         hint("A fact has a full history from the time that you follow it."),
@@ -80,13 +86,16 @@ export function factsPart(view) {
           "p",
           { "data-key": own },
           "Following ",
-          factLink(view, own),
+          factLink(view, withBlanks(own)),
           " ",
-          button({ class: "link", "aria-label": `Stop following ${own}` }, () => follow(own, false), "Stop"),
+          button(
+            { class: "link", "aria-label": `Stop following ${withBlanks(own)}` },
+            () => follow(own, false),
+            "Stop",
+          ),
         ),
       ),
     );
-    const chosen = select(history, history.changes.length, pattern);
     const holding = chosen.facts.filter((fact) => holdsAt(fact, tick));
     changes.hidden = chosen.facts.length === 0;
     if (!pattern) patch(summary, ...nameSections(view));

@@ -32,9 +32,11 @@ export class Graph {
   draw(all) {
     this.node.hidden = all.length === 0;
     if (all.length === 0) return;
-    const lines = all.slice(0, LINE_COLOURS.length).map(pointsOf);
+    const isPartial = this.view.world?.live.watchesAll === false;
+    const lines = all.slice(0, LINE_COLOURS.length).map((series) => pointsOf(series, isPartial));
     const entry = (/** @type {typeof lines[0]} */ points, /** @type {number} */ index) => {
-      const { value } = points[firstIndex(points, (point) => point.tick > this.view.tick) - 1];
+      const { tick, value } = points[firstIndex(points, (point) => point.tick > this.view.tick) - 1];
+      const lack = isPartial && tick === -Infinity ? "not recorded" : "none";
       const swatch = element("i", { style: `background: var(--${LINE_COLOURS[index]})` });
       return element(
         "p",
@@ -42,7 +44,7 @@ export class Graph {
         swatch,
         element("code", {}, all[index].name),
         " ",
-        element("b", {}, value === null ? "none" : rounded(value)),
+        element("b", {}, value === null ? lack : rounded(value)),
       );
     };
     patch(

@@ -70,13 +70,16 @@ export class FactHistory {
   }
 
   /**
-   * The facts that have this name, or fit this pattern, or else contain this text.
+   * The facts that have this name, or fit this pattern, or give this quantity, or else contain this text.
    * @param {string} text
    */
   matching(text) {
     const pattern = partsOf(text);
     const named = this.named.get(pattern.name) ?? [];
-    const found = pattern.args.length === 0 ? named : named.filter((fact) => fits(pattern, fact));
+    const asQuantity = { name: pattern.name, args: [...pattern.args, "_"] };
+    const isMeant = (/** @type {Fact} */ fact) =>
+      fits(pattern, fact) || (typeof fact.series?.start === "number" && fits(asQuantity, fact));
+    const found = pattern.args.length === 0 ? named : named.filter(isMeant);
     const wanted = squeezed(text);
     return found.length > 0 ? found : this.facts.filter((fact) => squeezed(fact.text).includes(wanted));
   }
@@ -114,9 +117,10 @@ export function holdsAt({ changes }, tick) {
 /**
  * The value of a series at the end of each tick on which it changed. Of several, it is the newest.
  * @param {Series} series
+ * @param {boolean} isPartial Not every fact is recorded, so nothing is known before the first change.
  */
-export function pointsOf({ changes, start }) {
-  const points = [{ tick: -Infinity, value: start }];
+export function pointsOf({ changes, start }, isPartial) {
+  const points = [{ tick: -Infinity, value: isPartial ? null : start }];
   /** @type {Fact[]} */
   let held = [];
   for (const { tick, fact, came } of changes) {

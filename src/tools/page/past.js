@@ -35,15 +35,16 @@ export function pastSections(view, npc) {
     ),
     queues.length > 0 && section("Queues and plans", ...queues.map((queue) => pastQueue(view, queue))),
     !isPartial && recording.history.named.has("believes") && pastBeliefs(view, npc),
-    section(
-      "Not in the recording",
-      world
-        ? hint(
-            `${lacking}, come from the world, which is at tick ${recording.now}. `,
-            button("link", () => view.change({ pinned: null }), "Go there"),
-          )
-        : hint(`${lacking}, need a live world. Run it with `, element("code", {}, "--inspect"), "."),
-    ),
+    !view.isPresent &&
+      section(
+        "Not in the recording",
+        world
+          ? hint(
+              `${lacking}, come from the world, which is at tick ${recording.now}. `,
+              button("link", () => view.change({ pinned: null }), "Go there"),
+            )
+          : hint(`${lacking}, need a live world. Run it with `, element("code", {}, "--inspect"), "."),
+      ),
   ];
 }
 

@@ -42,6 +42,14 @@ export function withoutValue(text) {
 }
 
 /**
+ * A pattern with `_` for each variable that npc has numbered.
+ * @param {string} text
+ */
+export function withBlanks(text) {
+  return text.replace(/('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|\b_G\d+\b/g, (_, quoted) => quoted ?? "_");
+}
+
+/**
  * Whether two terms differ in nothing but their last argument.
  * @param {Parts} one
  * @param {Parts} other

@@ -129,7 +129,10 @@ export class Timeline {
       [this.filter.value, this.remark] = ["", `The filter is cleared, to show ${view.item.lane.name}.`];
     }
     chart.measure();
-    const isAtCursor = hasMoved || (chart.port.left === drawn.left ? drawn.isAtCursor : chart.shows(drawn.tick));
+    // A timeline that is hidden, or whose world has started again, loses its place with no scrolling by the user.
+    const isAfresh = chart.port.width === 0 || view.tick < drawn.tick;
+    const isAtCursor =
+      hasMoved || isAfresh || (chart.port.left === drawn.left ? drawn.isAtCursor : chart.shows(drawn.tick));
     const { families, npcs } = view.recording;
     chart.lanes = [...npcs, WORLD_LANE]
       .flatMap((npc) => families.get(npc) ?? [])
@@ -144,7 +147,7 @@ export class Timeline {
       : view.chosenNpc !== drawn.npc && chart.lanes.find((own) => own.npc === view.npc);
     if (lane && (hasMoved || !isNewItem)) chart.revealLane(lane);
     // The view goes along with a live world, unless the user has scrolled away.
-    if (hasMoved || (view.tick < drawn.tick && isAtCursor)) chart.revealTick(view.tick);
+    if (hasMoved || view.tick < drawn.tick) chart.revealTick(view.tick);
     else if (view.tick > drawn.tick && isAtCursor)
       chart.scroller.scrollLeft += Math.max(0, chart.xOf(view.tick + 1) + 8 - chart.port.width);
     this.drawn = {
