@@ -11,6 +11,7 @@ import select
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from typing import Any
 
 RUN = ["run", "benches/games/workloads/sentries.npc", "--ticks", "3000", "--delay", "0"]
@@ -45,7 +46,7 @@ def seconds(options: list[str], watched: int = 0, followed: str = "") -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-CASES = {
+CASES: dict[str, Callable[[], float]] = {
     "no inspector": lambda: seconds([]),
     "nobody watched": lambda: seconds(["--inspect"]),
     "8 watched": lambda: seconds(["--inspect"], 8),

@@ -134,7 +134,7 @@ fn the_map_is_read_though_nobody_is_watched() {
 #[test]
 fn the_facts_that_a_library_keeps_to_itself_are_left_out() {
     let script = r#":- use_module(library(grid)).  :- load_map(["..."]).  grid_size(3).
-        position(ant, cell(0, 0)).  npc ant steps travel(cell(2, 0))."#;
+        position(ant, cell(1, 1)).  npc ant steps travel(cell(3, 1))."#;
     let mut world = load(script);
     let mut page = Page::open(Inspector::new("").watch_all(true), &mut world);
     page.run(&mut world, 1);

@@ -228,7 +228,7 @@ impl Scheduler {
         self.roster.trace_pollers(detail >= Detail::Trace);
     }
 
-    pub fn detail(&self) -> Detail {
+    pub fn asked_detail(&self) -> Detail {
         self.log.asked
     }
 

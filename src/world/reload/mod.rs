@@ -38,7 +38,7 @@ impl World {
         edited.machine.limits = self.machine.limits.clone();
         edited.machine.interrupt = self.machine.interrupt.clone();
         edited.machine.language = edited.machine.language.or(self.machine.language.clone());
-        edited.set_detail(self.scheduler.detail());
+        edited.set_detail(self.scheduler.asked_detail());
         edited.set_strict(self.scheduler.is_strict);
         // What the edited scripts printed as they loaded has been seen once already.
         edited.take_events();
