@@ -121,7 +121,7 @@ static class GameTests
         using (World world = Load(":- host_predicate(sees/2). :- host_action(walk_to/2). action walk_to(_, _). reaction wake on bell for _ steps sleep(1)."))
         {
             var game = new Game { OnProvides = name => name == "sees" || name == "wlak_to" };
-            var missing = world.Expectations.Where(need => need.Text.StartsWith("host_") && !game.Provides(need[0][0].Text, (int)need[0][1].Int));
+            var missing = world.Expectations.Where(need => need.Text.StartsWith("host_", System.StringComparison.Ordinal) && !game.Provides(need[0][0].Text, (int)need[0][1].Int));
             Equal(Written(missing), "[host_action(walk_to/2)]");
         }
     }
