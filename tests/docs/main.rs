@@ -10,7 +10,7 @@
 //!
 //! The code for an engine, under `docs/engines`, is run by that engine's step of `.ci/run`.
 //!
-//! In expected output, a line `...` stands for any lines.
+//! In expected output, a line `...` stands for any lines. `PAGE=docs/words.md` runs one page alone.
 
 #![cfg(all(unix, feature = "cli"))]
 
@@ -36,6 +36,9 @@ type Verdict = Result<(), String>;
 fn every_example_works() {
     let mut pages = common::files("docs", "md");
     pages.extend(common::files("README.md", "md"));
+    if let Ok(page) = std::env::var("PAGE") {
+        pages = vec![at_root(&page)];
+    }
     let mut faults = Vec::new();
     for page in &pages {
         let name = page.strip_prefix(ROOT).unwrap().to_str().unwrap();
