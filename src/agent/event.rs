@@ -50,7 +50,7 @@ impl Event {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Detail {
-    /// Output, errors, `halt`, and queues that end in failure.
+    /// Output, errors, notes, `halt`, and queues that end in failure.
     Output,
     /// Also actions, goals, interruptions, and NPCs that come and go.
     #[default]
@@ -80,10 +80,12 @@ pub enum EventKind {
     #[non_exhaustive]
     Output { text: String },
     /// A script raised an error. It is reported the first time only, and counted after that.
-    /// A note about a mover that does not arrive comes this way too. It ends nothing, and
-    /// [`Diagnostic::is_error`] is false for it.
     #[non_exhaustive]
     Error { error: Diagnostic },
+    /// Advice for a script's author, such as that an action is interrupted again and again. It ends
+    /// nothing. A save does not hold what led up to it, so after a restore it may come again or later.
+    #[non_exhaustive]
+    Note { note: Diagnostic },
     /// A script called `halt`. The rest of the tick did not run.
     #[non_exhaustive]
     Halted { status: i32 },

@@ -6,9 +6,10 @@ use super::check::may_match;
 use super::interface::READ_BY_LANGUAGE;
 use super::uses::Role;
 use super::{Declared, Effect, Key, Program};
+use crate::diagnostic::Span;
 use crate::solver::Machine;
 use crate::syntax::Keyword;
-use crate::term::Term;
+use crate::term::{Atom, Term};
 
 impl Program {
     /// See [`crate::World::expectations`].
@@ -29,6 +30,13 @@ impl Program {
         all.sort_unstable();
         all.dedup();
         all
+    }
+
+    /// Where a host predicate is declared, unless a step asserts facts to stand in for it.
+    pub fn left_to_the_game(&self, name: &Atom, arity: usize) -> Option<Span> {
+        let key = (name.clone(), arity);
+        let (_, span, _) = self.text.announced.iter().find(|(own, ..)| *own == key)?;
+        (!self.text.stored.contains(&key)).then_some(*span)
     }
 
     /// The predicates that are read, and to which only the game can give facts.

@@ -3,6 +3,8 @@
 //! All that can go wrong does so while [`Changes`] are gathered, which alters nothing. They are then
 //! made in the real world, or in an imagined one.
 
+use rustc_hash::FxHashSet;
+
 use super::beliefs::Doubt;
 use super::bindings::SUBTERM_BYTES;
 use super::quantities::Shift;
@@ -143,6 +145,27 @@ impl Machine {
         }
         changes.clear();
         Ok(())
+    }
+
+    /// The sum of the fingerprints of the facts that `changes` would add, less that of those which it
+    /// would remove. It counts as no work.
+    pub fn net_change(&mut self, changes: &Changes) -> u64 {
+        self.inspecting(|m| {
+            m.allow(m.limits.turn_work, Limit::TurnWork);
+            let (mut sum, mut seen) = (0u64, FxHashSet::default());
+            for &(id, row) in &changes.removals {
+                let fact = m.row_fact(id, row).map_or(0, |fact| fact.fingerprint());
+                sum = sum.wrapping_sub(if seen.insert((fact, false)) { fact } else { 0 });
+            }
+            for &(id, start) in &changes.additions {
+                let keys = &changes.keys[start as usize..][..m.predicates[id].arity];
+                let fact = m.fact_of(id, keys).map_or(0, |fact| fact.fingerprint());
+                let is_new =
+                    seen.contains(&(fact, false)) || m.find_fact(id, keys, Row::is_live).is_none();
+                sum = sum.wrapping_add(if is_new && seen.insert((fact, true)) { fact } else { 0 });
+            }
+            sum
+        })
     }
 
     /// Appends the ground facts that match the pattern and that the viewer has, imagined ones aside.

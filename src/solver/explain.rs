@@ -154,6 +154,7 @@ impl Machine {
                         "{name} is a step, not a goal: put it in the steps of an npc or a script"
                     )
                 }
+                _ if let Some(advice) = advice_on_input(name, arity) => advice.to_owned(),
                 _ if name.contains('(') => {
                     "this text was taken as one name; a game reads code with parse".to_owned()
                 }
@@ -187,6 +188,23 @@ impl Machine {
             _ => words(format!("cannot {verb} the {} {shown}", spaced(kind))),
         }
     }
+}
+
+/// What to tell an author who calls one of Prolog's predicates for input.
+pub(crate) fn advice_on_input(name: &str, arity: usize) -> Option<&'static str> {
+    let is_input = match name {
+        "read" | "get0" | "get" | "get_char" | "get_code" | "get_byte" | "peek_char"
+        | "peek_code" | "readln" => matches!(arity, 1 | 2),
+        "read_term" | "read_line_to_string" | "read_line_to_codes" => matches!(arity, 2 | 3),
+        "get_single_char" | "current_input" => arity == 1,
+        "read_string" => matches!(arity, 3 | 5),
+        "prompt" => arity == 2,
+        _ => false,
+    };
+    is_input.then_some(
+        "a script reads no input, as it may run inside a game; declare player(Who) and its actions, \
+         and npc play reads the player's commands",
+    )
 }
 
 fn name_and_arity(term: &Term) -> Option<(&str, usize)> {

@@ -59,6 +59,7 @@ pub(crate) use changes::Changes;
 pub(crate) use compile::has_cut;
 pub(crate) use convert::{Template, Vars};
 pub(crate) use exchange::StoredFact;
+pub(crate) use explain::advice_on_input;
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use heap::View;
 pub(crate) use image::Image;

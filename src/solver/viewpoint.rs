@@ -122,6 +122,12 @@ impl Machine {
         self.viewpoint.lens & HIDING != 0
     }
 
+    /// Whether any `hide` or `remember` has been loaded.
+    #[inline]
+    pub fn has_hides(&self) -> bool {
+        !self.hides.tests.is_empty() || self.has_beliefs()
+    }
+
     #[inline]
     pub fn hide_tally(&self) -> HideTally {
         self.hides.tally

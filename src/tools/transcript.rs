@@ -105,7 +105,7 @@ impl Transcript {
                         _ => screen.line(&text),
                     }
                 }
-                EventKind::Error { error, .. } => {
+                EventKind::Error { error } | EventKind::Note { note: error } => {
                     screen.host.diagnostics(std::slice::from_ref(error))
                 }
                 EventKind::GoalFailed { .. } if !is_traced && self.only.is_some() => {

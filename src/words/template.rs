@@ -28,6 +28,7 @@ enum Part {
     Verb {
         others: String,
         player: String,
+        span: Span,
     },
     Slot(Slot),
 }
@@ -117,6 +118,14 @@ impl Template {
         })
     }
 
+    /// Each `{opens|open}`, as its two forms and its place.
+    pub fn verbs(&self) -> impl Iterator<Item = (&str, &str, Span)> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Verb { others, player, span } => Some((others.as_str(), player.as_str(), *span)),
+            _ => None,
+        })
+    }
+
     /// An error, unless it has this many variables.
     pub fn takes(&self, values: usize) -> Result<(), Diagnostic> {
         let message = match self.variables.len() {
@@ -145,7 +154,7 @@ impl Template {
         for part in &self.parts {
             match part {
                 Part::Text(text) => line.push_str(text),
-                Part::Verb { others, player } => {
+                Part::Verb { others, player, .. } => {
                     line.push_str(if by_player { player } else { others })
                 }
                 Part::Slot(Slot { variable, form, words, .. }) if words.is_empty() => {
@@ -184,9 +193,9 @@ fn part<'a>(
         if player.contains('|') {
             return Err(mistake("a verb in a template has two forms")
                 .label(span, "more than two")
-                .help("write the form for others and then the form for the player: {opens|open}"));
+                .help("write the form for others and then the player's, as in {opens|open}; for a choice of lines, write says shuffle([\"Hm.\", \"Well.\"])"));
         }
-        return Ok(Part::Verb { others: others.into(), player: player.into() });
+        return Ok(Part::Verb { others: others.into(), player: player.into(), span });
     }
     let (name, rest) = inside.split_at(inside.find([':', '#']).unwrap_or(inside.len()));
     let form = rest.strip_prefix(':').map(|word| {

@@ -34,6 +34,7 @@ fn describe(kind: &EventKind) -> (&'static str, Vec<(&'static str, Value)>) {
     match kind {
         Output { text } => ("output", vec![("text", json!(text))]),
         Error { error } => ("error", diagnostic(error)),
+        Note { note } => ("note", diagnostic(note)),
         Halted { status } => ("halted", vec![("status", json!(status))]),
         ActionStarted { action } => ("action_started", vec![("action", term(action))]),
         ActionDone { action } => ("action_done", vec![("action", term(action))]),
@@ -89,12 +90,10 @@ fn failure(key: &'static str, what: &Term, reason: &Explanation) -> Vec<(&'stati
 }
 
 fn diagnostic(error: &Diagnostic) -> Vec<(&'static str, Value)> {
-    let mut fields = vec![
+    vec![
         ("code", json!(error.code())),
         ("message", json!(error.message())),
         ("help", json!(error.help_text())),
         place(error.labels().first()),
-    ];
-    fields.extend((!error.is_error()).then(|| ("severity", json!(error.severity().to_string()))));
-    fields
+    ]
 }

@@ -66,7 +66,7 @@ pub(crate) fn clear(ecs: &mut World) {
 }
 
 fn report(ecs: &mut World, event: npc::Event) {
-    if let EventKind::Error { error, .. } = &event.kind {
+    if let EventKind::Error { error, .. } | EventKind::Note { note: error, .. } = &event.kind {
         log_diagnostic(error);
     }
     let entity = event.npc.as_ref().and_then(|name| ecs.resource::<NpcEntities>().get(name));

@@ -16,8 +16,7 @@ pub enum NpcEventKind {
     Other = 0,
     /// A script printed or narrated the text.
     Output = 1,
-    /// A script raised the error that the text describes, or there is a note about it.
-    /// `npc_event_is_error` tells which.
+    /// A script raised the error that the text describes.
     Error = 2,
     /// A script called `halt`.
     Halted = 3,
@@ -38,6 +37,8 @@ pub enum NpcEventKind {
     /// The text is a line of narration that has just been output, and the subject is its action.
     /// `npc_event_line_id` and its neighbours give the rest. It needs detail 2 or 3.
     Narrated = 16,
+    /// The text is advice for a script's author. It ends nothing.
+    Note = 17,
 }
 
 fn classify(kind: &EventKind) -> (NpcEventKind, Option<&Term>) {
@@ -45,6 +46,7 @@ fn classify(kind: &EventKind) -> (NpcEventKind, Option<&Term>) {
     match kind {
         EventKind::Output { .. } => (To::Output, None),
         EventKind::Error { .. } => (To::Error, None),
+        EventKind::Note { .. } => (To::Note, None),
         EventKind::Halted { .. } => (To::Halted, None),
         EventKind::ActionStarted { action, .. } => (To::ActionStarted, Some(action)),
         EventKind::ActionDone { action, .. } => (To::ActionDone, Some(action)),
@@ -76,21 +78,14 @@ pub extern "C" fn npc_event_kind(event: Option<&NpcEvent>) -> NpcEventKind {
     read(event, |event| Some(classify(&event.kind).0)).unwrap_or(NpcEventKind::Other)
 }
 
-/// Whether a script raised an error. It is false for a note, such as one about a mover that does
-/// not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
-#[unsafe(no_mangle)]
-pub extern "C" fn npc_event_is_error(event: Option<&NpcEvent>) -> bool {
-    let is_error =
-        |kind: &EventKind| matches!(kind, EventKind::Error { error, .. } if error.is_error());
-    read(event, |event| Some(is_error(&event.kind))).unwrap_or(false)
-}
-
 /// The error or the note, as a new term like those of `npc_last_diagnostics`, or NULL for any other
 /// event.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_event_diagnostic(event: Option<&NpcEvent>) -> Option<Box<NpcTerm>> {
     read(event, |event| match &event.kind {
-        EventKind::Error { error, .. } => Some(Box::new(NpcTerm(describe(error)))),
+        EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
+            Some(Box::new(NpcTerm(describe(error))))
+        }
         _ => None,
     })
 }
@@ -120,12 +115,14 @@ pub extern "C" fn npc_event_subject(event: Option<&NpcEvent>) -> Option<&NpcTerm
     read(event, |event| classify(&event.kind).1.map(NpcTerm::lend))
 }
 
-/// The output, the error or the reason, or NULL if it has none.
+/// The output, the error, the note or the reason, or NULL if it has none.
 #[unsafe(no_mangle)]
 pub extern "C" fn npc_event_text(event: Option<&NpcEvent>) -> NpcString {
     NpcString::new(read(event, |event| match &event.kind {
         EventKind::Output { text, .. } | EventKind::Narrated { text, .. } => Some(text.clone()),
-        EventKind::Error { error, .. } => Some(format!("{error:#}")),
+        EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
+            Some(format!("{error:#}"))
+        }
         EventKind::ActionFailed { reason, .. } | EventKind::GoalFailed { reason, .. } => {
             Some(reason.to_string())
         }

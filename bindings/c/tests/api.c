@@ -285,9 +285,9 @@ static void notes(void) {
                    "position(ann, cell(1, 1)).  npc ann steps travel(cell(3, 1)).\n"
                    "position(rock, cell(3, 1)).  npc bob steps sleep(50), throw(oops)."));
     for (int tick = 0; tick < 52; tick++) OK(npc_world_tick(world, NULL, 0));
-    NpcEvent *note = next_of(NPC_EVENT_KIND_ERROR), *error = next_of(NPC_EVENT_KIND_ERROR);
-    EXPECT(has(npc_event_text(note), "cannot arrive") && !npc_event_is_error(note));
-    EXPECT(has(npc_event_text(error), "oops") && npc_event_is_error(error));
+    NpcEvent *note = next_of(NPC_EVENT_KIND_NOTE), *error = next_of(NPC_EVENT_KIND_ERROR);
+    EXPECT(has(npc_event_text(note), "cannot arrive"));
+    EXPECT(has(npc_event_text(error), "oops"));
     npc_event_free(note);
     npc_event_free(error);
 }
@@ -586,7 +586,7 @@ static void misuse(void) {
     FAILS(npc_world_set_pace(world, NULL, 1), "NULL");
     FAILS(npc_world_finish_with(NULL, 1, x, NULL), "NULL");
     EXPECT(npc_world_tick_work(NULL) == -1);
-    EXPECT(npc_world_work(NULL) == -1 && !npc_event_is_error(NULL));
+    EXPECT(npc_world_work(NULL) == -1);
     EXPECT(npc_term_kind(NULL) == NPC_TERM_KIND_ERROR && npc_term_arity(NULL) == 0);
     EXPECT(!npc_term_is(NULL, "x", 0) && !npc_term_is(x, NULL, 0) && !npc_term_equals(x, NULL));
     EXPECT(npc_world_now(NULL) == -1 && npc_event_tick(NULL) == -1);

@@ -12,7 +12,7 @@ namespace Npc
         Output, Error, Halted,
         ActionStarted, ActionDone, ActionFailed, ActionCancelled,
         GoalStarted, GoalDone, GoalFailed, GoalCancelled, GoalSuspended, GoalResumed,
-        Spawned, Despawned, Narrated,
+        Spawned, Despawned, Narrated, Note,
     }
 
     /// <summary>Something that happened in a world.</summary>
@@ -26,9 +26,9 @@ namespace Npc
         public Term Subject { get; }
         /// <summary>Which of the things that its NPC does at once it belongs to, such as <c>[voice, 2]</c>, or null.</summary>
         public Term Strand { get; }
-        /// <summary>The output, the error or the reason for a failure, or null.</summary>
+        /// <summary>The output, the error, the note or the reason for a failure, or null.</summary>
         public string Text { get; }
-        /// <summary>The error or the note of an <see cref="EventKind.Error"/>, or null.</summary>
+        /// <summary>That of an <see cref="EventKind.Error"/> or a <see cref="EventKind.Note"/>, or null.</summary>
         public Diagnostic Diagnostic { get; }
         /// <summary>The line of an <see cref="EventKind.Narrated"/>, or null.</summary>
         public NarratedLine Line { get; }
@@ -76,7 +76,7 @@ namespace Npc
         /// <inheritdoc cref="Event.Text"/>
         public string Text => Read(own => Utf8.Take(Native.npc_event_text(own)));
         /// <inheritdoc cref="Event.Diagnostic"/>
-        public Diagnostic Diagnostic => Kind == EventKind.Error ? Read(own => new Diagnostic(NativeTerms.Take(Native.npc_event_diagnostic(own)))) : null;
+        public Diagnostic Diagnostic => Kind == EventKind.Error || Kind == EventKind.Note ? Read(own => new Diagnostic(NativeTerms.Take(Native.npc_event_diagnostic(own)))) : null;
         /// <inheritdoc cref="Event.Line"/>
         public NarratedLine Line => Kind == EventKind.Narrated ? Read(own => new NarratedLine(own)) : null;
         /// <inheritdoc cref="Event.Json"/>

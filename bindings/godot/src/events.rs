@@ -10,7 +10,9 @@ use crate::variants::{from_term, text};
 
 pub fn event(event: &Event) -> Option<VarDictionary> {
     let mut fields = match &event.kind {
-        EventKind::Error { error, .. } => Problem::from(error).publish(),
+        EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
+            Problem::from(error).publish()
+        }
         kind => {
             let (kind, fields) = describe(kind)?;
             let mut dictionary = vdict! { "kind" => kind };

@@ -25,7 +25,7 @@ export type WorldEvent = {
   readonly json: string;
 } & Readonly<
   | { kind: "output"; text: string }
-  | { kind: "error"; text: string; diagnostic: Diagnostic }
+  | { kind: "error" | "note"; text: string; diagnostic: Diagnostic }
   | { kind: "action_started" | "action_done" | "action_cancelled"; subject: Term }
   | { kind: "goal_started" | "goal_done" | "goal_cancelled"; subject: Term }
   | { kind: "suspended" | "resumed"; subject: Term }
@@ -54,6 +54,7 @@ const KINDS: readonly (WorldEvent["kind"] | undefined)[] = [
   "spawned",
   "despawned",
   "narrated",
+  "note",
 ];
 
 export function takeEvents(io: Call, world: Pointer): WorldEvent[] {
@@ -81,7 +82,7 @@ function read(io: Call, event: Pointer): WorldEvent {
   if (subject) result.subject = decode(library, subject);
   const text = c.npc_event_text(event);
   if (text) result.text = io.takeText(text);
-  if (kind === "error")
+  if (kind === "error" || kind === "note")
     result.diagnostic = toDiagnostic(io.takeTerm(c.npc_event_diagnostic(event)));
   if (kind === "narrated") result.line = readLine(io, event);
   return result as WorldEvent;

@@ -111,7 +111,7 @@ impl Sneak {
         for event in self.world.tick(&mut self.bodies, Some(BUDGET)) {
             match event.kind {
                 EventKind::Output { text, .. } => self.log.extend(text.lines().map(str::to_owned)),
-                EventKind::Error { error, .. } if error.is_error() => return Err(error),
+                EventKind::Error { error, .. } => return Err(error),
                 _ => {}
             }
         }

@@ -332,6 +332,7 @@ impl<'s> Runner<'_, 's, '_> {
         reason: Explanation,
         excluded: Option<Term>,
     ) -> Attempt {
+        self.strand.symptoms.restarts = 0;
         if let Some(running) = self.strand.running.take() {
             let action = self.cx.end_action((self.turn.npc(), &self.strand.lane), running);
             let failed = || EventKind::ActionFailed { action, reason: reason.clone() };

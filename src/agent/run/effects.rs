@@ -29,12 +29,17 @@ impl Runner<'_, '_, '_> {
         proof: &mut Proof,
     ) -> Result<Option<Box<Breach>>, Fault> {
         let (m, cx) = (&mut *self.m, &mut *self.cx);
+        let (is_sampled, who) = (self.strand.symptoms.is_sampled, (self.turn.npc(), self.name));
+        self.strand.symptoms.restarts = 0;
         let Some(running) = &mut self.strand.running else { return Ok(None) };
         let (bindings, mut line, mut lessons) = (&mut running.bindings, None, None);
         let applied = m.really(|m| {
             m.gather_effects(cx, (&action.deed, true), bindings, proof)?;
             if let Some(breach) = m.settle_shifts(cx, proof.gathered().0)? {
                 return Ok(Some(breach));
+            }
+            if is_sampled {
+                cx.sample_changes(m, who, proof.gathered().0);
             }
             let made = match proof.gathered() {
                 (changes, messages)

@@ -5,7 +5,7 @@ use super::pursue::REPLANS;
 use super::runner::Runner;
 use super::seek::REPEATS;
 use crate::agent::session::Session;
-use crate::agent::state::{Exit, Inside};
+use crate::agent::state::{Exit, FailingLoop, Frame, Inside, Strand};
 use crate::agent::{Detail, EventKind};
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation};
@@ -23,18 +23,28 @@ impl Runner<'_, '_, '_> {
 
     /// Whether a failure of the present step would go unreported.
     pub(super) fn is_caught(&self) -> bool {
-        self.strand.is_caught
-            || self.strand.frames.iter().rev().any(|frame| match &frame.inside {
-                Inside::Either | Inside::Pass(_) | Inside::Inquiries(_) => true,
-                Inside::Cleanup(pending) => !matches!(pending, Exit::Success),
-                _ => false,
-            })
+        self.strand.is_caught || self.strand.frames.iter().rev().any(takes_failure)
+    }
+
+    /// The place of the `while` that is about to take its first failure, having had no good pass, and
+    /// whether this pass has taken no time.
+    fn first_failed_pass(&mut self) -> Option<(Span, bool)> {
+        let Strand { frames, symptoms, turns, .. } = &*self.strand;
+        let index = frames.iter().rposition(takes_failure)?;
+        let Frame { inside: Inside::Pass(at_start), step, .. } = frames[index] else { return None };
+        if symptoms.has_passed(step) {
+            return None;
+        }
+        let span = self.strand.scoped_frames().nth(index)?.1.step(step)?.span;
+        let is_at_once = at_start == *turns;
+        self.cx.count_failed_pass(self.turn.npc(), span, is_at_once).then_some((span, is_at_once))
     }
 
     /// Traces the failure of the present step, and gives the way to leave it.
     pub(super) fn failure(&mut self, reason: Reason) -> Exit {
         let is_caught = self.is_caught();
-        if is_caught && !self.cx.wants(Detail::Trace) {
+        let failed_pass = is_caught.then(|| self.first_failed_pass()).flatten();
+        if is_caught && failed_pass.is_none() && !self.cx.wants(Detail::Trace) {
             return Exit::Failure(None);
         }
         let scope = &self.strand.scope;
@@ -43,6 +53,18 @@ impl Runner<'_, '_, '_> {
             None => (self.name.clone(), Span::NOWHERE),
         };
         let mut why = self.word(reason, &step);
+        if let Some((at, fails_at_once)) = failed_pass {
+            let causes = std::iter::successors(Some(&why), |own| own.children.first()).take(2);
+            self.cx.s.symptoms.loops.push(FailingLoop {
+                span: at,
+                npc: self.turn.npc().clone(),
+                since: self.m.now,
+                step: span,
+                reason: causes.map(|own| own.text.as_str()).collect::<Vec<_>>().join("; "),
+                failures: 1,
+                fails_at_once,
+            });
+        }
         if !is_caught {
             self.cx.count_wording(self.m);
         }
@@ -108,5 +130,13 @@ impl Runner<'_, '_, '_> {
             Reason::NoRecipe => format!("no recipe leads to {} from here", subject.brief()),
         };
         Explanation::new(text)
+    }
+}
+
+fn takes_failure(frame: &Frame) -> bool {
+    match &frame.inside {
+        Inside::Either | Inside::Pass(_) | Inside::Inquiries(_) => true,
+        Inside::Cleanup(pending) => !matches!(pending, Exit::Success),
+        _ => false,
     }
 }

@@ -22,6 +22,7 @@ impl Runner<'_, '_, '_> {
             }
             Inside::Pass(turns) => {
                 let (step, moment) = (frame.step, frame.moment);
+                self.strand.symptoms.close_pass(step);
                 // A loop with no test goes round in the frame that it has.
                 if let Some(own @ Step { kind: StepKind::While(test, pass), .. }) =
                     body.steps.get(step as usize)
@@ -140,7 +141,8 @@ impl Runner<'_, '_, '_> {
             }
             let kind = scope.body.steps.get(frame.step as usize).map(|step| &step.kind);
             match (&mut frame.inside, kind, exit) {
-                (Inside::Pass(_) | Inside::Inquiries(_), _, Exit::Failure(_)) => {
+                (inside @ (Inside::Pass(_) | Inside::Inquiries(_)), _, Exit::Failure(_)) => {
+                    self.strand.symptoms.has_pass_failed = matches!(inside, Inside::Pass(_));
                     self.strand.at = END;
                     return;
                 }

@@ -61,6 +61,7 @@ impl Runner<'_, '_, '_> {
         pursuit: &mut Pursuit,
         mut is_tested: bool,
     ) -> Result<Flow, Fault> {
+        let mut has_finished = false;
         loop {
             let attempt = if self.strand.running.is_some() {
                 self.check_watch(pursuit);
@@ -68,6 +69,12 @@ impl Runner<'_, '_, '_> {
             } else {
                 if !std::mem::take(&mut is_tested) && self.is_achieved(step)? {
                     return Ok(Flow::Go(step.next));
+                }
+                if let (true, StepKind::Achieve { goals, .. }) =
+                    (std::mem::take(&mut has_finished), &step.kind)
+                {
+                    let goals = self.strand.scope.filled(&goals.written.term);
+                    self.cx.look_for_unseen_goals(self.m, self.turn.npc(), goals, step.span);
                 }
                 if self.mode != Mode::Turn {
                     return Ok(Flow::Stop(Wake::NextTurn));
@@ -85,6 +92,7 @@ impl Runner<'_, '_, '_> {
                         return Ok(Flow::Go(step.next));
                     }
                     pursuit.next += 1;
+                    has_finished = pursuit.rest().is_empty();
                     // The search imagined these very effects, so they are no reason to look again.
                     match &mut pursuit.watch {
                         Some(watch) if pursuit.is_foreseen => self.m.renew(watch),
@@ -147,6 +155,9 @@ impl Runner<'_, '_, '_> {
             }
             pursuit.avoided = None;
             self.trace_plan(step, pursuit);
+            if self.strand.symptoms.is_sampled && pursuit.lowest.is_some() {
+                self.cx.end_stint(self.m, (self.turn.npc(), self.name), true);
+            }
             if pursuit.lowest.is_none_or(|lowest| cost < lowest) {
                 (pursuit.lowest, pursuit.replans) = (Some(cost), 0);
             } else {

@@ -12,6 +12,7 @@ mod possible;
 mod queues;
 mod report;
 mod senses;
+mod traps;
 
 pub(crate) use handle::Session;
 pub(super) use hooks::number;
@@ -19,3 +20,4 @@ pub(in crate::agent) use origin::place;
 pub(super) use parties::{Unfree, members};
 pub(super) use population::require_name;
 pub(super) use possible::Standing;
+pub(super) use traps::Interrupter;

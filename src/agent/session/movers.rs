@@ -1,7 +1,6 @@
 //! The two built-ins by which `library(grid)` tells an author why a mover does not arrive.
 
 use super::handle::Session;
-use crate::agent::{Detail, EventKind};
 use crate::diagnostic::Diagnostic;
 use crate::footprint::Footprint;
 use crate::limits::Limit;
@@ -35,10 +34,8 @@ impl Session<'_> {
             return Err(Fault::limit(Limit::OutputBytes));
         }
         m.output_total += bytes;
-        let who = m.viewer().map_or_else(String::new, |npc| format!("{}, ", npc.brief()));
-        let message = format!("{who}tick {}: {}", m.now, message.as_str());
-        let error = Diagnostic::note(code, message).help(help.as_str());
-        self.emit(m, Detail::Output, || EventKind::Error { error });
+        let npc = m.viewer().cloned();
+        self.emit_note(m, npc, Diagnostic::note(code, message.as_str()).help(help.as_str()));
         Ok(true)
     }
 }

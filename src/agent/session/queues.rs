@@ -1,6 +1,7 @@
 //! Starting queues, and stopping what they are doing.
 
 use super::handle::Session;
+use super::traps::Interrupter;
 use crate::agent::state::{By, Claimant, Doing, Mind, Origin, Pursuit, Queue, Running, Strand};
 use crate::agent::{Detail, EventKind};
 use crate::limits::Limit;
@@ -42,7 +43,7 @@ impl Session<'_> {
         self.s.totals.queues += 1;
         m.count_work(WORK_FOR_A_QUEUE);
         self.begin(m, mind);
-        let (goal, priority) = (&queue.name, queue.priority);
+        let priority = queue.priority;
         let index = mind.queues.partition_point(|other| other.priority <= priority);
         let track = queue.track();
         let others = self.repertoire().named_tracks().filter(|_| track == Track::ALL);
@@ -50,7 +51,7 @@ impl Session<'_> {
             if let Some(top) = mind.top(own).filter(|top| *top < index)
                 && (own == track.home() || mind.queues[top].priority < priority)
             {
-                self.suspend(m, npc, &mut mind.queues[top], goal);
+                self.suspend(m, npc, &mut mind.queues[top], (&queue).into());
             }
         }
         self.emit_start(m, &queue);
@@ -58,13 +59,13 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Takes the turn from a queue, for the one called `by`.
+    /// Takes the turn from a queue, and gives it to another.
     pub(in crate::agent) fn suspend(
         &mut self,
         m: &mut Machine,
         npc: &Term,
         top: &mut Queue,
-        by: &Term,
+        by: Interrupter,
     ) {
         if std::mem::replace(&mut top.is_suspended, true) {
             return;
@@ -72,13 +73,15 @@ impl Session<'_> {
         // A score that was kept from falling may now do so.
         top.score_mut().into_iter().for_each(|score| score.watch = None);
         top.strand.for_each(&mut |strand| {
+            self.count_restart(m, (npc, strand), &by);
             self.interrupt(m, npc, strand);
             self.s.claims.step_aside(m, strand.place);
         });
+        let by = by.name;
         self.break_parties(m, top, || format!("{} was called away by {}", npc.brief(), by.brief()));
         self.emit_in(m, &top.strand.lane, Detail::Actions, || EventKind::Suspended {
             goal: top.name.clone(),
-            by: by.clone(),
+            by,
         });
     }
 

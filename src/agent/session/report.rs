@@ -136,13 +136,18 @@ impl Session<'_> {
             report.errors[*index].1 += 1;
             return reason;
         }
-        let who = m.viewer().map_or_else(String::new, |npc| format!("{}, ", npc.brief()));
-        let error = error.with_message(format!("{who}tick {}: {wording}", m.now));
-        let error = error.located(&self.program.sources);
+        let error = dated(error, m.viewer(), m.now).located(&self.program.sources);
         seen.push((wording, report.errors.len()));
         report.errors.push((error.clone(), 1));
         self.emit(m, Detail::Output, || EventKind::Error { error });
         reason
+    }
+
+    /// Reports advice about `npc`, or about the whole world.
+    #[cold]
+    pub(super) fn emit_note(&mut self, m: &mut Machine, npc: Option<Term>, note: Diagnostic) {
+        let note = dated(note, npc.as_ref(), m.now).located(&self.program.sources);
+        self.s.log.push(m, (npc, Detail::Output), || EventKind::Note { note });
     }
 
     /// The solver knows only predicates, so a step, a script or an action that was called as one
@@ -165,6 +170,13 @@ impl Session<'_> {
         let span = fault.span.unwrap_or(Span::NOWHERE);
         Diagnostic::error(code, message).label(span, "called as a goal here").help(help)
     }
+}
+
+/// With the NPC and the tick in front of its message.
+fn dated(diagnostic: Diagnostic, npc: Option<&Term>, tick: i64) -> Diagnostic {
+    let who = npc.map_or_else(String::new, |npc| format!("{}, ", npc.brief()));
+    let message = format!("{who}tick {tick}: {}", diagnostic.message());
+    diagnostic.with_message(message)
 }
 
 fn missing_predicate(fault: &Fault) -> Option<(&crate::term::Atom, usize)> {

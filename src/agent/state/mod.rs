@@ -16,6 +16,7 @@ mod roster;
 mod scheduler;
 mod signal;
 mod strand;
+mod symptoms;
 mod tap;
 mod tickets;
 mod tree;
@@ -35,6 +36,7 @@ pub(super) use signal::Signal;
 pub(super) use strand::{
     Branch, Doing, Exit, Fork, Frame, Guard, Inside, Pursuit, Running, Scope, Seeking, Strand,
 };
+pub(super) use symptoms::{FailingLoop, Stint};
 #[cfg(feature = "tools")]
 pub(crate) use tap::covers;
 pub(crate) use tap::{Entry, Tap};

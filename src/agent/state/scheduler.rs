@@ -14,12 +14,12 @@ use super::mind::Mind;
 use super::parties::Parties;
 use super::roster::Roster;
 use super::strand::{HostAnswers, Running};
+use super::symptoms::Symptoms;
 use super::tap::Tap;
 use super::tickets::Tickets;
 use crate::agent::{Detail, Event, Ticket};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::planner::{Explanation, Planner};
-
 use crate::solver::{Bindings, Machine};
 use crate::term::{PatternIndex, Term};
 
@@ -38,6 +38,7 @@ pub(crate) struct Scheduler {
     pub(in crate::agent) log: Log,
     pub(in crate::agent) hooks: Hooks,
     pub(in crate::agent) spares: Spares,
+    pub(in crate::agent) symptoms: Symptoms,
     /// It is lent out for the length of a search.
     pub(in crate::agent) planner: Option<Box<Planner>>,
     /// The planner for the host's questions, and the [`Hooks::routes`] that it last worked with.
@@ -115,7 +116,7 @@ pub(in crate::agent) struct Spares {
     bindings: Vec<Bindings>,
     #[allow(clippy::vec_box, reason = "a strand holds its action in a box")]
     actions: Vec<Box<Running>>,
-
+    /// For each unbound variable of the call that is being made, its slot in the script.
     pub shared: FxHashMap<u32, u32>,
 }
 

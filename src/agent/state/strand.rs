@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::lane::{ForkId, Lane};
 use super::parties::Party;
+use super::symptoms::StrandSymptoms;
 use crate::agent::Ticket;
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Request, Search, Target};
@@ -38,6 +39,7 @@ pub(in crate::agent) struct Strand {
     pub is_caught: bool,
     /// Without this, it is inside no `with`.
     pub may_lead: bool,
+    pub symptoms: StrandSymptoms,
 }
 
 /// One run of a script, or of a plan that was a variable's value.
@@ -355,6 +357,7 @@ impl Strand {
             lane: Lane::default(),
             is_caught: false,
             may_lead: false,
+            symptoms: StrandSymptoms::default(),
         }
     }
 

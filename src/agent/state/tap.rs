@@ -59,7 +59,7 @@ impl Tap {
     }
 
     /// Keeps a copy of an event of a watched NPC. Of the others it keeps only what costs nothing more:
-    /// their text and their errors, put down to nobody. It says whether the event has brought an NPC to a hold.
+    /// their text, errors and notes, put down to nobody. It says whether the event has brought an NPC to a hold.
     #[cold]
     pub fn offer(&mut self, event: &Event) -> bool {
         if self.watches(event.npc.as_ref()) {
@@ -67,7 +67,10 @@ impl Tap {
             if let (Some(npc), EventKind::GoalStarted { goal, .. }) = (&event.npc, &event.kind) {
                 return self.hold_before(npc, goal);
             }
-        } else if matches!(event.kind, EventKind::Output { .. } | EventKind::Error { .. }) {
+        } else if matches!(
+            event.kind,
+            EventKind::Output { .. } | EventKind::Error { .. } | EventKind::Note { .. }
+        ) {
             self.keep(Event { npc: None, strand: None, ..event.clone() });
         } else if let EventKind::FactsChanged { added, removed } = &event.kind {
             let [added, removed]: [Vec<Term>; 2] = [added, removed]

@@ -204,11 +204,13 @@ impl<'s> Thinker<'_, 's> {
             Box::new(Cause { trigger, tick: m.now, retry, cooldown, score, span: goal.span });
         bindings.settle();
         let scope = Scope::new(goal.body.clone(), bindings);
-        let queue = Queue::new(name, priority, Origin::Goal(cause), scope).on(Lane::on(
+        let is_sampled = self.cx.begin_stint(m, (self.turn.npc(), &name), goal.head.span());
+        let mut queue = Queue::new(name, priority, Origin::Goal(cause), scope).on(Lane::on(
             self.cx.repertoire(),
             goal.track,
             Vec::new(),
         ));
+        queue.strand.symptoms.is_sampled = is_sampled;
         self.cx.start_queue(m, self.turn.npc(), self.mind, queue)
     }
 }

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::goals::{choosing, each_candidate};
 use super::thinker::Thinker;
+use crate::agent::session::Interrupter;
 use crate::agent::state::Queue;
 use crate::solver::Fault;
 use crate::term::Term;
@@ -80,9 +81,9 @@ impl Thinker<'_, '_> {
         mind.queues.extend(queues.into_iter().map(|(queue, _)| queue));
         for index in (0..had_turn.len()).filter(|own| had_turn[*own]) {
             if !mind.has_turn(index)
-                && let Some(by) = mind.rival(mind.queues[index].track()).map(|own| own.name.clone())
+                && let Some(by) = mind.rival(mind.queues[index].track()).map(Interrupter::from)
             {
-                cx.suspend(m, turn.npc(), &mut mind.queues[index], &by);
+                cx.suspend(m, turn.npc(), &mut mind.queues[index], by);
             }
         }
     }

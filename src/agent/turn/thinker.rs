@@ -89,12 +89,14 @@ impl Thinker<'_, '_> {
             }
             self.cx.s.hooks.intention.clear();
         }
-        let wake = self.act_on(Track::MAIN, has_goals, is_player);
-        if self.cx.repertoire().named_tracks().len() == 0 || is_player {
-            wake
-        } else {
-            self.act_on_others(wake, has_goals)
+        let mut wake = self.act_on(Track::MAIN, has_goals, is_player);
+        if self.cx.repertoire().named_tracks().len() > 0 && !is_player {
+            wake = self.act_on_others(wake, has_goals);
         }
+        if wake == Wake::Due && self.mind.queues.len() > 1 {
+            self.cx.look_for_starving(self.m, self.turn.npc(), self.mind);
+        }
+        wake
     }
 
     #[inline(never)]
@@ -230,6 +232,15 @@ impl Thinker<'_, '_> {
             mind.queues.shrink_to_fit();
         }
         cx.s.totals.queues = cx.s.totals.queues.saturating_sub(1);
+        if strand.symptoms.is_sampled {
+            cx.end_stint(m, (npc, &goal), false);
+        }
+        if let (Origin::Goal(cause), Exit::Success) = (&origin, &exit)
+            && cause.cooldown == 0
+            && m.has_hides()
+        {
+            cx.look_for_unseen_change(m, npc, &goal, cause);
+        }
         cx.s.spares.keep_bindings(strand.scope.bindings);
         turn.progress();
         cx.announce_intention(m, npc);

@@ -40,6 +40,9 @@ impl Session<'_> {
         if self.s.is_thorough {
             self.s.roster.wake_all();
         }
+        if self.s.symptoms.routes != self.s.hooks.routes {
+            self.note_missing_stand_ins(m);
+        }
         let (start, budget) = (m.work(), budget.map(|work| work.max(1)));
         let end = budget.map(|work| start.saturating_add(work));
         let long = budget.unwrap_or(0).saturating_mul(LONG_SEARCH);
@@ -64,6 +67,7 @@ impl Session<'_> {
         self.s.roster.wake_readers(m);
         self.s.roster.close_gaps(m);
         self.s.generation = m.generation();
+        self.note_at_end_of_tick(m);
         m.tidy();
         self.s.planner.iter_mut().for_each(|planner| planner.tidy(budget));
     }

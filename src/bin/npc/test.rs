@@ -108,7 +108,7 @@ impl Trial {
         console: &mut Console,
     ) -> Option<Diagnostic> {
         let error = events.iter().enumerate().find_map(|(index, event)| match &event.kind {
-            EventKind::Error { error, .. } if error.is_error() => Some((index, error.clone())),
+            EventKind::Error { error, .. } => Some((index, error.clone())),
             _ => None,
         });
         if let Some((index, _)) = &error {
@@ -117,7 +117,9 @@ impl Trial {
         events.truncate(error.as_ref().map_or(events.len(), |(index, _)| *index));
         for (index, event) in events.iter().enumerate() {
             console.print(event.output().filter(|_| options.show_output).unwrap_or_default());
-            if options.running.trace {
+            if let EventKind::Note { note, .. } = &event.kind {
+                console.diagnostics(std::slice::from_ref(note));
+            } else if options.running.trace {
                 trace_line(&self.world, &events, index, console.paint.0)
                     .inspect(|line| console.say(line));
             }

@@ -13,6 +13,7 @@ pub(super) fn check(survey: &mut Survey) {
         let (what, help) = match (found.key.0.as_str(), found.key.1) {
             ("write" | "print" | "writeln" | "writeq" | "format" | "tab", 1)
             | ("format", 2)
+            | ("ansi_format", 3)
             | ("nl", 0) => ("writes output", "print in a step, or narrate with says"),
             ("assert" | "asserta" | "assertz" | "retract" | "retractall" | "despawn", 1)
             | ("notify" | "spawn", 2) => {

@@ -29,7 +29,7 @@ pub(super) fn check(survey: &mut Survey) {
     }
     // With an action missing, what it would have caused is unknown.
     let wanted = if program.actions.len() == program.text.actions.len() {
-        std::mem::take(&mut survey.wanted)
+        survey.wanted.clone()
     } else {
         Vec::new()
     };

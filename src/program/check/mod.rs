@@ -6,10 +6,16 @@ mod audience;
 mod beliefs;
 mod clauses;
 mod conditions;
+mod counters;
+mod dropped;
 mod effects;
+mod events;
 mod goals;
+mod names;
 mod numbers;
+mod priorities;
 mod quantities;
+mod shadowed;
 mod singletons;
 mod stale;
 mod steps;
@@ -20,8 +26,9 @@ mod unreachable;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use clauses::{misread_clause, unknown_directive};
+pub(super) use clauses::{misread_clause, missing_neck, unknown_directive};
 pub(crate) use goals::may_match;
+pub(super) use names::Mentions;
 pub(super) use singletons::singletons;
 
 use super::binding::Modes;
@@ -29,6 +36,7 @@ use super::report::Report;
 use super::uses::{Role, Use, Uses};
 use super::{Action, Declared, Key, Program, key};
 use crate::solver::{Kind, Machine, PredId};
+use crate::syntax::Keyword;
 use crate::term::Node;
 
 /// What the checks share.
@@ -45,7 +53,12 @@ struct Survey<'a> {
     calls: FxHashMap<Key, Vec<Key>>,
 }
 
-pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, report: &mut Report) {
+pub(super) fn all(
+    program: &Program,
+    machine: &mut Machine,
+    (modes, mentions): (&Modes, &Mentions),
+    report: &mut Report,
+) {
     let (uses, plans, wanted, sums, calls) = Default::default();
     let mut survey = Survey { program, machine, modes, report, uses, plans, wanted, sums, calls };
     let text = &program.text;
@@ -74,9 +87,15 @@ pub(super) fn all(program: &Program, machine: &mut Machine, modes: &Modes, repor
         goals::check,
         beliefs::check,
         audience::check,
+        events::check,
         unreachable::check,
+        shadowed::check,
+        dropped::check,
+        priorities::check,
+        counters::check,
     ];
     checks.into_iter().for_each(|check| check(&mut survey));
+    names::check(&mut survey, mentions);
 }
 
 impl<'a> Survey<'a> {
@@ -93,6 +112,15 @@ impl<'a> Survey<'a> {
         self.program.text.actions.iter().filter_map(move |declared| {
             Some((compiled.next_if(|action| action.span == declared.span)?, declared))
         })
+    }
+
+    /// The author's declarations of one kind, other than actions.
+    fn authors(&self, kind: Keyword) -> impl Iterator<Item = &'a Declared> + use<'a> {
+        let program = self.program;
+        program
+            .declarations
+            .iter()
+            .filter(move |own| own.kind == kind && !program.is_in_library(own.span))
     }
 
     /// The predicates that one of `seeds` affects: themselves, and those whose rules call them.
@@ -129,6 +157,11 @@ fn kind(machine: &mut Machine, key: &Key) -> Kind {
 /// The name of the variable with this number.
 fn variable_name(declared: &Declared, number: u32) -> &str {
     declared.variables.get(number as usize).map_or("_", |variable| &variable.name)
+}
+
+/// A name that starts with `_` says that the author knows what becomes of the variable's value.
+fn is_excused(declared: &Declared, number: u32) -> bool {
+    variable_name(declared, number).starts_with('_')
 }
 
 /// Each occurrence of a variable in `node`, with its place.

@@ -1,4 +1,5 @@
-//! Names that are used as quantities and are none, and changes where only reading is allowed.
+//! Names that are used as quantities and are none, quantities that are used as names, and changes
+//! where only reading is allowed.
 
 use super::{Survey, kind};
 use crate::diagnostic::{Diagnostic, Span};
@@ -25,6 +26,26 @@ pub(super) fn check(survey: &mut Survey) {
             );
         } else if !matches!(name, Term::Var(_)) && machine.quantity_named(name).is_none() {
             report.add(unknown(machine, name, found.node.arg(0).span()));
+        }
+    }
+    for found in uses.iter().filter(|found| found.role == Role::Goal) {
+        let Some((word @ ("=" | "==" | r"\=" | r"\=="), [left, right])) = found.node.term.parts()
+        else {
+            continue;
+        };
+        let compares = |name: &Term, number: &Term| {
+            machine.quantity_named(name).is_some() && number.as_float().is_some()
+        };
+        if compares(left, right) || compares(right, left) {
+            let meant = if word.starts_with('=') { "=:=" } else { r"=\=" };
+            report.add(
+                Diagnostic::warning(
+                    "quantity-as-name",
+                    format!("{word} compares the name of this quantity, and not its value"),
+                )
+                .label(found.node.span(), "a name is never a number")
+                .help(format!("compare the value with {meant}, or set it with :=")),
+            );
         }
     }
     // The arguments of an unknown name are no expressions.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::program::report::Report;
-use crate::syntax::{Form, Item, Section};
+use crate::syntax::{Form, Item, Keyword, Section};
 use crate::term::Term;
 
 pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
@@ -23,6 +23,10 @@ pub(in crate::program) fn singletons(item: &Item, report: &mut Report) {
     let mut counts = vec![0u32; item.variables.len()];
     for number in nodes.iter().flat_map(|node| node.term.occurrences()) {
         counts[number as usize] += 1;
+    }
+    // The variables in the name of a quantity say what it is a number for.
+    if matches!(&item.form, Form::Declaration(own) if own.kind == Keyword::Quantity) {
+        nodes[0].term.occurrences().for_each(|number| counts[number as usize] += 1);
     }
     // A slot in the wrong case has an error of its own.
     let slots = templates.iter().flatten().flat_map(|template| template.split('{').skip(1));

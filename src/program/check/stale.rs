@@ -13,7 +13,7 @@ use crate::syntax::Section;
 use crate::term::{Node, Term};
 
 /// The predicate that a variable was read from, and where.
-type Readings = FxHashMap<u32, (Key, Span)>;
+pub(super) type Readings = FxHashMap<u32, (Key, Span)>;
 
 pub(super) fn check(survey: &mut Survey) {
     let (program, text) = (survey.program, &survey.program.text);
@@ -51,10 +51,14 @@ fn is_arithmetic(term: &Term) -> bool {
 }
 
 /// The numbers that the opening condition reads from facts that change, and what `is` makes of them.
-fn readings(declared: &Declared, changing: &FxHashSet<Key>) -> Readings {
+/// A variable is a number if arithmetic uses it, or if it is among `numbers`.
+pub(super) fn readings(
+    declared: &Declared,
+    changing: &FxHashSet<Key>,
+    mut numbers: FxHashSet<u32>,
+) -> Readings {
     let sums = declared.nodes().flat_map(|node| node.term.subterms(|term| !is_arithmetic(term)));
-    let numbers: FxHashSet<u32> =
-        sums.filter(|term| is_arithmetic(term)).flat_map(Term::occurrences).collect();
+    numbers.extend(sums.filter(|term| is_arithmetic(term)).flat_map(Term::occurrences));
     // A goal's name is filled in by its `when`, but an action's arguments are given.
     let given = declared.section(Section::Needs).map(|_| &declared.head).into_iter();
     let given = given.chain(declared.section(Section::For)).chain(declared.section(Section::On));
@@ -63,7 +67,12 @@ fn readings(declared: &Declared, changing: &FxHashSet<Key>) -> Readings {
     for goal in opening(declared) {
         let origin = match goal.term.parts() {
             Some(("is", [_, sum])) => {
-                sum.occurrences().find_map(|number| readings.get(&number).cloned())
+                let quantity = |part: &Term| {
+                    let key = part.functor().map(|(name, arity)| (name.clone(), arity + 1));
+                    key.filter(|key| changing.contains(key)).map(|key| (key, goal.span()))
+                };
+                let read = sum.occurrences().find_map(|number| readings.get(&number).cloned());
+                read.or_else(|| sum.subterms(|_| true).find_map(quantity))
             }
             _ => key(&goal).filter(|key| changing.contains(key)).map(|key| (key, goal.span())),
         };
@@ -79,7 +88,7 @@ fn readings(declared: &Declared, changing: &FxHashSet<Key>) -> Readings {
 }
 
 fn in_keeps(declared: &Declared, changing: &FxHashSet<Key>) -> Option<Diagnostic> {
-    let readings = readings(declared, changing);
+    let readings = readings(declared, changing, FxHashSet::default());
     let fixed: FxHashSet<u32> = opening(declared)
         .iter()
         .chain([&declared.head])
@@ -123,7 +132,7 @@ fn in_causes(
     {
         return None;
     }
-    let readings = readings(declared, changing);
+    let readings = readings(declared, changing, FxHashSet::default());
     let mut warning = None;
     Effect::each_pattern(&action.effects, &mut |fact, _| {
         let written = key(&fact.node);

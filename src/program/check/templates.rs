@@ -1,4 +1,5 @@
-//! A call of `text/3` whose template is broken, or does not fit its values.
+//! A call of `text/3` whose template is broken, or does not fit its values, and a verb that
+//! was meant as a choice of lines.
 
 use super::{Survey, kind};
 use crate::diagnostic::Diagnostic;
@@ -6,7 +7,53 @@ use crate::program::narration::template_at;
 use crate::program::uses::Role;
 use crate::solver::Kind;
 
-pub(super) fn check(Survey { program, machine, report, uses, .. }: &mut Survey) {
+/// English words that show a form to be the player's, although it is unlike the other.
+const OF_THE_PLAYER: [&str; 9] =
+    ["you", "your", "yours", "yourself", "are", "were", "have", "aren", "weren"];
+
+pub(super) fn check(survey: &mut Survey) {
+    calls(survey);
+    let Survey { program, report, .. } = survey;
+    let player = ("player".into(), 1);
+    let has_player = program.text.defines(&player) || program.text.implied.contains(&player);
+    let lines = program.actions.iter().flat_map(|action| &action.says).flat_map(|says| &says.lines);
+    for line in lines.filter(|line| !program.is_in_library(line.span)) {
+        for (others, player, span) in line.template.verbs() {
+            let is_sentence = |form: &str| form.trim_end().ends_with(['.', '!', '?']);
+            let is_doubtful = !has_player || (is_sentence(others) && is_sentence(player));
+            if is_doubtful && !may_be_conjugated(others, player) {
+                report.add(
+                    Diagnostic::warning("verb-as-choice", "{one|other} is the two forms of a verb, and no choice of words")
+                        .label(span, "an NPC always says the first; the second is for the player")
+                        .help("to vary a line, write whole lines in a list: says shuffle([\"Nice day.\", \"Foul weather.\"])"),
+                );
+            }
+        }
+    }
+}
+
+/// Whether the two could be what one says of a third person and of the player.
+fn may_be_conjugated(others: &str, player: &str) -> bool {
+    let words = |form: &str| -> Vec<String> {
+        form.split(|letter: char| !letter.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let (others, player) = (words(others), words(player));
+    let differs_in_ending = |(one, other): (&String, &String)| {
+        let shared = one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count();
+        shared >= 2.min(other.len()) && shared + 3 >= one.chars().count().min(other.chars().count())
+    };
+    let is_players =
+        |word: &String| OF_THE_PLAYER.contains(&word.as_str()) && !others.contains(word);
+    others.is_empty()
+        || player.is_empty()
+        || player.iter().any(is_players)
+        || (others.len() == player.len() && others.iter().zip(&player).all(differs_in_ending))
+}
+
+fn calls(Survey { program, machine, report, uses, .. }: &mut Survey) {
     for found in uses.iter().filter(|own| own.role == Role::Goal && own.node.term.is("text", 3)) {
         let (written, values) = (found.node.arg(0), found.node.arg(1));
         let is_built_in = matches!(kind(machine, &found.key), Kind::Library { .. });

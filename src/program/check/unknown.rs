@@ -10,7 +10,7 @@ use crate::program::load::part_defining;
 use crate::program::uses::{Role, Setting, Use};
 use crate::program::vocabulary::{self, STEPS};
 use crate::program::{Key, Program, key, shown};
-use crate::solver::Kind;
+use crate::solver::{Kind, advice_on_input};
 use crate::term::{CONS, Term};
 
 /// How many further uses of an unknown name are pointed at.
@@ -166,6 +166,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
         Role::Goal if found.node.term.is(CONS, 2) => "a list is a condition only in a declaration or a step; here, join the goals with commas".into(),
         Role::Goal if is_step => format!("{name} is a step, which can stand only in a plan: make this a script"),
         Role::Goal if text.action_keys.contains(&found.key) => format!("{name} is an action, not a fact: test what it causes instead"),
+        Role::Goal if let Some(advice) = advice_on_input(&found.key.0, found.key.1) => advice.into(),
         _ => {
             if let Some(known) = arities_of(&found.key.0, spaces) {
                 return Diagnostic::warning("wrong-arity", format!("there is no {name}, only {known}"))

@@ -103,11 +103,26 @@ impl Loading<'_> {
                 return self.past_limit(Limit::IncludeDepth, &path, span);
             }
             match (self.loader)(&path) {
-                Ok(bytes) => return self.open(path, &bytes, span),
+                Ok(bytes) => {
+                    self.warn_of_repeat(&path, span);
+                    return self.open(path, &bytes, span);
+                }
                 Err(error) => _ = refusal.get_or_insert_with(|| unreadable(&path, &error)),
             }
         }
         refusal.into_iter().for_each(|error| self.report.add(error.label(span, "named here")));
+    }
+
+    fn warn_of_repeat(&mut self, path: &str, span: Span) {
+        let text = &self.program.text;
+        let Some(source) = text.files.get(&identity(path)) else { return };
+        let earlier = text.includes.iter().find(|(_, start)| start.source == *source);
+        self.report.add(
+            Diagnostic::warning("included-twice", format!("{path} has been read already"))
+                .label(span, "this gives each of its facts, actions and goals a second time")
+                .label(earlier.map_or(Span::NOWHERE, |(place, _)| *place), "it was read here")
+                .help("write ensure_loaded in place of include, to read a file only once"),
+        );
     }
 
     fn open(&mut self, name: String, bytes: &[u8], span: Span) {

@@ -49,6 +49,10 @@ impl Library {
         self.part(source).is_some()
     }
 
+    fn has(&self, part: &str) -> bool {
+        self.parts.iter().any(|(loaded, _)| *loaded == part)
+    }
+
     /// The name of the part that was loaded as this source.
     pub fn part(&self, source: u32) -> Option<&'static str> {
         self.parts.iter().find(|(_, part)| *part == source).map(|(name, _)| *name)
@@ -80,11 +84,19 @@ pub(in crate::program) fn part_defining(library: &Library, wanted: &Key) -> Opti
             head.is_some_and(|head| head.term.is(&wanted.0, wanted.1))
         })
     };
-    let is_loaded = |name: &str| library.parts.iter().any(|(loaded, _)| *loaded == name);
     let call = format!("{}(", wanted.0);
     PARTS
         .iter()
-        .find(|(name, text)| !is_loaded(name) && text.contains(&call) && defines(text))
+        .find(|(name, text)| !library.has(name) && text.contains(&call) && defines(text))
+        .map(|(name, _)| *name)
+}
+
+/// A part that is not loaded, and that sends `saw(Action)` for an action of this name.
+pub(in crate::program) fn part_sending(library: &Library, action: &str) -> Option<&'static str> {
+    let event = format!("saw({action}(");
+    PARTS
+        .iter()
+        .find(|(name, text)| !library.has(name) && text.contains(&event))
         .map(|(name, _)| *name)
 }
 

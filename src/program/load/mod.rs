@@ -20,7 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use digests::{ActionDigest, Digests};
 pub(super) use directive::DECLARATIVE;
 pub(crate) use directive::Outcome;
-pub(super) use library::part_defining;
+pub(super) use library::{part_defining, part_sending};
 pub(super) use remember::is_inform;
 
 use super::check;
@@ -119,6 +119,7 @@ struct Loading<'a> {
     warns_of_singletons: bool,
     /// The fact that each quantity has been given, and its place.
     values: FxHashMap<Term, (Term, Span)>,
+    mentions: check::Mentions,
 }
 
 impl Program {
@@ -148,14 +149,15 @@ impl Program {
             previous: None,
             warns_of_singletons: true,
             values: FxHashMap::default(),
+            mentions: check::Mentions::default(),
         };
         inputs.into_iter().for_each(|input| loading.read(input));
         // With part of the text missing, the checks would mostly report what it held.
         let is_whole = !loading.report.has_errors() && loading.program.halted.is_none();
         let modes = loading.finish();
-        let mut report = loading.report;
+        let Loading { mut report, mentions, .. } = loading;
         if is_whole {
-            check::all(self, machine, &modes, &mut report);
+            check::all(self, machine, (&modes, &mentions), &mut report);
         }
         report.into_diagnostics(&self.sources)
     }
@@ -225,7 +227,11 @@ impl Loading<'_> {
     }
 
     fn clause(&mut self, clause: Clause) {
-        self.program.digests.add_clause(&clause, self.program.is_in_library(clause.span));
+        let is_librarys = self.program.is_in_library(clause.span);
+        self.program.digests.add_clause(&clause, is_librarys);
+        if !is_librarys {
+            self.mentions.add(&clause.node);
+        }
         let is_flat = clause.node.term.size() as usize == 1 + clause.node.term.args().len();
         if clause.is_directive || !is_flat {
             self.note_stored(&clause.node.term);
@@ -250,6 +256,12 @@ impl Loading<'_> {
             return self.report.add(mistake);
         }
         let added = self.machine.add_clause(&clause.node);
+        if let Some(mistake) = check::missing_neck(self.program, &clause, added.as_ref().err()) {
+            self.report.add(mistake);
+            if added.is_err() {
+                return;
+            }
+        }
         let is_classic = clause.node.term.is("queue", 2) || clause.node.term.is("plans", 2);
         if is_classic {
             self.program
@@ -257,17 +269,16 @@ impl Loading<'_> {
                 .push((self.program.declarations.len() + self.early_declarations, head.clone()));
         }
         let is_plain = clause.rule().is_none() && !is_classic;
-        let is_wanted = is_first
-            || !is_plain
-            || self.mode != Mode::Run
-            || self.program.text.library.holds(clause.span.source);
+        let is_wanted = is_first || !is_plain || self.mode != Mode::Run || is_librarys;
         if self.attempt(added, head.span()).is_some() && is_wanted {
             self.program.text.clauses.push(clause);
         }
     }
 
     fn declaration(&mut self, declared: Declared) {
-        self.program.digests.add_declaration(&declared, self.program.is_in_library(declared.span));
+        let is_librarys = self.program.is_in_library(declared.span);
+        self.program.digests.add_declaration(&declared, is_librarys);
+        declared.nodes().filter(|_| !is_librarys).for_each(|node| self.mentions.add(node));
         self.previous = None;
         declared.nodes().for_each(|node| self.note_stored(&node.term));
         if declared.kind == Keyword::Quantity {

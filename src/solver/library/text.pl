@@ -79,6 +79,8 @@ flush_output(Stream) :- '$stream'(Stream).
 flush_output.
 current_output(user_output).
 
+ansi_format(_Attributes, Template, Arguments) :- format(Template, Arguments).
+
 print_message(Kind, Message) :-
     (   Kind == error -> '$message'('Error', Message)
     ;   Kind == warning -> '$message'('Warning', Message)

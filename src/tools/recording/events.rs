@@ -73,7 +73,7 @@ pub fn add(
                 line.change(bar).ending = Ending::Handled;
             }
         }
-        EventKind::Error { error } => {
+        EventKind::Error { error } | EventKind::Note { note: error } => {
             let kind = if error.is_error() { Kind::Error } else { Kind::Note };
             let mark = line.mark(lane, kind, &clip(error.message(), LONGEST_TERM));
             let message = line.tables.reason(&draw(error), error.labels().first(), &[]);
