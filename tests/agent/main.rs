@@ -17,4 +17,5 @@ mod lockstep;
 mod properties;
 mod rules;
 mod stage;
+mod traps;
 mod unrelated;

@@ -16,10 +16,10 @@ fn build(script: &str, seed: u64, is_optimised: bool, detail: Detail) -> World {
     builder.optimise(is_optimised).build().unwrap_or_else(|errors| panic!("{}", render(&errors)))
 }
 
-/// The events, but for reasons and errors, whose wording and repeats a save does not keep.
+/// The events, but for reasons, errors and notes, whose wording and repeats a save does not keep.
 pub fn log(events: &[Event]) -> Vec<String> {
     let line = |Event { tick, npc, kind, .. }: &Event| match kind {
-        EventKind::Error { .. } => None,
+        EventKind::Error { .. } | EventKind::Note { .. } => None,
         EventKind::GoalFailed { goal, .. } => Some(format!("{tick} {npc:?} failed {goal}")),
         EventKind::ActionFailed { action, .. } => Some(format!("{tick} {npc:?} failed {action}")),
         kind => Some(format!("{tick} {npc:?} {kind:?}")),

@@ -40,6 +40,20 @@ fn ensure_loaded_reads_a_file_once_and_include_each_time() {
 }
 
 #[test]
+fn a_file_that_is_included_twice_gets_a_warning() {
+    let warnings = |word: &str| {
+        let second = format!(":- {word}('./cast.npc').");
+        let main = ":- include('cast.npc').  :- include('inn.npc').";
+        let files = [("main.npc", main), ("inn.npc", &second), ("cast.npc", "guest(ann).")];
+        project(&files).check().diagnostics
+    };
+    let [twice] = &warnings("include")[..] else { panic!() };
+    let places: Vec<&str> = twice.labels().iter().map(|label| label.file()).collect();
+    assert_eq!((twice.code(), places), ("included-twice", vec!["inn.npc", "main.npc"]));
+    assert!(warnings("ensure_loaded").is_empty());
+}
+
+#[test]
 fn files_that_cannot_be_read_are_named() {
     let circle = [("a.npc", ":- include('b.npc')."), ("b.npc", ":- include('a.npc').")];
     let missing = [("a.npc", ":- include('b.npc').")];

@@ -49,8 +49,14 @@ fn examples_and_scenarios_are_warned_of_true_faults_only() {
         warned
             .extend(builder.check().diagnostics.iter().map(|warning| format!("{name}: {warning}")));
     }
-    // That scenario is about a plan that cannot be made.
-    assert_eq!(warned, ["failure.npc: no action can bring about winged(ann)"]);
+    // Each of these scenarios is about what it is warned of.
+    let expected = [
+        "commitment.npc: priority keeps the value that N had when the goal started",
+        "failure.npc: no action can bring about winged(ann)",
+        "missing_neck.npc: this is written as a fact, and looks like a directive",
+    ];
+    warned.sort();
+    assert_eq!(warned, expected);
 }
 
 #[test]
@@ -85,9 +91,16 @@ fn long_chains_do_not_overflow_a_small_stack() {
 #[test]
 fn every_code_is_in_the_manual() {
     let manual = include_str!("../../docs/checks.md");
-    for path in files("src/program", "rs") {
+    for path in files("src/program", "rs").into_iter().chain(files("src/agent/session/traps", "rs"))
+    {
         let code = fs::read_to_string(path).unwrap();
-        for call in ["Diagnostic::error(", "Diagnostic::warning(", "Diagnostic::note("] {
+        for call in [
+            "Diagnostic::error(",
+            "Diagnostic::warning(",
+            "Diagnostic::note(",
+            "Diagnostic::new(severity,",
+            "CODE: &str =",
+        ] {
             let literal = |rest: &str| {
                 Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.to_owned())
             };

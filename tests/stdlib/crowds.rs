@@ -14,7 +14,7 @@ type Cell = (i64, i64);
 /// Each note, as `CODE: MESSAGE`. There must be no error.
 fn notes(events: &[Event]) -> Vec<String> {
     let note = |event: &Event| match &event.kind {
-        EventKind::Error { error, .. } => {
+        EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
             assert_eq!(error.severity(), Severity::Note, "{error}");
             Some(format!("{}: {error}", error.code()))
         }
@@ -138,7 +138,10 @@ fn in_a_crush_each_mover_arrives_or_gets_one_note() {
         }
         let events = play(&rows, &rest, 600);
         let is_outcome = |event: &&Event| {
-            matches!(event.kind, EventKind::GoalDone { .. } | EventKind::Error { .. })
+            matches!(
+                event.kind,
+                EventKind::GoalDone { .. } | EventKind::Error { .. } | EventKind::Note { .. }
+            )
         };
         let outcomes: Vec<_> = events.iter().filter(is_outcome).map(|event| &event.npc).collect();
         let movers: BTreeSet<_> = outcomes.iter().collect();
@@ -197,7 +200,7 @@ fn crowd(seed: u64, size: i64, movers: usize, walls: u32) -> (usize, u64) {
                     places[mover] = (x, y);
                 }
                 EventKind::GoalDone { .. } => assert!(arrived.insert(mover)),
-                EventKind::Error { error, .. } => {
+                EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
                     assert_eq!(told.insert(mover, error.code()), None, "seed {seed}: {error}");
                 }
                 _ => {}

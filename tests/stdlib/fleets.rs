@@ -51,7 +51,9 @@ fn sail(seed: u64) {
         for event in world.tick(&mut (), None) {
             let action = match &event.kind {
                 EventKind::ActionDone { action, .. } => action,
-                EventKind::Error { error, .. } => panic!("{error}: {}", place()),
+                EventKind::Error { error, .. } | EventKind::Note { note: error, .. } => {
+                    panic!("{error}: {}", place())
+                }
                 _ => continue,
             };
             match (action.name(), action.args()) {

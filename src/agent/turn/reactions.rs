@@ -134,8 +134,11 @@ impl Thinker<'_, '_> {
         let Thinker { cx, m, turn, mind, .. } = self;
         let name = bindings.resolve(m, &reaction.head.term)?.renumbered();
         m.charge(mind.queues.len() as u64)?;
-        let is_same = |queue: &Queue| queue.name == name && !matches!(queue.origin, Origin::Steps);
-        if mind.queues.iter().any(is_same) {
+        let is_same = |queue: &&Queue| queue.name == name && !matches!(queue.origin, Origin::Steps);
+        if let Some(same) = mind.queues.iter().find(is_same) {
+            if let Origin::Reaction(cause) = &same.origin {
+                cx.look_for_lost_event(m, turn.npc(), reaction, [&cause.trigger, event]);
+            }
             return Ok(Some(false));
         }
         let priority = priority(m, *cx, reaction, bindings, Access::Draw)?.unwrap_or(PRIORITY);

@@ -1,40 +1,72 @@
 //! A reaction whose name lacks a variable of its event, and so drops events that differ in it.
+//!
+//! One that only stores what it hears is warned of here. For the others it may be meant, so they
+//! get a note when it happens.
 
 use rustc_hash::FxHashSet;
 
-use super::{Survey, is_excused, occurrences, variable_name};
-use crate::diagnostic::Diagnostic;
-use crate::program::Declared;
+use super::{Survey, is_excused, variable_name};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::program::uses::{Role, Use, Uses};
+use crate::program::{Declared, Program};
 use crate::syntax::{Keyword, Section};
 use crate::term::Node;
 
 pub(super) fn check(survey: &mut Survey) {
-    // A cooldown asks for events to be passed over, and `causes` starts no queue.
-    let is_exempt =
-        |own: &Declared| own.section(Section::Cooldown).or(own.section(Section::Causes)).is_some();
-    for reaction in survey.authors(Keyword::Reaction).filter(|own| !is_exempt(own)) {
-        let Some(on) = reaction.section(Section::On) else { continue };
-        let mut wanted = needed(reaction);
-        let missing: Vec<_> = occurrences(on)
-            .filter(|(number, _)| wanted.remove(number) && !is_excused(reaction, *number))
-            .collect();
-        let (Some(&(first, span)), Some(name)) = (missing.first(), reaction.head.term.name())
-        else {
-            continue;
+    for reaction in survey.authors(Keyword::Reaction) {
+        let uses = Uses::in_declaration(&survey.program.text, reaction).found;
+        let may_take_time = |found: &Use| match found.role {
+            Role::Step => !matches!(found.key.0.as_str(), "if" | "each"),
+            role => role == Role::Script,
         };
-        let (first, written) =
-            (variable_name(reaction, first), |arg: Node| survey.program.written(arg.span()));
-        let lacking = missing.iter().map(|(number, _)| variable_name(reaction, *number));
-        let arguments: Vec<&str> = reaction.head.args().map(written).chain(lacking).collect();
-        survey.report.add(
-            Diagnostic::warning("dropped-events", format!("the reaction {name} drops each event that comes before it has ended"))
-                .label(reaction.head.span(), "only one queue can have this name")
-                .label(span, format!("so an event with another {first} is lost"))
-                .help(format!(
-                    "call it {name}({}) to answer each; to answer one at a time on purpose, write _{first} for {first}",
-                    arguments.join(", ")
-                )),
+        let only_stores = uses.iter().any(|found| found.role == Role::Asserted)
+            && !uses.iter().any(may_take_time);
+        if only_stores && !reaction.unnamed_variables().is_empty() {
+            let message = format!(
+                "the reaction {} drops all but the first event of a turn",
+                survey.program.written(reaction.head.span())
+            );
+            survey.report.add(survey.program.dropped_events(reaction, Severity::Warning, message));
+        }
+    }
+}
+
+impl Declared {
+    /// The variables of a reaction's event on which its steps depend, and which its name lacks. One
+    /// with a cooldown has none, as that asks for events to be passed over.
+    pub fn unnamed_variables(&self) -> Vec<u32> {
+        let on = self.section(Section::On).filter(|_| self.section(Section::Cooldown).is_none());
+        let (mut variables, needed) =
+            (on.map(|on| on.term.variables()).unwrap_or_default(), needed(self));
+        variables.retain(|number| needed.contains(number) && !is_excused(self, *number));
+        variables
+    }
+}
+
+impl Program {
+    /// What to say of a reaction that has [`Declared::unnamed_variables`].
+    pub fn dropped_events(
+        &self,
+        reaction: &Declared,
+        severity: Severity,
+        message: String,
+    ) -> Diagnostic {
+        let variables = reaction.unnamed_variables();
+        let lacking: Vec<&str> =
+            variables.iter().map(|number| variable_name(reaction, *number)).collect();
+        let arguments =
+            reaction.head.args().map(|own| self.written(own.span())).chain(lacking.iter().copied());
+        let (name, arguments) = (
+            reaction.head.term.name().unwrap_or_default(),
+            arguments.collect::<Vec<_>>().join(", "),
         );
+        let excused: Vec<String> = lacking.iter().map(|name| format!("_{name}")).collect();
+        Diagnostic::new(severity, "dropped-events", message)
+            .label(reaction.head.span(), format!("it cannot start while one of this name is under way, whatever {} is", lacking.join(" or ")))
+            .help(format!(
+                "call it {name}({arguments}) to answer each event; to answer only the first on purpose, write {}",
+                excused.join(" and ")
+            ))
     }
 }
 

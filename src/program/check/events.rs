@@ -125,9 +125,12 @@ fn unlike_any(survey: &Survey, event: &Node, sent: &[Term]) -> Finding {
     let (outer, near) =
         (event.term.name()?, nearest(&inner.0, known.iter().map(|own| own.0.as_str())));
     let is_action = survey.program.text.action_keys.iter().any(|own| own.0 == inner.0);
-    let help = match known.iter().find(|own| own.0 == inner.0 || Some(own.0.as_str()) == near) {
+    let has_game =
+        !(survey.program.host_predicates.is_empty() && survey.program.text.host_actions.is_empty());
+    let named = |name: &str| known.iter().find(|own| own.0.as_str() == name);
+    let help = match named(&inner.0).or_else(|| named(near?)) {
         Some(meant) if *meant != inner => format!("did you mean {}?", shown(meant)),
-        None if is_action || survey.program.host_predicates.is_empty() => format!(
+        None if is_action || !has_game => format!(
             "{outer} is sent only with {}; for another action, put notify(Other, {outer}(...)) in its causes",
             known.iter().map(shown).collect::<Vec<_>>().join(", ")
         ),

@@ -18,8 +18,9 @@ const ROOMS: [(&str, usize, usize); 6] = [
     ("place", 1, 0),
 ];
 const PEOPLE: [(&str, usize, usize); 2] = [("person", 1, 0), ("player", 1, 0)];
-/// How many pairs of names are compared.
+/// How many pairs of names are compared, and how many of those that are near are looked into.
 const MOST_COMPARED: usize = 200_000;
+const MOST_DOUBTED: usize = 20;
 
 /// An argument of a predicate: its name, its arity and the position.
 type Column = (Atom, usize, usize);
@@ -85,6 +86,7 @@ pub(super) fn check(survey: &mut Survey, Mentions(mentions): &Mentions) {
     let mut rare: Vec<(&Atom, &Mention)> =
         mentions.iter().filter(|(_, own)| own.column.is_some()).collect();
     rare.sort_unstable_by_key(|(name, own)| (own.first, *name));
+    let mut doubted = 0;
     for (name, mention) in rare.into_iter().take(MOST_COMPARED / known.len().max(1)) {
         // Two rooms may be alike, but then each has more to it than one exit.
         let is_meant = |other: &&&Atom| {
@@ -97,16 +99,17 @@ pub(super) fn check(survey: &mut Survey, Mentions(mentions): &Mentions) {
         let (Some(&meant), Some(column)) = (known.iter().find(is_meant), &mention.column) else {
             continue;
         };
-        if survey.report.is_full() || is_defined(survey, name) {
-            continue;
+        doubted += 1;
+        if doubted > MOST_DOUBTED {
+            return;
         }
-        // Beside `at(carl, yard)` and `at(hay, barn)`, `at(cart, barn)` is no slip.
-        let others = values(survey, column);
-        let is_known =
-            |other: &Atom| other == name || rooms.contains(other) || people.contains(other);
-        if !others.contains(meant) || others.iter().all(is_known) {
+        let (kind, kin) =
+            if people.contains(meant) { ("character", &people) } else { ("room", &rooms) };
+        if !survey.report.is_full()
+            && !is_defined(survey, name)
+            && is_out_of_place((name, meant), &values(survey, column), kin)
+        {
             let [name, shown] = [name, meant].map(|own| Term::Atom(own.clone()).brief());
-            let kind = if people.contains(meant) { "character" } else { "room" };
             survey.report.add(
                 Diagnostic::warning("misspelt-name", format!("{name} is one letter from the {kind} {shown}"))
                     .label(mention.first, "nothing else has this name")
@@ -116,12 +119,26 @@ pub(super) fn check(survey: &mut Survey, Mentions(mentions): &Mentions) {
     }
 }
 
+/// Whether a column that has these `values` is one in which `meant`, or others of its `kin`, would stand.
+fn is_out_of_place((name, meant): (&Atom, &Atom), values: &[Atom], kin: &FxHashSet<Atom>) -> bool {
+    let others = || values.iter().filter(|other| *other != name);
+    if others().next().is_none() {
+        // Such as `called(ada, 'Ada')` and `plural(guard, guards)`.
+        let is_form = name.eq_ignore_ascii_case(meant) || name.strip_suffix('s') == Some(meant);
+        return !values.is_empty() && !is_form;
+    }
+    // Beside `at(carl, yard)` and `at(hay, barn)`, `at(cart, barn)` is no slip.
+    let is_akin =
+        |other: &Atom| kin.contains(other) || kin.iter().any(|own| is_one_letter_from(other, own));
+    others().any(|other| kin.contains(other)) && (!values.contains(meant) || others().all(is_akin))
+}
+
+/// Whether it names a predicate, an action, a script or a quantity.
 fn is_defined(survey: &Survey, name: &Atom) -> bool {
-    let (text, key) = (&survey.program.text, (name.clone(), 0));
-    text.defines(&key)
-        || text.implied.contains(&key)
-        || text.script_keys.contains(&key)
-        || text.quantities.contains(&key)
+    let text = &survey.program.text;
+    let keys =
+        text.defined.keys().chain(&text.implied).chain(&text.action_keys).chain(&text.script_keys);
+    keys.chain(&text.quantities).any(|key| key.0 == *name)
 }
 
 /// The names that facts have in a column.

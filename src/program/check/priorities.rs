@@ -28,7 +28,7 @@ pub(super) fn check(survey: &mut Survey) {
         };
         let written = crate::diagnostic::clip(survey.program.written(span), 60);
         survey.report.add(
-            Diagnostic::warning("stale-priority", format!("priority keeps the value that {written} had when the goal started"))
+            Diagnostic::note("stale-priority", format!("priority keeps the value that {written} had when the goal started"))
                 .label(span, "this changes, and the running goal does not notice")
                 .help("write score in place of priority, to have it worked out on each turn; to keep the first value on purpose, read it into a variable that starts with _"),
         );

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Survey;
 use crate::diagnostic::Diagnostic;
 use crate::program::uses::Role;
-use crate::program::{Declared, Key, key, shown};
+use crate::program::{Declared, Key, effect, key, shown};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Matched, Node, Term};
 
@@ -48,8 +48,9 @@ fn actions(survey: &mut Survey) {
             );
         }
         // A cooldown or a bound on a quantity is a condition that `needs` does not show.
-        let needs = declared.section(Section::Needs).map_or(1, |needs| needs.term.size());
-        if action.needs.written.term.size() <= needs && others.len() < MOST_COMPARED {
+        let may_pass = declared.section(Section::Cooldown).is_some()
+            || effect::bounded(survey.machine, &action.effects).is_some();
+        if !may_pass && others.len() < MOST_COMPARED {
             others.push(declared);
         }
     }

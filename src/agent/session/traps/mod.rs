@@ -2,6 +2,7 @@
 //!
 //! A note is given once for its place. Looking for one changes nothing else in the run.
 
+mod dropping;
 mod failing;
 mod restarts;
 mod stand_ins;
