@@ -9,6 +9,7 @@ import * as esbuild from "esbuild";
 import { examples, tutorial } from "./scripts.js";
 
 const TARGET = "wasm32-unknown-unknown";
+const TUTORIAL_PAGES = ["docs/tutorial.md", "docs/tutorial-2.md"];
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const site = join(root, "target/playground/site");
 
@@ -58,7 +59,7 @@ const { metafile } = await esbuild.build({
   loader: { ".html": "copy" },
   define: {
     EXAMPLES: JSON.stringify(examples(join(root, "examples"))),
-    TUTORIAL: JSON.stringify(tutorial(join(root, "docs/tutorial.md"))),
+    TUTORIAL: JSON.stringify(TUTORIAL_PAGES.flatMap((page) => tutorial(join(root, page)))),
   },
   bundle: true,
   format: "esm",
