@@ -45,7 +45,7 @@ fn the_manual_names_every_key_that_the_saves_hold() {
             _ => {}
         }
     }
-    let manual = include_str!("../../docs/saving.md");
+    let manual = include_str!("../../docs/save-format.md");
     keys.retain(|key| {
         !manual.contains(&format!("`{key}`")) && !manual.contains(&format!("`{{\"{key}\""))
     });

@@ -1,4 +1,4 @@
-//! The scheduler's state as plain records. `docs/saving.md` describes every field.
+//! The scheduler's state as plain records. `docs/save-format.md` describes every field.
 //!
 //! No record holds an index into the program, the number of a compiled step or the name of a
 //! variable, so the records can be read into edited scripts and by later versions.
