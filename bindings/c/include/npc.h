@@ -34,8 +34,7 @@ typedef enum {
   NPC_EVENT_KIND_OTHER = 0,
   // A script printed or narrated the text.
   NPC_EVENT_KIND_OUTPUT = 1,
-  // A script raised the error that the text describes, or there is a note about it.
-  // `npc_event_is_error` tells which.
+  // A script raised the error that the text describes.
   NPC_EVENT_KIND_ERROR = 2,
   // A script called `halt`.
   NPC_EVENT_KIND_HALTED = 3,
@@ -56,6 +55,8 @@ typedef enum {
   // The text is a line of narration that has just been output, and the subject is its action.
   // `npc_event_line_id` and its neighbours give the rest. It needs detail 2 or 3.
   NPC_EVENT_KIND_NARRATED = 16,
+  // The text is advice for a script's author. It ends nothing.
+  NPC_EVENT_KIND_NOTE = 17,
 } NpcEventKind;
 
 // What a term is. A list is a chain of compound terms that ends in the atom `[]`.
@@ -228,10 +229,6 @@ NpcString npc_world_why_not(NpcWorldRef world,
 // What happened.
 NpcEventKind npc_event_kind(const NpcEvent *event);
 
-// Whether a script raised an error. It is false for a note, such as one about a mover that does
-// not arrive, which has the kind `NPC_EVENT_KIND_ERROR` too but ends nothing.
-bool npc_event_is_error(const NpcEvent *event);
-
 // The error or the note, as a new term like those of `npc_last_diagnostics`, or NULL for any other
 // event.
 NpcTerm *npc_event_diagnostic(const NpcEvent *event);
@@ -249,7 +246,7 @@ const NpcTerm *npc_event_strand(const NpcEvent *event);
 // The action or the goal that it is about, or NULL if there is none.
 const NpcTerm *npc_event_subject(const NpcEvent *event);
 
-// The output, the error or the reason, or NULL if it has none.
+// The output, the error, the note or the reason, or NULL if it has none.
 NpcString npc_event_text(const NpcEvent *event);
 
 // The whole event as one line of JSON.
