@@ -66,6 +66,37 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// The field with this name, for a host that reads its limits from settings.
+    ///
+    /// ```
+    /// let mut limits = npc::Limits::default();
+    /// *limits.get_mut("turn_work").unwrap() = 100_000;
+    /// assert_eq!(limits.turn_work, 100_000);
+    /// assert_eq!(limits.get_mut("speed"), None);
+    /// ```
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut u64> {
+        Some(match name {
+            "source_bytes" => &mut self.source_bytes,
+            "nesting" => &mut self.nesting,
+            "include_depth" => &mut self.include_depth,
+            "turn_work" => &mut self.turn_work,
+            "directive_work" => &mut self.directive_work,
+            "search_states" => &mut self.search_states,
+            "memory_bytes" => &mut self.memory_bytes,
+            "text_bytes" => &mut self.text_bytes,
+            "facts" => &mut self.facts,
+            "atoms" => &mut self.atoms,
+            "world_bytes" => &mut self.world_bytes,
+            "npcs" => &mut self.npcs,
+            "queues" => &mut self.queues,
+            "buffered_events" => &mut self.buffered_events,
+            "output_bytes" => &mut self.output_bytes,
+            _ => return None,
+        })
+    }
+}
+
 /// One of the [`Limits`], for saying which was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {

@@ -134,26 +134,9 @@ pub extern "C" fn npc_builder_limit(
     value: u64,
 ) -> NpcStatus {
     status(|| {
-        let limits = &mut required(builder, "builder")?.limits;
-        let limit = match name.read("name")? {
-            "source_bytes" => &mut limits.source_bytes,
-            "nesting" => &mut limits.nesting,
-            "include_depth" => &mut limits.include_depth,
-            "turn_work" => &mut limits.turn_work,
-            "directive_work" => &mut limits.directive_work,
-            "search_states" => &mut limits.search_states,
-            "memory_bytes" => &mut limits.memory_bytes,
-            "text_bytes" => &mut limits.text_bytes,
-            "facts" => &mut limits.facts,
-            "atoms" => &mut limits.atoms,
-            "world_bytes" => &mut limits.world_bytes,
-            "npcs" => &mut limits.npcs,
-            "queues" => &mut limits.queues,
-            "buffered_events" => &mut limits.buffered_events,
-            "output_bytes" => &mut limits.output_bytes,
-            other => return Err(Failure::misuse(format!("there is no limit called `{other}`"))),
-        };
-        *limit = value;
+        let (builder, name) = (required(builder, "builder")?, name.read("name")?);
+        let unknown = || Failure::misuse(format!("there is no limit called `{name}`"));
+        *builder.limits.get_mut(name).ok_or_else(unknown)? = value;
         Ok(())
     })
 }

@@ -134,24 +134,7 @@ impl NpcRuntime {
 }
 
 fn set_limit(limits: &mut Limits, name: &str, value: &Variant) -> Result<(), String> {
-    let limit = match name {
-        "source_bytes" => &mut limits.source_bytes,
-        "nesting" => &mut limits.nesting,
-        "include_depth" => &mut limits.include_depth,
-        "turn_work" => &mut limits.turn_work,
-        "directive_work" => &mut limits.directive_work,
-        "search_states" => &mut limits.search_states,
-        "memory_bytes" => &mut limits.memory_bytes,
-        "text_bytes" => &mut limits.text_bytes,
-        "facts" => &mut limits.facts,
-        "atoms" => &mut limits.atoms,
-        "world_bytes" => &mut limits.world_bytes,
-        "npcs" => &mut limits.npcs,
-        "queues" => &mut limits.queues,
-        "buffered_events" => &mut limits.buffered_events,
-        "output_bytes" => &mut limits.output_bytes,
-        _ => return Err(format!("there is no limit called {name}")),
-    };
+    let limit = limits.get_mut(name).ok_or_else(|| format!("there is no limit called {name}"))?;
     let number = value.try_to::<i64>().ok().and_then(|number| u64::try_from(number).ok());
     *limit = number.ok_or_else(|| format!("the limit {name} must be an int, 0 or more"))?;
     Ok(())
