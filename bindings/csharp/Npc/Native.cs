@@ -25,7 +25,6 @@ namespace Npc
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_version();
         [DllImport(Library, CallingConvention = C)] internal static extern void npc_string_free(IntPtr text);
 
-        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_atom(byte[] text);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_string(byte[] text);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_int(long value);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr npc_float(double value);

@@ -27,7 +27,6 @@ export interface Exports {
   npc_variable(number: number): P;
   npc_compound(name: P, args: P, count: number): P;
   npc_list(items: P, count: number): P;
-  npc_term_copy(term: P): P;
   npc_term_free(term: P): void;
   npc_term_kind(term: P): number;
   npc_term_text(term: P): P;
