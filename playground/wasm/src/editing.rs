@@ -2,12 +2,12 @@
 //!
 //! The editor counts in UTF-16 units where npc counts in bytes.
 
-use std::collections::BTreeSet;
-
 use npc::tools::{Token, TokenKind, tokens};
-use npc::{Diagnostic, Reference, Severity, Symbol, declarations};
+use npc::{Diagnostic, Severity, Symbol, declarations};
 use serde_json::{Value, json};
 
+use crate::offers::{Offer, offers};
+use crate::pieces::pieces;
 use crate::project::Project;
 
 /// A file that is no script at all may have a problem on every line.
@@ -15,10 +15,6 @@ const MOST_PROBLEMS: usize = 200;
 
 fn units(text: &str) -> usize {
     text.encode_utf16().count()
-}
-
-fn is_significant(token: &Token) -> bool {
-    !matches!(token.kind, TokenKind::Space | TokenKind::Comment)
 }
 
 /// The stretches of `text` that have a colour, each as its start, its end and its class.
@@ -46,7 +42,7 @@ pub fn colour(text: &str) -> Value {
         let start = end;
         end += units(word);
         found.extend(class.map(|class| json!([start, end, class])));
-        is_first &= !is_significant(&token);
+        is_first &= matches!(token.kind, TokenKind::Space | TokenKind::Comment);
         match token.kind {
             TokenKind::Open => depth += 1,
             TokenKind::Close => depth = depth.saturating_sub(1),
@@ -82,48 +78,19 @@ impl Editing {
         if tokens(text).any(|token| is_prose(&token) && token.range.contains(&at)) {
             return json!([]);
         }
-        let others: Vec<_> =
-            tokens(text).filter(|token| is_significant(token) && token.range.start != at).collect();
-        let (before, after) = others.split_at(others.partition_point(|one| one.range.start < at));
-        let is_inside = |token: &&Token| token.kind != TokenKind::FullStop;
-        let sentence: Vec<_> = before.iter().rev().take_while(is_inside).collect();
-        let word = |token: &Token| &text[token.range.clone()];
-
-        let mut words = Words::default();
-        let wants_action = ["do(", "try("].iter().any(|one| text[..at].trim_end().ends_with(one));
-        for symbol in &self.definitions {
-            if symbol.kind == "action"
-                || !wants_action && ["predicate", "script"].contains(&symbol.kind)
-            {
-                words.add(&symbol.name, symbol.arity, "function", &symbol.head, &symbol.comment);
-            }
-        }
-        for token in sentence.iter().copied().chain(after.iter().take_while(is_inside)) {
-            if token.kind == TokenKind::Variable {
-                words.add(word(token), 0, "variable", "", "");
-            }
-        }
-        if wants_action {
-            return words.found.into();
-        }
-        for (keyword, sections) in declarations() {
-            let names = match sentence.last() {
-                None => vec![keyword],
-                Some(first) if word(first) == keyword => sections,
-                Some(_) => continue,
+        let word = pieces(text).find(|piece| piece.start == at && &text[piece.clone()] != ".");
+        let option = |(name, offer): (&str, Offer)| {
+            let (kind, detail, info) = match offer {
+                Offer::Keyword => ("keyword", "", ""),
+                Offer::Variable => ("variable", "", ""),
+                Offer::Defined(symbol) => ("function", &*symbol.head, &*symbol.comment),
+                Offer::BuiltIn(own) => ("function", own.usage, own.summary),
+                Offer::Thing => ("constant", "", ""),
             };
-            names.iter().for_each(|name| words.add(name, 0, "keyword", "", ""));
-        }
-        for one in Reference::all() {
-            words.add(one.name, one.arity, "function", one.usage, one.summary);
-        }
-        // The things of the world have no definitions, only mentions.
-        for token in &others {
-            if token.kind == TokenKind::Name && !text[token.range.end..].starts_with('(') {
-                words.add(word(token), 0, "constant", "", "");
-            }
-        }
-        words.found.into()
+            let detail = detail.strip_prefix(name).unwrap_or(detail);
+            json!({ "label": name, "type": kind, "detail": detail, "info": info })
+        };
+        offers(text, word.unwrap_or(at..at), &self.definitions).into_iter().map(option).collect()
     }
 }
 
@@ -144,20 +111,4 @@ fn problem(diagnostic: &Diagnostic, project: &Project) -> Value {
     let mut lines = vec![diagnostic.message(), remark, diagnostic.help_text().unwrap_or_default()];
     lines.retain(|line| !line.is_empty());
     json!({ "file": file, "from": from, "to": to, "severity": severity, "message": lines.join("\n") })
-}
-
-#[derive(Default)]
-struct Words<'a> {
-    found: Vec<Value>,
-    /// By name and arity.
-    known: BTreeSet<(&'a str, usize)>,
-}
-
-impl<'a> Words<'a> {
-    fn add(&mut self, name: &'a str, arity: usize, kind: &str, detail: &str, info: &str) {
-        if name.starts_with(char::is_alphabetic) && self.known.insert((name, arity)) {
-            let detail = detail.strip_prefix(name).unwrap_or(detail);
-            self.found.push(json!({ "label": name, "type": kind, "detail": detail, "info": info }));
-        }
-    }
 }

@@ -5,6 +5,10 @@
 mod console;
 mod editing;
 mod history;
+#[path = "../../../src/bin/npc/lsp/offers.rs"]
+mod offers;
+#[path = "../../../src/bin/npc/lsp/pieces.rs"]
+mod pieces;
 mod project;
 mod session;
 

@@ -6,9 +6,11 @@
 #![allow(dead_code, unused_imports, reason = "the library and the command each use a part")]
 
 mod amount;
+mod meanings;
 mod paint;
 mod wording;
 
 pub use amount::{SUFFIXES, amount};
+pub use meanings::meaning;
 pub use paint::{Colour, Paint, printable};
 pub use wording::{LONGEST_TERM, clip, count, either, grouped, indent, nearest, source_line};

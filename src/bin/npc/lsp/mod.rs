@@ -9,6 +9,8 @@ mod diagnostics;
 mod disk;
 mod hover;
 mod navigation;
+mod offers;
+mod pieces;
 mod places;
 mod spellings;
 mod words;

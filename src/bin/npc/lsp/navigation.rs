@@ -7,8 +7,9 @@ use lsp_types::{DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformat
 use npc::{Label, Outline, Symbol};
 
 use super::client::Client;
+use super::pieces::{pieces, pieces_in};
 use super::places::Lines;
-use super::words::{Word, normal, pieces};
+use super::words::{Word, normal};
 use super::workspace::{Document, Workspace};
 
 pub fn definitions(workspace: &Workspace, word: &Word) -> Vec<Location> {
@@ -50,7 +51,7 @@ fn occurrences<'a>(word: &'a Word) -> impl Iterator<Item = Range<usize>> + 'a {
         "_" => *piece == word.range,
         name => normal(word.text(piece)) == name,
     };
-    word.pieces_in(word.sentence()).filter(is_same)
+    pieces_in(&word.document.text, word.sentence()).filter(is_same)
 }
 
 fn places(symbols: Vec<&Symbol>) -> Vec<&Label> {

@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use npc::tools::{Token, TokenKind, tokens};
 use npc::{Outline, Symbol};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::pieces::{is_variable, pieces_in, sentence};
 use super::workspace::Document;
 
 pub struct Word<'a> {
@@ -61,22 +61,7 @@ impl<'a> Word<'a> {
 
     /// The clause or declaration that it is in, from its first word.
     pub fn sentence(&self) -> Range<usize> {
-        let mut sentence = 0..self.document.text.len();
-        for piece in pieces(&self.document.text).filter(|piece| self.text(piece) == ".") {
-            if piece.start >= self.range.end {
-                sentence.end = piece.end;
-                break;
-            }
-            sentence.start = piece.end;
-        }
-        let first = self.pieces_in(sentence.clone()).next();
-        first.map_or(self.range.start, |first| first.start.min(self.range.start))..sentence.end
-    }
-
-    /// The words and full stops in `range` of its document.
-    pub fn pieces_in(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let start = range.start;
-        pieces(&self.document.text[range]).map(move |piece| start + piece.start..start + piece.end)
+        sentence(&self.document.text, &self.range)
     }
 
     pub fn text(&self, range: &Range<usize>) -> &'a str {
@@ -85,7 +70,7 @@ impl<'a> Word<'a> {
 
     /// The first word of its sentence, which may be a keyword.
     pub fn opening(&self) -> &'a str {
-        self.pieces_in(self.sentence()).next().map_or("", |first| self.text(&first))
+        pieces_in(&self.document.text, self.sentence()).next().map_or("", |first| self.text(&first))
     }
 }
 
@@ -93,32 +78,6 @@ fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
-pub fn is_variable(word: &str) -> bool {
-    tokens(word).next().is_some_and(|token| token.kind == TokenKind::Variable)
-}
-
 pub fn normal(word: &str) -> String {
     word.nfc().collect()
-}
-
-/// The words and the full stops of `text`, but for those in comments and between quotes. The
-/// variables that a template names count as words.
-pub fn pieces(text: &str) -> impl Iterator<Item = Range<usize>> {
-    use TokenKind::{FullStop, Name, Number, Quoted, Variable};
-    tokens(text).flat_map(|Token { kind, range, .. }| {
-        let named = (kind == Quoted).then(|| template_variables(text, range.clone()));
-        let own = matches!(kind, Name | Variable | Number | FullStop).then_some(range);
-        own.into_iter().chain(named.into_iter().flatten())
-    })
-}
-
-/// The variables that follow a `{` in the `quoted` part of `text`.
-fn template_variables(text: &str, quoted: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let mut start = quoted.start;
-    text[quoted].split('{').filter_map(move |part| {
-        let variable = tokens(part).next().filter(|token| token.kind == TokenKind::Variable);
-        let place = variable.map(|token| start..start + token.range.end);
-        start += part.len() + 1;
-        place
-    })
 }
