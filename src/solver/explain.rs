@@ -157,6 +157,11 @@ impl Machine {
                 _ if name.contains('(') => {
                     "this text was taken as one name; a game reads code with parse".to_owned()
                 }
+                _ if self.quantity_with(&name.into(), arity).is_some() => format!(
+                    "{name} is a quantity: read it as a number, as in N is {}, or give it one more \
+                     argument for its value",
+                    if arity == 0 { name.to_owned() } else { format!("{name}(...)") }
+                ),
                 (Some(other), _) => format!("did you mean {name}/{other}? Count the arguments"),
                 (None, Some((other, arity))) => format!("did you mean {other}/{arity}?"),
                 (None, None) => {

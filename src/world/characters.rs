@@ -15,7 +15,7 @@ impl World {
     /// What an NPC is doing and has put aside, the highest priority first. There are none if it
     /// has nothing to do, or is no NPC.
     pub fn queues(&self, npc: &Term) -> Vec<Queue> {
-        self.scheduler.queues(&self.program, npc).unwrap_or_default()
+        self.scheduler.queues(&self.program, npc, false).unwrap_or_default()
     }
 
     /// Adds an NPC, whose first turn is in the next tick. `steps` is a step or a list of them; with

@@ -1,7 +1,7 @@
-//! What the page of the report and the inspector reads from a world, beyond the public API.
+//! What the tools read from a world, beyond the public API.
 
 use super::World;
-use crate::agent::{Explainer, Game, Rating};
+use crate::agent::{Explainer, Game, Queue, Rating};
 use crate::diagnostic::{Label, Span};
 use crate::planner::Explanation;
 use crate::solver::{with_value, without_value};
@@ -12,6 +12,11 @@ impl World {
     pub(crate) fn ratings(&mut self, game: &mut dyn Game, npc: &Term) -> Vec<Rating> {
         let rated = self.inspect(Some(game), |m, cx| Ok(Explainer { cx }.ratings(m, npc)));
         rated.unwrap_or_default()
+    }
+
+    /// As [`World::queues`], with the author's call of a library's script in the place of its steps.
+    pub(crate) fn queues_as_written(&self, npc: &Term) -> Vec<Queue> {
+        self.scheduler.queues(&self.program, npc, true).unwrap_or_default()
     }
 
     /// What started each of an NPC's queues, in the order of [`World::queues`].

@@ -148,3 +148,66 @@ fn following_one_npc_only_counts_the_failures_of_others() {
     assert!(host.said.contains("1>2 failed") && !host.said.contains("3>4"), "{}", host.said);
     assert!(host.said.contains("1 queue of other NPCs ended in failure; :trace on shows each"));
 }
+
+/// All that the REPL prints and says for these lines.
+fn reply(script: &str, lines: &str) -> String {
+    let (mut repl, mut world, _) = session(script, false);
+    let mut text = String::new();
+    repl.enter(&mut world, lines, &mut text);
+    text
+}
+
+#[test]
+fn help_knows_signs_directives_and_section_words() {
+    assert!(reply("", ":help +=").starts_with("+Quantity += +Amount\n"));
+    assert!(reply("", ":help planning").starts_with(":- planning(quick).\n  Lets each search"));
+    assert!(reply("", ":help sheet/2").starts_with(":- sheet(File, Fact).\n"));
+    assert!(reply("", ":help takes").starts_with("action ... takes ...\n  How many turns"));
+}
+
+const SHOP: &str = "quantity coins(_Who) starts 3.  coins(bob, 7).  likes(_, cake).
+    action buy(Who, Thing) needs coins(Who) >= 5 causes has(Who, Thing).
+    action eat(Who, Food) needs coins(Who) > 4, likes(Who, Food).
+    script haggle(_Thing) when coins(mia) > 9 steps sleep(1).
+    npc mia.";
+
+#[test]
+fn why_not_takes_the_bare_name_of_an_action_or_a_script() {
+    let calls = [("eat", "eat(mia, _)"), ("buy", "try(buy(mia, _))"), ("haggle", "haggle(_)")];
+    for (name, call) in calls {
+        let [bare, whole] = [name, call].map(|own| reply(SHOP, &format!(":whynot mia {own}")));
+        assert!(bare == whole && bare.contains("coins(mia)"), "{bare}");
+    }
+}
+
+#[test]
+fn a_quantity_that_is_asked_as_a_fact_says_how_to_read_it() {
+    let text = reply(SHOP, "coins(mia).");
+    assert!(text.contains("as in N is coins(...)") && !text.contains(":add"), "{text}");
+    assert_eq!(reply(SHOP, ":facts coins(bob)"), "coins(bob,7).\n");
+}
+
+#[test]
+fn a_pattern_shares_no_variable_with_the_facts() {
+    assert!(reply(SHOP, ":facts likes(bob, What)").starts_with("likes("));
+    assert_eq!(reply(SHOP, ":facts likes(Who, Who)").lines().count(), 1);
+    assert_eq!(reply(SHOP, ":facts likes(Who, pie)"), "note: no facts match\n");
+}
+
+#[test]
+fn a_queue_lists_the_authors_call_and_not_the_librarys_steps() {
+    let script = ":- use_module(library(states)).
+        script on_enter(_, busy) steps sleep(5), print(up).
+        npc ann steps run_states(idle), print(over).
+        npc bea steps run_states(busy), print(over).";
+    let lines = [
+        "ann  steps: run_states(idle)",
+        "bea  steps: sleep(5)",
+        "steps (priority 0)",
+        "  steps  sleep(5)",
+        "         print(up)",
+        "         run_states(busy)",
+        "         print(over)",
+    ];
+    assert_eq!(reply(script, ":tick\n:npcs\n:queue bea").lines().collect::<Vec<_>>(), lines);
+}

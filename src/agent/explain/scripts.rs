@@ -4,11 +4,16 @@ use super::why::Explainer;
 use crate::agent::state::{Frame, Inside, Queue, Scope, Strand};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
-use crate::program::StepKind;
+use crate::program::{Program, StepKind};
 use crate::term::Term;
 
 /// The step that called a script, and the scope that it is in.
 type Caller<'a> = Option<(&'a Frame, &'a Scope)>;
+
+/// Whether these steps are a library's.
+pub(super) fn is_librarys(program: &Program, scope: &Scope) -> bool {
+    scope.step(scope.body.first).is_some_and(|step| program.is_in_library(step.span))
+}
 
 impl Explainer<'_, '_> {
     pub(super) fn in_script(&self, scope: &Scope, caller: Caller) -> Option<Explanation> {
@@ -24,14 +29,14 @@ impl Explainer<'_, '_> {
 
     /// What has led the strand into a library's steps, if it is in such steps.
     pub(super) fn library_call(&self, queue: &Queue, strand: &Strand) -> Option<String> {
-        if !self.is_librarys(&strand.scope) {
+        if !is_librarys(self.cx.program, &strand.scope) {
             return None;
         }
         let calls =
             strand.scoped_frames().filter(|(frame, _)| matches!(frame.inside, Inside::Call));
         let (mut callers, mut scope) = (calls.collect::<Vec<_>>(), &strand.scope);
-        while let Some((_, outer)) =
-            callers.pop_if(|(_, outer)| self.is_inside(scope) && self.is_librarys(outer))
+        while let Some((_, outer)) = callers
+            .pop_if(|(_, outer)| self.is_inside(scope) && is_librarys(self.cx.program, outer))
         {
             scope = outer;
         }
@@ -39,15 +44,10 @@ impl Explainer<'_, '_> {
         Some(call.or_else(|| self.some_script(scope)).unwrap_or_else(|| queue.name.brief()))
     }
 
-    /// Whether these steps are a library's.
-    pub(super) fn is_librarys(&self, scope: &Scope) -> bool {
-        scope.step(scope.body.first).is_some_and(|step| self.cx.program.is_in_library(step.span))
-    }
-
     /// Whether these steps are a library's, and so is the call of them.
     pub(super) fn is_inside(&self, scope: &Scope) -> bool {
-        let is_librarys = |(_, span): &(Term, Span)| self.cx.program.is_in_library(*span);
-        self.is_librarys(scope) && scope.call.as_ref().is_some_and(is_librarys)
+        let is_in_library = |(_, span): &(Term, Span)| self.cx.program.is_in_library(*span);
+        is_librarys(self.cx.program, scope) && scope.call.as_ref().is_some_and(is_in_library)
     }
 
     /// A script's last call takes its place, so a library's may have replaced the author's. That one

@@ -1,5 +1,6 @@
 //! What an NPC is doing, for the host.
 
+use super::scripts::is_librarys;
 use crate::agent::state::{self, Inside, Intention, Scheduler, Scope, Strand};
 use crate::program::{Program, StepKind};
 use crate::term::Term;
@@ -41,47 +42,66 @@ pub struct Queue {
 }
 
 impl Scheduler {
-    /// The queues of an NPC, highest first.
-    pub fn queues(&self, program: &Program, npc: &Term) -> Option<Vec<Queue>> {
+    /// The queues of an NPC, highest first. With `as_written`, the author's call of a library's
+    /// script is listed in the place of that script's steps.
+    pub fn queues(&self, program: &Program, npc: &Term, as_written: bool) -> Option<Vec<Queue>> {
         let mind = self.roster.mind(npc)?;
+        let is_hidden = |scope: &Scope| as_written && is_librarys(program, scope);
         let own = |(index, queue): (usize, &state::Queue)| {
-            view(
-                queue,
-                &queue.strand,
-                &program.repertoire.track_name(queue.track()),
-                mind.has_turn(index),
-            )
+            let track = program.repertoire.track_name(queue.track());
+            view(queue, &queue.strand, &track, mind.has_turn(index), &is_hidden)
         };
         Some(mind.queues.iter().enumerate().rev().map(own).collect())
     }
 }
 
-fn view(queue: &state::Queue, strand: &Strand, track: &Option<Term>, has_turn: bool) -> Queue {
+fn view(
+    queue: &state::Queue,
+    strand: &Strand,
+    track: &Option<Term>,
+    has_turn: bool,
+    is_hidden: &dyn Fn(&Scope) -> bool,
+) -> Queue {
     let intention = Intention::of_tree(strand);
     let branches =
         strand.fork().into_iter().flat_map(|fork| &fork.branches).filter(|own| own.exit.is_none());
+    Queue {
+        goal: queue.name.clone(),
+        priority: queue.priority,
+        track: track.clone(),
+        has_turn,
+        branches: branches
+            .map(|own| view(queue, &own.strand, track, has_turn, is_hidden))
+            .collect(),
+        plan: intention.planned().collect(),
+        action: intention.action,
+        steps: steps_to_come(strand, is_hidden),
+    }
+}
+
+/// The steps of a hidden scope are left out, unless the strand has no others.
+fn steps_to_come(strand: &Strand, is_hidden: &dyn Fn(&Scope) -> bool) -> Vec<Term> {
     let frames: Vec<_> = strand.scoped_frames().collect();
+    let has_others = frames.iter().any(|(_, scope)| !is_hidden(scope)) || !is_hidden(&strand.scope);
+    let is_shown = |scope: &Scope| !has_others || !is_hidden(scope);
+    let mut is_inner_shown = is_shown(&strand.scope);
+    let own = is_inner_shown.then(|| steps_from(&strand.scope, strand.at));
     let outer = frames.into_iter().rev().flat_map(|(frame, scope)| {
         let step = scope.step(frame.step);
         let cleanup = match (&frame.inside, step.map(|step| &step.kind)) {
             (Inside::Finally, Some(StepKind::Finally(_, cleanup))) => Some(*cleanup),
             _ => None,
         };
-        let is_loop = matches!(frame.inside, Inside::Pass(_));
-        let is_inquiry = matches!((&frame.inside, step), (Inside::Call, Some(step)) if matches!(step.kind, StepKind::FindOut(_)));
-        let next = step.filter(|_| !is_inquiry).map(|step| if is_loop { frame.step } else { step.next });
-        cleanup.into_iter().chain(next).flat_map(|at| steps_from(scope, at))
+        let calls_hidden = !std::mem::replace(&mut is_inner_shown, is_shown(scope));
+        let lasts = calls_hidden || matches!(frame.inside, Inside::Pass(_));
+        let is_inquiry = matches!(frame.inside, Inside::Call)
+            && step.is_some_and(|step| matches!(step.kind, StepKind::FindOut(_)));
+        let next =
+            step.filter(|_| !is_inquiry).map(|step| if lasts { frame.step } else { step.next });
+        let starts = cleanup.into_iter().chain(next).filter(move |_| is_shown(scope));
+        starts.flat_map(|at| steps_from(scope, at))
     });
-    Queue {
-        goal: queue.name.clone(),
-        priority: queue.priority,
-        track: track.clone(),
-        has_turn,
-        branches: branches.map(|own| view(queue, &own.strand, track, has_turn)).collect(),
-        plan: intention.planned().collect(),
-        action: intention.action,
-        steps: steps_from(&strand.scope, strand.at).chain(outer).take(STEPS_SHOWN).collect(),
-    }
+    own.into_iter().flatten().chain(outer).take(STEPS_SHOWN).collect()
 }
 
 fn steps_from(scope: &Scope, at: u32) -> impl Iterator<Item = Term> {

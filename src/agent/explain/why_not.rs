@@ -70,6 +70,9 @@ impl Explainer<'_, '_> {
         }
         match reasons.len() {
             0 => {
+                if let Some(call) = self.call_named(m, npc, thing) {
+                    return self.why_not_thing(m, npc, &call);
+                }
                 self.require_known(m, thing)?;
                 self.why_no_plan(m, npc, Target::Goals(thing.clone()), &nothing)
             }
@@ -77,6 +80,29 @@ impl Explainer<'_, '_> {
             _ => Ok(Explanation::new(format!("{} and {}:", npc.brief(), thing.brief()))
                 .because(reasons)),
         }
+    }
+
+    /// For the bare name of an action or a script that has arguments, a call with those left open.
+    fn call_named(&self, m: &mut Machine, npc: &Term, thing: &Term) -> Option<Term> {
+        let Term::Atom(name) = thing else { return None };
+        let predicate = m.predicate(name, 0);
+        if !matches!(m.kind(predicate), Kind::Undefined) {
+            return None;
+        }
+        let is_named = |head: &Term| head.name() == thing.name() && !head.args().is_empty();
+        let call = |head: &Term, actor: Option<&Term>| {
+            let arguments = actor.cloned().into_iter().chain((0..).map(Term::Var));
+            Term::compound(name.clone(), arguments.take(head.args().len()))
+        };
+        if let Some(action) = self.cx.program.actions.iter().find(|own| is_named(&own.head.term)) {
+            let (head, call) = (&action.head.term, call(&action.head.term, Some(npc)));
+            // Only the planner can choose an argument that `needs` does not bind.
+            let mut variables = head.args()[1..].iter().flat_map(Term::occurrences);
+            let is_open = variables.any(|own| action.free.contains(&own));
+            return Some(if is_open { Term::compound("try", [call]) } else { call });
+        }
+        let mut scripts = self.cx.repertoire().of_kind(Keyword::Script).map(|own| &own.head.term);
+        scripts.find(|head| is_named(head)).map(|head| call(head, None))
     }
 
     /// Checks that a thing which is nothing else is a condition.

@@ -30,7 +30,7 @@ pub fn character(world: &mut World, game: &mut dyn Game, npc: &Term) -> Result<V
     Ok(json!({
         "why": why.as_ref().map(tree),
         "goals": ratings.into_iter().map(goal).collect::<Value>(),
-        "queues": world.queues(npc).iter().map(|own| queue(world, own)).collect::<Value>(),
+        "queues": world.queues_as_written(npc).iter().map(|own| queue(world, own)).collect::<Value>(),
         "beliefs": beliefs.as_ref().map(|all| all.iter().rev().take(MOST_BELIEFS).map(belief).collect::<Value>()),
         "beliefCount": beliefs.map_or(0, |all| all.len()),
     }))

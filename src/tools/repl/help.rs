@@ -7,13 +7,29 @@ use crate::diagnostic::Diagnostic;
 use crate::program::Symbol;
 use crate::solver::Reference;
 use crate::syntax::declarations;
-use crate::tools::text::{Colour, clip, indent, nearest, printable};
+use crate::tools::text::{Colour, clip, indent, meaning, nearest, printable};
 
 const INTRODUCTION: &str = "\
 A goal with a full stop is a query. After an answer, ; gives the next, * gives
 all and Enter stops. A rule, a directive or a declaration is added to the world.
 Tab completes. Ctrl-C stops what is running and keeps the world.
 ";
+
+/// The directives that are no predicates, and so are not in the [`Reference`].
+const DIRECTIVES: [(&str, &str); 9] = [
+    ("use_module(library(Name))", "Loads a part of the standard library, such as rooms or grid."),
+    ("include(File)", "Reads another script here, as if its text stood in this place."),
+    ("ensure_loaded(File)", "Loads another script, unless it has been loaded already."),
+    (
+        "sheet(File, Fact)",
+        "Makes a fact of each row of a CSV file. Fact has the headings as arguments.",
+    ),
+    ("host_predicate(Name/Arity)", "Lets the game answer this predicate."),
+    ("host_action(Name/Arity)", "Lets the game carry out this action."),
+    ("initialization(Goal)", "Runs the goal once every file is loaded and the NPCs are made."),
+    ("planning(quick)", "Lets each search take a good plan without proving it the cheapest."),
+    ("planning(cheapest)", "Has each search find the cheapest plan. This is the default."),
+];
 
 /// A predicate in many pieces shows only its first few.
 const MOST_DEFINITIONS: usize = 8;
@@ -66,14 +82,25 @@ impl Session<'_> {
             .into_iter()
             .filter(|(keyword, sections)| *keyword == topic || sections.contains(&topic))
             .map(|(keyword, sections)| {
-                (format!("{keyword} ..."), format!("a declaration with: {}", sections.join(", ")))
+                let meaning = meaning(keyword, topic).unwrap_or_default();
+                match keyword == topic {
+                    true => {
+                        let body = format!("{meaning}\nIts sections are: {}", sections.join(", "));
+                        (format!("{keyword} ..."), body)
+                    }
+                    false => (format!("{keyword} ... {topic} ..."), meaning.to_owned()),
+                }
             });
+        let directives = DIRECTIVES
+            .into_iter()
+            .filter(|(usage, _)| usage.split('(').next() == Some(name))
+            .map(|(usage, summary)| (format!(":- {usage}."), summary.to_owned()));
         let definitions = self.world.outline().definitions.into_iter();
         let definitions = definitions.filter(|symbol| is_meant(&symbol.name, symbol.arity));
         let definitions = definitions.take(MOST_DEFINITIONS).map(describe);
         let built_in = Reference::all().iter().filter(|one| is_meant(one.name, one.arity));
         let built_in = built_in.map(|one| (one.usage.to_owned(), one.summary.to_owned()));
-        commands.chain(keywords).chain(definitions).chain(built_in).collect()
+        commands.chain(keywords).chain(directives).chain(definitions).chain(built_in).collect()
     }
 }
 

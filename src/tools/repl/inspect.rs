@@ -46,7 +46,7 @@ impl Session<'_> {
         let names: Vec<_> = npcs.iter().map(|npc| brief(self.world, npc)).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
         for (npc, name) in npcs.iter().zip(&names) {
-            let doing = match &self.world.queues(npc)[..] {
+            let doing = match &self.world.queues_as_written(npc)[..] {
                 [] => "idle".to_owned(),
                 [top, rest @ ..] => {
                     let next = top.action.as_ref().or(top.plan.first()).or(top.steps.first());
@@ -73,7 +73,7 @@ impl Session<'_> {
 
     pub fn queue(&mut self, text: &str) -> Done {
         let npc = self.npc(text)?;
-        let queues = self.world.queues(&npc);
+        let queues = self.world.queues_as_written(&npc);
         for queue in &queues {
             let goal = self.screen.out_paint.apply(Colour::Bold, &brief(self.world, &queue.goal));
             let track =
@@ -169,6 +169,7 @@ impl Session<'_> {
 
     pub fn facts(&mut self, text: &str) -> Done {
         let pattern = if text.is_empty() { Term::Var(0) } else { self.world.parse(text)? };
+        let pattern = self.world.as_facts(pattern);
         let facts = self.matching_facts(&pattern)?;
         let facts = match pattern.parts() {
             Some(("/", [name, Term::Int(arity)])) => {
@@ -199,13 +200,18 @@ impl Session<'_> {
 
     /// The stored facts that unify with `pattern`. Rules are not run.
     pub fn matching_facts(&mut self, pattern: &Term) -> Result<Vec<Term>, Diagnostics> {
-        let mut facts = self.world.facts()?;
-        if !matches!(pattern, Term::Var(_)) {
-            facts.retain(|fact| {
-                let goal = || Term::compound("=", [fact.clone(), pattern.clone()]);
-                fact.name() == pattern.name() && self.world.holds(&goal()).unwrap_or(false)
-            });
+        if matches!(pattern, Term::Var(_)) {
+            return Ok(self.world.facts()?);
         }
+        let mut facts = self.world.facts_named(|name| pattern.name() == Some(name))?;
+        facts.retain(|fact| {
+            if fact.is_ground() {
+                return pattern.matches(fact);
+            }
+            // Both number their variables from 0, and must not share them.
+            let apart = fact.substitute(|own| Term::Var(own + pattern.variable_bound()));
+            self.world.holds(&Term::compound("=", [apart, pattern.clone()])).unwrap_or(false)
+        });
         Ok(facts)
     }
 }

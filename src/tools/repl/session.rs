@@ -60,7 +60,9 @@ impl Session<'_> {
         let is_unknown = errors.iter().any(|error| error.code() == "unknown-predicate");
         let is_new_fact = |term: Term| {
             let name = term.name().unwrap_or_default();
-            term.is_ground() && errors[0].message().contains(&format!("{name}/"))
+            let is_missing = errors[0].message().contains(&format!("{name}/"));
+            // The pattern of a quantity's facts has a variable, for its value.
+            is_missing && self.world.as_facts(term).is_ground()
         };
         if commands::ALL.iter().any(|command| command.name == first_word) {
             self.screen.note(&format!("a command starts with a colon: :{}", clip(text, 60)));
