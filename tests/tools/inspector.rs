@@ -297,3 +297,19 @@ fn a_bad_request_gets_an_error() {
     let far = json!({ "ask": "update", "cursor": [1, vec![99_999; 10]] });
     assert_eq!(page.ask(&mut world, far)["recording"]["isWhole"], true);
 }
+
+#[test]
+fn an_error_has_the_code_that_the_page_goes_by() {
+    let (mut world, mut page) = yard(|own| own);
+    let absent = page.ask(&mut world, json!({ "ask": "character", "npc": "cy" }));
+    let unknown = page.ask(&mut world, json!({ "ask": "follow", "pattern": "att", "isOn": true }));
+    assert_eq!([&absent["code"], &unknown["code"]], ["unknown-npc", "unknown-name"]);
+}
+
+#[test]
+fn a_line_that_is_cut_does_not_swallow_the_next() {
+    let mut world = load("npc owl steps format(\"~`xt~5000|~n\"), writeln(hoot).");
+    let mut page = Page::open(Inspector::new("").watch_all(true), &mut world);
+    page.run(&mut world, 1);
+    assert_eq!(page.story(), [format!("1 {}…", "x".repeat(4_000)), "1 hoot".into()]);
+}

@@ -67,7 +67,9 @@ impl Inspector {
                 .help("load the page again, as it may be from another version of npc")
         });
         let answer = request.map_err(Into::into).and_then(|own| self.carry_out(world, game, own));
-        answer.unwrap_or_else(|errors| json!({ "error": format!("{:#}", errors[0]) }).to_string())
+        answer.unwrap_or_else(|errors| {
+            json!({ "error": format!("{:#}", errors[0]), "code": errors[0].code() }).to_string()
+        })
     }
 
     fn carry_out(

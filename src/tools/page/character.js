@@ -1,6 +1,5 @@
 // The tab for the chosen character. At the world's own tick it shows the world's answers.
 
-import { isAbsence } from "./connection.js";
 import { button, element, hint, lineForm, patch, rounded, section, table, textBox } from "./dom.js";
 import { beliefsSection, pastSections } from "./past.js";
 import { errorText, placeLink, planList, reasonTree } from "./reasons.js";
@@ -33,7 +32,7 @@ export class CharacterPanel {
     const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => view.choose(event.target.value);
     const options = names.map((name) => element("option", { value: name, "data-key": name }, name));
     const answer = view.isPresent && world?.character?.npc === npc ? world.character.answer : undefined;
-    const isLive = world && typeof answer === "object";
+    const isLive = world && typeof answer === "object" && answer !== null;
     patch(
       this.node,
       element(
@@ -42,7 +41,8 @@ export class CharacterPanel {
         element("select", { "aria-label": "Character", onchange }, ...options),
         hint(`at tick ${view.tick}, from the ${isLive ? "world" : "recording"}`),
       ),
-      typeof answer === "string" && (isAbsence(answer) ? hint(`${npc} is not in the world now.`) : errorText(answer)),
+      answer === null && hint(`${npc} is not in the world now.`),
+      typeof answer === "string" && errorText(answer),
       ...(isLive ? this.liveSections(world, npc, answer) : pastSections(view, npc)),
       world && this.holdControls(world, npc),
     );
@@ -116,7 +116,7 @@ export class CharacterPanel {
       );
     }
     const hold = async (/** @type {string} */ before, isOn = true) => {
-      this.holdError = { npc, message: await world.order("hold", { npc, before, isOn }) };
+      this.holdError = { npc, message: (await world.order("hold", { npc, before, isOn })).message };
       this.draw();
     };
     const holds = world.live.holds

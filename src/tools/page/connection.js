@@ -13,7 +13,13 @@ const NAMES_EVERY = 20;
 const PATIENCE = 3000;
 
 /** The world has answered, and its answer is an error. */
-class Refusal extends Error {}
+class Refusal extends Error {
+  /** @param {{error: string, code: string}} answer */
+  constructor({ error, code }) {
+    super(error);
+    this.code = code;
+  }
+}
 
 export class Connection {
   /** @type {Live} */
@@ -28,7 +34,7 @@ export class Connection {
   hasOpened = false;
   /** How many updates in a row have had the same tick. */
   stillFor = 0;
-  /** @type {{npc: string, answer: Character | string} | null} A string is an error. */
+  /** @type {{npc: string, answer: Character | string | null} | null} A string is an error, and null no such NPC. */
   character = null;
   /** @type {Promise<void> | null} */
   running = null;
@@ -52,7 +58,7 @@ export class Connection {
    */
   async ask(name, fields) {
     const answer = await this.send({ ask: name, ...fields });
-    if (typeof answer.error === "string") throw new Refusal(answer.error);
+    if (typeof answer.error === "string") throw new Refusal(answer);
     return answer;
   }
 
@@ -67,15 +73,18 @@ export class Connection {
   }
 
   /**
-   * Asks for a change, and gives the words of an error, if there is one.
+   * Asks for a change, and gives the words and the code of an error. Both are empty if there is none.
    * @template {"watch" | "follow" | "hold" | "release"} K
    * @param {K} name
    * @param {Requests[K][0]} fields
    */
   async order(name, fields) {
-    const answer = await this.attempt(name, fields);
+    const outcome = await this.ask(name, fields).then(
+      () => ({ message: "", code: "" }),
+      (error) => ({ message: messageOf(error), code: error instanceof Refusal ? error.code : "" }),
+    );
     await this.refresh();
-    return typeof answer === "string" ? answer : "";
+    return outcome;
   }
 
   /**
@@ -135,12 +144,10 @@ export class Connection {
     const { npc, tab, isPresent } = this.view;
     if (npc === undefined || tab !== "Character" || !isPresent) return void (this.character = null);
     const answer = await this.ask("character", { npc }).catch((error) => {
-      if (error instanceof Refusal) return error.message;
+      if (error instanceof Refusal) return error.code === "unknown-npc" ? null : error.message;
       throw error;
     });
-    if (mayMoveOn && typeof answer === "string" && isAbsence(answer) && (await this.moveOnFrom(npc))) {
-      return this.takeCharacter(false);
-    }
+    if (mayMoveOn && answer === null && (await this.moveOnFrom(npc))) return this.takeCharacter(false);
     this.character = { npc, answer };
   }
 
@@ -151,21 +158,13 @@ export class Connection {
    */
   async moveOnFrom(npc) {
     const { view, character } = this;
-    const wasHere = character?.npc === npc && typeof character.answer === "object";
+    const wasHere = character?.npc === npc && character.answer instanceof Object;
     if (view.chosenNpc === npc && !wasHere && view.recording.families.has(npc)) return false;
     const present = await this.ask("npcs", {});
     if (present.length === 0 || view.npc !== npc) return false;
     view.chosenNpc = present.find((own) => view.recording.families.has(own)) ?? present[0];
     return true;
   }
-}
-
-/**
- * Whether an error says that the world has no such NPC.
- * @param {string} error
- */
-export function isAbsence(error) {
-  return error.startsWith("error[unknown-npc]");
 }
 
 /** @param {unknown} error */

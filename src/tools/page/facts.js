@@ -25,9 +25,9 @@ export function factsPart(view) {
     type: "search",
     oninput: () => view.change({ pattern: box.value }),
   });
-  let error = { pattern: "", message: "" };
+  let error = { pattern: "", message: "", code: "" };
   const follow = async (/** @type {string} */ pattern, isOn = true) => {
-    error = { pattern, message: (await view.world?.order("follow", { pattern, isOn })) ?? "" };
+    if (view.world) error = { pattern, ...(await view.world.order("follow", { pattern, isOn })) };
     view.draw();
   };
   const followButton = element("button", {}, "Follow");
@@ -72,7 +72,7 @@ export function factsPart(view) {
     const chosen = select(history, history.changes.length, pattern);
     const refusal = error.pattern === view.pattern ? error.message : "";
     // The search also finds any part of a fact's text, which the world cannot follow.
-    const isOnlyText = chosen.facts.length > 0 && refusal.startsWith("error[unknown-name]");
+    const isOnlyText = chosen.facts.length > 0 && refusal && error.code === "unknown-name";
     patch(
       followed,
       isOnlyText

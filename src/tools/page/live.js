@@ -23,7 +23,7 @@ export function watchPart(world) {
     const [watched, wanted] = [new Set(world.live.watched), squeezed(box.value)];
     const toggle = (/** @type {string} */ npc) => {
       const flip = async () => {
-        error = await world.order("watch", { npc, isOn: !watched.has(npc) });
+        error = (await world.order("watch", { npc, isOn: !watched.has(npc) })).message;
         draw();
       };
       return button({ class: "person", "data-key": npc, "aria-pressed": `${watched.has(npc)}` }, flip, npc);

@@ -158,7 +158,8 @@ export interface Character {
 
 /**
  * Each request is `{ ask: NAME, ...fields }`. Here are its fields, and its answer. Any may be answered
- * with `{ error: string }` instead. NPCs, patterns and things are written as in a script.
+ * with `{ error: string, code: string }` instead, where `code` is that of the diagnostic. NPCs,
+ * patterns and things are written as in a script.
  */
 export interface Requests {
   /** With `withMap`, the facts of the map are brought up to date even if they are not followed. */

@@ -84,9 +84,10 @@ impl Recording {
         self.timeline.tick
     }
 
-    /// A measure of its size.
+    /// A measure of its size. Steps that do nothing to show add only reasons, so those count too.
     pub fn rows(&self) -> usize {
-        self.timeline.items.len() + self.timeline.story.len() + self.history.changes.len()
+        let Timeline { items, story, tables, .. } = &self.timeline;
+        tables.reasons.len().max(items.len() + story.len() + self.history.changes.len())
     }
 
     /// Notes that time has come this far, even if nothing has happened.
@@ -247,4 +248,22 @@ impl Recording {
 fn lacking<'a, T>(rows: &'a [T], had: usize, changed: &[usize]) -> Vec<Indexed<'a, T>> {
     let changed: BTreeSet<usize> = changed.iter().copied().filter(|index| *index < had).collect();
     changed.into_iter().chain(had..rows.len()).map(|index| Indexed(index, &rows[index])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_that_draw_nothing_still_fill_a_recording() {
+        let script = "npc owl steps while(true, [now(Tick), Tick > 0, sleep(1)]).";
+        let builder = World::builder().source("owl.npc", script).detail(crate::Detail::Trace);
+        let mut world = builder.build().unwrap();
+        let mut recording = Recording::new("", &world, 0);
+        for _ in 0..50 {
+            world.tick(&mut (), None).iter().for_each(|event| recording.add(&world, event));
+        }
+        assert_eq!(recording.timeline.items.len(), 1);
+        assert!(recording.rows() >= 50);
+    }
 }

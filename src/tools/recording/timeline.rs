@@ -119,11 +119,12 @@ impl Timeline {
             && !line.ends_with('\n')
             && (self.items[*item].lane, *tick) == (lane, self.tick)
         {
-            line.push_str(&clip(text, LONGEST_TEXT.saturating_sub(line.len())));
+            extend_line(line, text);
         } else if !text.trim().is_empty() {
             self.end_line();
             let item = self.latest(lane, "prints");
-            self.last_line = Some((self.tick, item, clip(text, LONGEST_TEXT).into_owned()));
+            let (.., line) = self.last_line.insert((self.tick, item, String::new()));
+            extend_line(line, text);
         }
     }
 
@@ -253,5 +254,15 @@ impl Timeline {
                 }
             }
         }
+    }
+}
+
+/// Adds as much of `text` as there is room for. A line that is cut still ends where `text` ends it.
+fn extend_line(line: &mut String, text: &str) {
+    if let Some(room) = LONGEST_TEXT.checked_sub(line.len()) {
+        line.push_str(&clip(text, room));
+    }
+    if text.ends_with('\n') && !line.ends_with('\n') {
+        line.push('\n');
     }
 }
