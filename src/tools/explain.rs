@@ -1,7 +1,6 @@
 //! Explanations drawn beside their source.
 
 use super::text::{Colour, Paint, printable, source_line};
-use crate::diagnostic::Label;
 use crate::planner::Explanation;
 
 /// An explanation as an indented tree, with the source line under each part that has one. With
@@ -23,7 +22,7 @@ pub fn explain(explanation: &Explanation, colour: bool) -> String {
         if let Some(place) = &part.place {
             let at = Some((place.file(), place.line()));
             if std::mem::replace(&mut last_place, at) != at {
-                let source = quote(place);
+                let source = source_line(place.file(), place.line(), place.line_text());
                 lines.push(format!(
                     "{margin}{}",
                     Paint(colour).apply(Colour::Faint, &format!("│ {source}"))
@@ -33,9 +32,4 @@ pub fn explain(explanation: &Explanation, colour: bool) -> String {
         rest.extend(part.children.iter().rev().map(|child| (depth + 1, child)));
     }
     lines.join("\n")
-}
-
-/// The line that `place` is on, after its file and its number.
-pub(super) fn quote(place: &Label) -> String {
-    source_line(place.file(), place.line(), place.line_text())
 }

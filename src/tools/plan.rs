@@ -98,9 +98,7 @@ impl Request {
             plan.actions.iter().for_each(|action| screen.line(&world.write(action)));
             screen.line(&format!("cost: {}", plan.cost));
             if !plan.is_cheapest {
-                screen
-                    .host
-                    .say("note: planning is quick, and this plan is not proven the cheapest");
+                screen.note("planning is quick, and this plan is not proven the cheapest");
             }
         }
         if let Some(explanation) = explanation {

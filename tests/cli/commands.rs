@@ -224,9 +224,10 @@ fn a_budget_that_keeps_everyone_from_moving_gets_one_note() {
 
 #[test]
 fn plan_takes_a_good_plan_with_quick() {
-    let script = "action mow(_, N) needs between(1, 3, N), not(cut(N)) causes cut(N).";
-    let run = Desk::with(script).npc("plan a.npc --npc jim --goal cut(2) --quick");
-    assert!(run.ends(0, &[]).out.contains("mow(jim,2)"));
+    let lawn = include_str!("../../benches/games/workloads/designs/lawn.npc");
+    let desk = Desk::with(lawn.replace(":- planning(quick).", "").replace("(1-1)", "(1-2)"));
+    let plan = "plan a.npc --npc goat --goal forall(tile(T),mown(T)) --quick";
+    assert!(desk.npc(plan).ends(0, &["not proven the cheapest"]).out.contains("mow(goat,5-5)"));
 }
 
 #[test]

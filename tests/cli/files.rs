@@ -156,3 +156,10 @@ fn a_watched_run_takes_in_good_edits_and_survives_bad_ones() {
     drop(lines);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn no_script_of_a_folder_is_overwritten_whatever_the_case_of_its_ending() {
+    let desk = Desk::with("");
+    desk.write("game/B.NPC", "b.");
+    desk.npc("run game --save game/B.NPC").ends(2, &["would be overwritten"]);
+}

@@ -65,6 +65,15 @@ fn help_knows_commands_keywords_and_names() {
 }
 
 #[test]
+fn dots_that_name_a_folder_are_no_full_stop() {
+    for folder in [".", "more/.."] {
+        let desk = Desk::with("extra(1).");
+        desk.write("more/notes.txt", "");
+        assert_eq!(desk.typing("repl", &format!(":load {folder}\nextra(X).\n")).out, "X = 1.\n");
+    }
+}
+
+#[test]
 fn files_can_be_loaded_and_worlds_saved() {
     let desk = Desk::with(HOUSE);
     desk.write("more files/b.npc", ":- print(hello), nl.\nextra(1).");

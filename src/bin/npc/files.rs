@@ -63,13 +63,16 @@ impl Stamp {
     }
 }
 
+pub fn has_script_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("npc"))
+}
+
 /// The scripts in a folder, in the order of their names. Hidden files, such as those that editors
 /// and macOS leave beside a script, are left out.
 pub fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_script = |path: &PathBuf| {
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-        let has_ending = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("npc"));
-        has_ending && !is_hidden && !path.is_dir()
+        has_script_ending(path) && !is_hidden && !path.is_dir()
     };
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut scripts: Vec<_> = paths.collect::<io::Result<_>>()?;

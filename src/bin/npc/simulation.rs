@@ -102,10 +102,10 @@ impl<'a> Simulation<'a> {
         world.halted().is_some() || self.console.is_closed()
     }
 
-    /// With `--watch`, takes edited scripts into the running world, and says whether it did.
-    pub fn follow_edits(&mut self, world: &mut World) -> bool {
+    /// With `--watch`, takes edited scripts into the running world.
+    pub fn follow_edits(&mut self, world: &mut World) {
         if !self.options.watch || !self.project.is_edited() {
-            return false;
+            return;
         }
         let reloaded = self.project.refresh().and_then(|()| {
             let edited = self.project.load(self.console, true)?;
@@ -121,7 +121,6 @@ impl<'a> Simulation<'a> {
                 self.console.note("the edit was not loaded; the scripts run on as they were");
             }
         }
-        reloaded.is_ok()
     }
 
     /// Writes the files that were asked for. One that fails does not cost the others.
@@ -219,7 +218,7 @@ fn logged(path: &Path, written: io::Result<()>) -> Result<(), Failure> {
 /// `--save` with its value forgotten would take the first script for it.
 fn refuse_to_overwrite(path: &Path, scripts: &[PathBuf]) -> Result<(), Failure> {
     let real = path.canonicalize().ok();
-    let is_script = path.extension().is_some_and(|extension| extension == "npc")
+    let is_script = files::has_script_ending(path)
         || scripts.iter().any(|script| script.canonicalize().ok() == real);
     if path.is_file() && is_script {
         let message = format!("{} is an input, and would be overwritten", path.display());

@@ -192,7 +192,10 @@ fn read_choice(is_first: bool) -> Choice {
 
 /// A path as people type it and as completion writes it: in quotes, with `\ `, or from `~`.
 fn path(text: &str) -> PathBuf {
-    let text = text.trim_end_matches('.').trim_matches(['"', '\'']).replace("\\ ", " ");
+    // A full stop may end the command, but `.` and `..` are folders.
+    let bare = text.trim_end_matches('.');
+    let text = if bare.is_empty() || bare.ends_with(std::path::is_separator) { text } else { bare };
+    let text = text.trim_matches(['"', '\'']).replace("\\ ", " ");
     match (Path::new(&text).strip_prefix("~"), env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => text.into(),
