@@ -69,7 +69,7 @@ fn dots_that_name_a_folder_are_no_full_stop() {
     for folder in [".", "more/.."] {
         let desk = Desk::with("extra(1).");
         desk.write("more/notes.txt", "");
-        assert_eq!(desk.typing("repl", &format!(":load {folder}\nextra(X).\n")).out, "X = 1.\n");
+        assert_eq!(desk.typing("repl", format!(":load {folder}\nextra(X).\n")).out, "X = 1.\n");
     }
 }
 
