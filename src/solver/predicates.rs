@@ -293,11 +293,12 @@ impl Machine {
     /// As [`Machine::predicate`], for a running goal, which may not make predicates without end.
     #[inline]
     pub(super) fn resolve(&mut self, functor: Cell) -> Result<PredId, Fault> {
-        if let Some(id) = self.predicates.find_in_script(functor) {
-            return Ok(id);
-        }
+        // Loading may have named a wider predicate, but a look-up has no room for its arguments.
         if functor.arity() > MOST_ARGUMENTS {
             return Err(Fault::representation_error("max_procedure_arity"));
+        }
+        if let Some(id) = self.predicates.find_in_script(functor) {
+            return Ok(id);
         }
         self.check_world_bytes(0)?;
         Ok(self.add_predicate(functor))

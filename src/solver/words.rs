@@ -116,9 +116,11 @@ impl Teller<'_> {
         template.fill(values, by_player, |value, form, line| {
             let start = line.len();
             self.name(value, line)?;
+            self.m.charge((line.len() - start) as u64 / 64)?;
             if form.is_some() || language.is_some() {
                 let name = line.split_off(start);
                 line.push_str(&self.in_form(value, &name, form, language.as_ref())?);
+                self.m.charge((line.len() - start) as u64 / 64)?;
             }
             match line.len() as u64 > self.m.limits.output_bytes {
                 true => Err(Fault::limit(Limit::OutputBytes)),

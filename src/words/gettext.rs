@@ -1,5 +1,7 @@
 //! Reading a `.po` file into entries that know their places.
 
+use std::borrow::Cow;
+
 use ferrocat_po::parse_po;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -23,16 +25,15 @@ pub(super) struct File {
 
 /// The spans are in source 0.
 pub(super) fn read(text: &str) -> Result<File, Diagnostic> {
-    let mut places = check_lines(text)?.into_iter();
-    // The parser refuses the `#~|` lines of `msgmerge --previous`, and nothing obsolete is wanted.
-    let current = text.replace("\n#~", "\n# ").replace("\r#~", "\r# ");
-    let file = parse_po(&current).map_err(|error| {
+    let (header, places) = check_lines(text)?;
+    let file = parse_po(&without_obsolete(text)).map_err(|error| {
         let at = error.position().map_or(0, |position| position.offset());
         mistake(error.message(), span(at, 1), r#"inside quotes, write \" for " and \\ for \"#)
     })?;
-    let header = (!file.headers.is_empty()).then(|| places.next()).flatten();
+
     let language = file.headers.into_iter().find(|own| own.key.eq_ignore_ascii_case("language"));
-    let messages = file.items.into_iter().zip(places).filter_map(|(item, span)| {
+    let items = file.items.into_iter().filter(|item| !item.msgid.is_empty());
+    let messages = items.zip(places).filter_map(|(item, span)| {
         let is_fuzzy = item.flags.iter().any(|flag| flag == "fuzzy");
         let translation = item.msgstr.first().filter(|text| !text.is_empty() && !is_fuzzy)?.into();
         Some(Message { context: item.msgctxt, original: item.msgid, translation, span })
@@ -44,10 +45,29 @@ pub(super) fn read(text: &str) -> Result<File, Diagnostic> {
     })
 }
 
-/// The place of each `msgstr`. It refuses what the parser would pass over in silence, and gettext's
-/// own plurals, for which the parser would take as much memory as the file asks.
-fn check_lines(text: &str) -> Result<Vec<Span>, Diagnostic> {
-    let (mut places, mut start, mut open) = (Vec::new(), 0, None);
+/// `text` with spaces in place of each obsolete entry, which starts its lines with `#~`, and of the
+/// comments and flags above it. The parser refuses the `#~|` lines of `msgmerge --previous`.
+fn without_obsolete(text: &str) -> String {
+    let mut lines: Vec<Cow<str>> = text.split_inclusive(['\n', '\r']).map(Cow::from).collect();
+    let mut is_obsolete = false;
+    for line in lines.iter_mut().rev() {
+        let content = line.trim_ascii();
+        is_obsolete = content.starts_with("#~")
+            || is_obsolete && (content.is_empty() || content.starts_with('#'));
+        if is_obsolete {
+            *line = (" ".repeat(line.len() - 1) + "\n").into();
+        }
+    }
+    lines.concat()
+}
+
+/// The place of the header's `msgstr`, and of each whose `msgid` is not empty. It refuses what the
+/// parser would pass over in silence, and gettext's own plurals, for which the parser would take as
+/// much memory as the file asks.
+fn check_lines(text: &str) -> Result<(Option<Span>, Vec<Span>), Diagnostic> {
+    let (mut header, mut places, mut start) = (None, Vec::new(), 0);
+    // The `msgid` that waits for its `msgstr`, and whether it has any text so far.
+    let (mut open, mut has_text) = (None, false);
     let unpaired = |at| mistake("each msgid needs one msgstr", at, "add the line that is missing");
     for whole in text.split_inclusive(['\n', '\r']) {
         let line = whole.trim_ascii();
@@ -64,7 +84,11 @@ fn check_lines(text: &str) -> Result<Vec<Span>, Diagnostic> {
             }
             "" | "msgctxt" => {}
             "msgid" => open.replace(at).map_or(Ok(()), |earlier| Err(unpaired(earlier)))?,
-            "msgstr" => places.push(open.take().map(|_| at).ok_or_else(|| unpaired(at))?),
+            "msgstr" => match open.take() {
+                None => return Err(unpaired(at)),
+                Some(_) if has_text => places.push(at),
+                Some(_) => header = header.or(Some(at)),
+            },
             word if word == "msgid_plural" || word.starts_with("msgstr[") => {
                 let help = "a plural stands inside its line, as in {Count#loaf#loaves}";
                 return Err(mistake("npc has no use for gettext's plural entries", at, help));
@@ -79,8 +103,9 @@ fn check_lines(text: &str) -> Result<Vec<Span>, Diagnostic> {
             let help = "put each line of the text between two straight quotes";
             return Err(mistake("this line does not end in quoted text", at, help));
         }
+        has_text = open.is_some() && (has_text || quoted.len() > 2);
     }
-    open.map_or(Ok(places), |at| Err(unpaired(at)))
+    open.map_or(Ok((header, places)), |at| Err(unpaired(at)))
 }
 
 fn span(start: usize, length: usize) -> Span {

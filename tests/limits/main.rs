@@ -102,6 +102,29 @@ fn choices_with_no_call_between_them_count_as_work() {
 }
 
 #[test]
+fn a_text_that_is_too_long_or_is_thrown_away_counts_as_work() {
+    let mut limits = Limits::default();
+    (limits.directive_work, limits.text_bytes) = (50_000, 100_000);
+    let name = "a".repeat(64_000);
+    for template in ["{A}{A}", "{A:short}"] {
+        let script = format!(
+            "called(_, short, x).
+             :- forall(between(1, 100, _), catch(text(\"{template}\", [{name}], _), _, true))."
+        );
+        assert!(outcome(&script, limits.clone()).contains("directive_work"), "{template}");
+    }
+}
+
+#[test]
+fn a_look_up_of_too_many_arguments_is_an_error_though_the_script_names_it() {
+    let wide = format!("wide({})", ["0"; 300].join(", "));
+    let mut world = common::load(&format!("never :- {wide}."));
+    let fact = common::term(&wide);
+    assert_eq!(world.remove(&fact).unwrap_err().code(), "out-of-range");
+    assert_eq!(world.replace(&fact, &fact).unwrap_err().code(), "out-of-range");
+}
+
+#[test]
 fn effects_past_a_limit_do_not_land_in_part() {
     let mut limits = Limits::default();
     limits.facts = 2;

@@ -97,6 +97,29 @@ fn entries_that_are_fuzzy_empty_or_obsolete_fall_back() {
 }
 
 #[test]
+fn an_obsolete_entry_counts_for_nothing_wherever_it_stands() {
+    let obsolete = "#, fuzzy\n#~ msgid \"A\"\n#~ msgstr \"x\"\n\n";
+    let bare = obsolete.replace("#, fuzzy\n", "");
+    let (header, entry) = (po("fr", &[]), "msgid \"B\"\nmsgstr \"b\"\n");
+    for file in [
+        format!("{bare}{header}\n{entry}"),
+        format!("{header}\n{obsolete}{entry}"),
+        format!("{header}\n{}{entry}", bare.replace("#~", "  #~")),
+    ] {
+        let mut world = load("npc n steps print('A'), print('B').");
+        world.set_language(Some(Language::parse("a.po", file.as_bytes()).unwrap()));
+        assert_eq!(said(&mut world, 2), "Ab", "{file}");
+    }
+}
+
+#[test]
+fn an_entry_with_no_original_does_not_move_the_warnings_below_it() {
+    let file = po("fr", &[("", ""), ("{Who} bows.", "{Qui} salue.")]);
+    let language = Language::parse("a.po", file.as_bytes()).unwrap();
+    assert_eq!(language.warnings()[0].labels()[0].line_text(), r#"msgstr "{Qui} salue.""#);
+}
+
+#[test]
 fn an_entry_with_a_mistake_is_reported_and_left_out() {
     let entries = [
         ("{Who} bows.", "{Qui} salue."),

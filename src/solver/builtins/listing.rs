@@ -105,9 +105,8 @@ fn portray(m: &mut Machine, clause: &Term) -> Outcome {
             _ => pending.extend(expand(task).into_iter().rev()),
         }
     }
-    // A full stop straight after a symbol would become part of it.
-    let touches = text.ends_with(|c| "#$&*+-./:<=>?@\\^~".contains(c));
-    m.emit(&(text + if touches { " .\n" } else { ".\n" }))
+    m.append_ending(&mut text, ".\n")?;
+    m.emit(&text)
 }
 
 /// The smaller tasks that lay out a body, a goal or a branch.

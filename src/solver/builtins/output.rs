@@ -5,6 +5,7 @@ use super::{Outcome, Table};
 
 use crate::solver::{Cell, Fault, Machine, Vars, View};
 use crate::term::operators::CLAUSE_PRIORITY;
+use crate::term::write::characters::is_symbol;
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Atom, Term};
 
@@ -129,7 +130,7 @@ impl Machine {
         if let (View::Atom(name) | View::Str(name), false) = (self.view(cell), style.quoted) {
             let name = self.text(name).clone();
             self.append_text(text, &name)?;
-            return self.append_text(text, style.ending);
+            return self.append_ending(text, style.ending);
         }
         let (mut vars, mut names) = (Vars::new(), Vec::new());
         for (name, variable) in &style.names {
@@ -163,7 +164,15 @@ impl Machine {
             ..WriteOptions::default()
         };
         self.append_term(text, &term, options)?;
-        self.append_text(text, style.ending)
+        self.append_ending(text, style.ending)
+    }
+
+    /// Adds what follows a term. A full stop straight after a symbol would become part of it.
+    pub(super) fn append_ending(&mut self, text: &mut String, ending: &str) -> Result<(), Fault> {
+        if ending.starts_with('.') && text.ends_with(is_symbol) {
+            text.push(' ');
+        }
+        self.append_text(text, ending)
     }
 
     /// The style that a list of options of `write_term/2` asks for. It ignores unknown ones.
