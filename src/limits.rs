@@ -88,7 +88,7 @@ pub(crate) enum Limit {
 
 impl Limit {
     /// The field of [`Limits`], the flag that sets it, what it counts, and its value in `limits`.
-    fn facts(self, limits: &Limits) -> (&'static str, &'static str, &'static str, u64) {
+    fn details(self, limits: &Limits) -> (&'static str, &'static str, &'static str, u64) {
         let l = limits;
         match self {
             Self::SourceBytes => ("source_bytes", "source", "bytes of source text", l.source_bytes),
@@ -123,18 +123,18 @@ impl Limit {
 
     /// The name of the field of [`Limits`], which is also the name in `resource_error/1`.
     pub fn name(self) -> &'static str {
-        self.facts(&Limits::default()).0
+        self.details(&Limits::default()).0
     }
 
     /// For example "the limit of 1000 nested brackets".
     pub fn describe(self, limits: &Limits) -> String {
-        let (_, _, unit, value) = self.facts(limits);
+        let (_, _, unit, value) = self.details(limits);
         format!("the limit of {value} {unit}")
     }
 
     /// How to raise the limit.
     pub fn help(self) -> String {
-        let (field, flag, ..) = self.facts(&Limits::default());
+        let (field, flag, ..) = self.details(&Limits::default());
         format!("raise it with --max-{flag}, or with Limits::{field} in a host")
     }
 }

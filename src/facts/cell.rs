@@ -75,11 +75,6 @@ impl Cell {
         (self.0 >> 3) as usize
     }
 
-    /// A number that tells an unbound variable from the others, for writing it.
-    pub fn var_number(self) -> usize {
-        self.address()
-    }
-
     /// The same cell in a copy of its term that starts `offset` cells later.
     #[inline(always)]
     pub fn shifted(self, offset: usize) -> Cell {

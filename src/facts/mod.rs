@@ -58,8 +58,8 @@ pub(crate) struct Facts {
     /// How many bookmarks each generation has.
     bookmarks: BTreeMap<u64, u32>,
     /// Removed rows, by the generation of a bookmark that still sees them.
-    remembered: BTreeMap<u64, Vec<(TableId, u32)>>,
-    /// Tables that may have lingering rows.
+    bookmarked: BTreeMap<u64, Vec<(TableId, u32)>>,
+    /// Tables that may have lingering rows: removed ones that a running goal can still see.
     untidy: Vec<TableId>,
 }
 
@@ -73,7 +73,7 @@ impl Default for Facts {
             count: 0,
             bytes: 0,
             bookmarks: BTreeMap::new(),
-            remembered: BTreeMap::new(),
+            bookmarked: BTreeMap::new(),
             untidy: Vec::new(),
         };
         let signals = facts.add_table(1);
@@ -140,7 +140,7 @@ impl Facts {
     ) -> u32 {
         let table = &mut self.tables[id.index()];
         table.live += 1;
-        table.make_way_for(cells, &self.values);
+        table.note_widths(cells, &self.values);
         if let Some(clause) = &clause {
             table.open += 1;
             table.rules += u32::from(clause.is_rule);
@@ -202,7 +202,7 @@ impl Facts {
         });
         if !self.values.is_empty() {
             self.values.release(old);
-            table.make_way_for(cells, &self.values);
+            table.note_widths(cells, &self.values);
         }
         table.rewrite(row, cells, changed, born);
         true
@@ -221,7 +221,7 @@ impl Facts {
         } else if !self.bookmarks.is_empty()
             && let Some((generation, _)) = self.bookmarks.range(born..died).next()
         {
-            self.remembered.entry(*generation).or_default().push((id, row));
+            self.bookmarked.entry(*generation).or_default().push((id, row));
         } else {
             let clause = table.unlink(row);
             self.bytes -= weight(table.arity, clause.as_deref());
@@ -292,7 +292,7 @@ impl Facts {
         while let Some(id) = self.untidy.pop() {
             self.purge(id, None);
         }
-        let ended = self.remembered.extract_if(.., |at, _| !self.bookmarks.contains_key(at));
+        let ended = self.bookmarked.extract_if(.., |at, _| !self.bookmarks.contains_key(at));
         for (id, row) in ended.flat_map(|(_, rows)| rows).collect::<Vec<_>>() {
             self.retire(id, row, None);
         }

@@ -339,7 +339,7 @@ impl Table {
 
     /// Keeps [`Table::widest`] true of a row that is about to have these cells.
     #[inline(always)]
-    pub(super) fn make_way_for(&mut self, cells: &[Cell], values: &Values) {
+    pub(super) fn note_widths(&mut self, cells: &[Cell], values: &Values) {
         for value in cells.iter().filter_map(|cell| values.get(*cell)) {
             self.widest = self.widest.max(value.len());
         }

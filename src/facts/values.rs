@@ -24,7 +24,7 @@ struct Entry {
     cells: Box<[Cell]>,
     hash: u64,
     holders: u64,
-    /// The same as an owned term, once one has been wanted.
+    /// The value as an owned term, once one has been wanted.
     term: Option<Term>,
 }
 

@@ -105,7 +105,7 @@ pub(crate) struct Suspended {
 struct Interest {
     topic: Topic,
     stamp: u64,
-    /// Sleepers, each with its turn of sleep, so that a waking outdates all its entries at once.
+    /// Sleepers, each with the entry of [`Stamps::naps`] that it had when it subscribed.
     sleepers: SmallVec<[(u32, u32); 2]>,
     recent: bool,
 }
@@ -129,6 +129,7 @@ pub(crate) struct Stamps {
     /// Where each topic is among the interests.
     places: FxHashMap<Topic, u32>,
     interests_kept: usize,
+    /// For each sleeper, a count that moves on when it wakes, which cancels all its subscriptions at once.
     naps: Vec<u32>,
     woken: Vec<u32>,
     read: Vec<Topic>,
@@ -137,7 +138,7 @@ pub(crate) struct Stamps {
     /// Where the innermost recording starts in `read`, if one is open.
     recording: Option<usize>,
     expiry: Expiry,
-    /// New watches start no stamps of their own, and do with those that there are.
+    /// During an inspection, a new watch adds no [`Interest`], and so changes no later stamp.
     is_suspended: bool,
 }
 

@@ -263,7 +263,7 @@ impl Bindings {
         self.receive(m, own, foreign, &mut FxHashMap::default())
     }
 
-    /// The same, where `names` has the slots that the other's variables have been given so far.
+    /// As [`Bindings::accept`]. `names` has the slots that the other's variables have been given so far.
     #[inline(never)]
     pub fn receive(
         &mut self,

@@ -14,7 +14,7 @@ pub(super) const IMAGINING: Lens = 2;
 pub(super) const READ_ONLY: Lens = 4;
 
 /// A frame is its caller's frame, its continuation, its own end, and then its variables.
-pub(super) const FRAME_HEADER: usize = 3;
+const FRAME_HEADER: usize = 3;
 
 /// The registers that say where the running goal is.
 #[derive(Clone, Copy, Default)]

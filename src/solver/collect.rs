@@ -21,7 +21,7 @@ pub(super) struct Collector {
     heap_kept: usize,
     /// The atom count and bytes after the last sweep, in a goal or between ticks.
     atoms_kept: (u64, u64),
-    /// The same, for sweeps between ticks, which alone free the atoms of earlier goals.
+    /// Those after the last sweep between ticks. Only such a sweep frees the atoms of earlier goals.
     atoms_tidied: (u64, u64),
     /// The atoms and bytes of the library, which count against no limit.
     pub own_atoms: u64,

@@ -94,7 +94,7 @@ fn lay_out(
             Term::Str(text) => Cell::string(intern(text)?),
             Term::Compound(compound) => {
                 let args = compound.args();
-                let cell = start_compound(out, 0, intern(compound.name())?, args.len());
+                let cell = start_compound(out, intern(compound.name())?, args.len());
                 let first = out.len();
                 out.resize(first + args.len(), Cell::NIL);
                 for (index, arg) in args.iter().enumerate().rev() {

@@ -49,11 +49,10 @@ impl Machine {
     /// Checks that a running goal may change the predicate's clauses.
     #[inline]
     pub(super) fn check_changeable(&self, id: PredId) -> Result<(), Fault> {
-        let predicate = &self.predicates[id];
-        if !predicate.defined {
+        if !self.predicates[id].defined {
             return self.check_replaceable(id);
         }
-        if predicate.dynamic || self.table(id).rules == 0 { Ok(()) } else { Err(self.fixed(id)) }
+        if self.is_changeable(id) { Ok(()) } else { Err(self.fixed(id)) }
     }
 
     /// Readies a predicate for its rows to change at run time.
@@ -198,7 +197,7 @@ impl Machine {
         Ok(is_ground)
     }
 
-    pub(super) fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
+    fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
         if term.tag() == Tag::Ref || self.flatten_to_store(term)? == Flat::Open {
             return Ok(Cell::ANY);
         }

@@ -213,7 +213,7 @@ impl Machine {
     /// `name(args...)`, or the atom `name` when there are no arguments.
     #[inline]
     pub fn new_compound(&mut self, name: AtomId, args: &[Cell]) -> Cell {
-        let term = start_compound(&mut self.heap, 0, name, args.len());
+        let term = start_compound(&mut self.heap, name, args.len());
         self.heap.extend_from_slice(args);
         term
     }
@@ -255,15 +255,10 @@ impl Machine {
     }
 }
 
-/// Begins a term whose arguments the caller pushes next. Addresses count from `origin`.
+/// Begins a term whose arguments the caller pushes next.
 #[inline(always)]
-pub(super) fn start_compound(
-    cells: &mut Vec<Cell>,
-    origin: usize,
-    name: AtomId,
-    arity: usize,
-) -> Cell {
-    let address = cells.len() - origin;
+pub(super) fn start_compound(cells: &mut Vec<Cell>, name: AtomId, arity: usize) -> Cell {
+    let address = cells.len();
     match arity {
         0 => Cell::atom(name),
         2 if name == AtomId::CONS => Cell::pointer(Tag::List, address),

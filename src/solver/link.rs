@@ -94,7 +94,7 @@ impl Machine {
 
     fn link_rows(&mut self, id: PredId) -> Result<Address, Fault> {
         let (table, predicate) = (self.table(id), &self.predicates[id]);
-        let may_change = predicate.dynamic || table.rules == 0;
+        let may_change = self.is_changeable(id);
         let is_unsettled = predicate.is_kept_in_rows || predicate.links >= MOST_LINKS;
         if is_unsettled || table.open == 0 || table.live - table.open > MOST_COMPILED_FACTS {
             self.predicates[id].reads_rows = true;
@@ -150,7 +150,7 @@ impl Machine {
         selector.select(self, (0..clauses.len()).collect(), 0, MOST_SWITCHES)
     }
 
-    /// What [`super::run::switch_key`] gives for terms that match this one.
+    /// What `switch_key` in `run.rs` gives for terms that match this one.
     fn key_of(&mut self, term: &Term) -> Option<Cell> {
         Some(match term {
             Term::Var(_) => return None,

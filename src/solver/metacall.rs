@@ -119,8 +119,8 @@ impl Machine {
         Ok(self.heap[start])
     }
 
-    /// For a body whose copy has outgrown the heap before it: whether it is cyclic. One that only
-    /// shares its parts may go on until memory runs out.
+    /// Whether a body whose copy has outgrown the rest of the heap is cyclic. That is tested once, as
+    /// the copy passes that size. A body that only shares its parts goes on until memory runs out.
     fn is_runaway(&mut self, goal: Cell, start: usize) -> Result<bool, Fault> {
         let copied = self.heap.len() - start;
         self.reserve(if copied % 1024 < 3 { 1024 } else { 0 })?;
@@ -128,8 +128,8 @@ impl Machine {
     }
 
     /// The term for a call of `functor` with the arguments in the registers.
-    pub(super) fn goal_in_registers(&mut self, functor: Cell) -> Cell {
-        let goal = start_compound(&mut self.heap, 0, functor.name(), functor.arity());
+    fn goal_in_registers(&mut self, functor: Cell) -> Cell {
+        let goal = start_compound(&mut self.heap, functor.name(), functor.arity());
         self.heap.extend_from_slice(&self.x[..functor.arity()]);
         goal
     }

@@ -308,6 +308,11 @@ impl Machine {
         (self.text(self.predicates[id].name).clone(), self.predicates[id].arity)
     }
 
+    /// Whether its name starts with `$`, which keeps it out of listings and messages.
+    pub(super) fn is_helper(&self, id: PredId) -> bool {
+        self.text(self.predicates[id].name).starts_with('$')
+    }
+
     /// The predicates that the script defines, in the order in which they were first named.
     pub fn predicates(&self) -> Vec<PredId> {
         let is_own = |id: &PredId| {
@@ -321,8 +326,8 @@ impl Machine {
     pub fn library_indicators(&self) -> Vec<(Atom, usize)> {
         let in_library =
             |id: &PredId| !matches!(self.predicates[*id].definition, Definition::Script);
-        let indicators = self.predicates.ids().filter(in_library).map(|id| self.indicator(id));
-        indicators.filter(|(name, _)| !name.starts_with('$')).collect()
+        let ids = self.predicates.ids().filter(in_library).filter(|id| !self.is_helper(*id));
+        ids.map(|id| self.indicator(id)).collect()
     }
 
     pub fn kind(&self, id: PredId) -> Kind {
@@ -357,6 +362,12 @@ impl Machine {
     /// Whether it was declared dynamic, or was given a rule at run time.
     pub fn is_dynamic(&self, id: PredId) -> bool {
         self.predicates[id].dynamic
+    }
+
+    /// Whether a running world can change the predicate's clauses. Fixed rules belong to the scripts.
+    #[inline]
+    pub fn is_changeable(&self, id: PredId) -> bool {
+        self.is_dynamic(id) || self.table(id).rules == 0
     }
 
     /// Whether some fact of it has a variable.

@@ -216,7 +216,7 @@ fn is_defined(m: &mut Machine) -> Result<bool, Fault> {
 fn predicates(m: &mut Machine) -> Result<bool, Fault> {
     m.note_volatile();
     m.charge(m.predicates.ids().count() as u64 / 8)?;
-    let named = m.predicates().into_iter().filter(|id| !m.indicator(*id).0.starts_with('$'));
+    let named = m.predicates().into_iter().filter(|id| !m.is_helper(*id));
     let mut indicators: Vec<Term> = named.map(|id| m.indicator_term(id)).collect();
     m.charge(4 * indicators.len() as u64)?;
     indicators.sort();

@@ -307,7 +307,7 @@ impl Machine {
             return unflatten(&mut self.heap, &clause.cells);
         }
         let arity = self.predicates[id].arity;
-        let head = start_compound(&mut self.heap, 0, name, arity);
+        let head = start_compound(&mut self.heap, name, arity);
         let first = self.heap.len();
         self.heap.resize(first + arity, Cell::NIL);
         for column in 0..arity {
@@ -318,17 +318,14 @@ impl Machine {
 
     /// The head of a row, and its body if it is a rule.
     pub(super) fn row_terms(&self, id: PredId, row: u32) -> Result<(Term, Option<Term>), Fault> {
-        let read = |cells: &[Cell]| {
-            let number = |variable: Cell| variable.address() as u32;
-            read_out(cells, cells[0], &self.facts.atoms, usize::MAX, number)
-        };
         let table = self.table(id);
         if let Some(clause) = &table.row(row).clause {
-            let whole = read(&clause.cells)?.renumbered();
+            let (cells, number) = (&clause.cells, |variable: Cell| variable.address() as u32);
+            let whole =
+                read_out(cells, cells[0], &self.facts.atoms, usize::MAX, number)?.renumbered();
             return Ok((whole.args()[0].clone(), clause.is_rule.then(|| whole.args()[1].clone())));
         }
-        let argument = |cell: &Cell| read(self.facts.values.get(*cell).unwrap_or(&[*cell]));
-        let args = table.cells(row).iter().map(argument).collect::<Result<Vec<Term>, Fault>>()?;
+        let args = table.cells(row).iter().map(|key| self.term_of(*key));
         Ok((Term::compound(self.text(self.predicates[id].name), args), None))
     }
 }

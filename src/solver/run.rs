@@ -9,7 +9,7 @@ use crate::facts::Tag;
 
 /// What a switch chooses by: an atomic term, a functor, or one key for all lists or all boxes.
 #[inline(always)]
-pub(super) fn switch_key(heap: &[Cell], cell: Cell) -> Cell {
+fn switch_key(heap: &[Cell], cell: Cell) -> Cell {
     match cell.tag() {
         Tag::Struct => heap[cell.address()],
         tag @ (Tag::List | Tag::Boxed) => Cell::pointer(tag, 0),
@@ -123,7 +123,7 @@ impl Machine {
                     *self.slot(slot) = x!(to);
                 }
                 I::PutConstant(to, constant) => x!(to) = constant,
-                I::PutTerm(to, term) => x!(to) = attempt!(self.stored_term(term)),
+                I::PutTerm(to, term) => x!(to) = self.stored_term(term),
                 I::PutList(to) => {
                     x!(to) = Cell::pointer(Tag::List, self.heap.len());
                     next_argument = WRITING;
@@ -322,7 +322,8 @@ impl Machine {
                 I::Note(predicate) => self.note_predicate(predicate),
                 I::Interpret(clause) => {
                     call_site = p;
-                    go!(self.stored_term(clause).and_then(|clause| self.interpret(clause)));
+                    let clause = self.stored_term(clause);
+                    go!(self.interpret(clause));
                 }
             }
         }
@@ -339,11 +340,11 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn stored_term(&mut self, term: u32) -> Result<Cell, Fault> {
+    fn stored_term(&mut self, term: u32) -> Cell {
         let terms = std::mem::take(&mut self.code.terms);
         let built = self.build(&terms[term as usize], &mut Vars::new());
         self.code.terms = terms;
-        Ok(built)
+        built
     }
 
     #[inline(always)]
@@ -355,7 +356,7 @@ impl Machine {
     }
 
     /// Takes away the alternative of the choice point at `level`, and keeps the newer ones.
-    pub(super) fn soft_cut(&mut self, level: usize) {
+    fn soft_cut(&mut self, level: usize) {
         if level + 1 == self.choices.len() {
             self.pop_choice();
         } else if let Some(choice) = self.choices.get_mut(level) {

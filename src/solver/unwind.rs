@@ -72,15 +72,16 @@ impl Machine {
             Instruction::Call(id) | Instruction::Execute(id) | Instruction::Depart(id) => Some(id),
             _ => None,
         });
-        let is_helper = |id: PredId| self.indicator(id).0.starts_with('$');
-        let called = called.filter(|id| !self.predicates.is_transparent(*id) && !is_helper(*id));
+
+        let called =
+            called.filter(|id| !self.predicates.is_transparent(*id) && !self.is_helper(*id));
         fault.blame(called.map(|id| self.indicator_term(id)));
     }
 
     /// The fault, with `predicate` as its culprit unless that is a helper of the library's.
     #[cold]
     pub(super) fn blaming(&self, mut fault: Fault, predicate: PredId) -> Fault {
-        if fault.culprit.is_none() && !self.indicator(predicate).0.starts_with('$') {
+        if fault.culprit.is_none() && !self.is_helper(predicate) {
             fault.culprit = Some(self.indicator_term(predicate));
         }
         fault

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bindings::Slot;
-use super::choices::{HIDING, IMAGINING, Lens};
+use super::choices::{HIDING, IMAGINING, Lens, READ_ONLY};
 use super::ops::ProcedureId;
 use super::predicates::Definition;
 use super::{Context, Fault, Machine, PredId};
@@ -43,11 +43,6 @@ impl Viewpoint {
     #[inline(always)]
     pub(super) fn lens(&self) -> Lens {
         self.lens
-    }
-
-    #[inline(always)]
-    pub(super) fn access(&self) -> Access {
-        self.access
     }
 }
 
@@ -120,6 +115,15 @@ impl Machine {
     #[inline]
     pub fn is_hiding(&self) -> bool {
         self.viewpoint.lens & HIDING != 0
+    }
+
+    /// Checks that the running goal may do what `needed` allows.
+    #[inline]
+    pub fn require(&self, needed: Access) -> Result<(), Fault> {
+        if self.viewpoint.access >= needed && self.at.lens & READ_ONLY == 0 {
+            return Ok(());
+        }
+        Err(refusal(needed))
     }
 
     #[inline]
@@ -285,4 +289,21 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn refusal(needed: Access) -> Fault {
+    let (code, message, help) = match needed {
+        Access::Full => (
+            "condition-writes",
+            "a condition may only read, but this one prints or changes the world",
+            "move this goal into the steps, or into an action's causes",
+        ),
+        _ => (
+            "condition-draws",
+            "this condition may be tested any number of times, so it cannot draw random numbers",
+            "draw in a step, or in the condition of an if, while or each, and pass the value on",
+        ),
+    };
+    Fault::script(code, message.into(), help.into())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{Access, Fault, FaultKind, Machine, PredId, choices};
+use super::{Fault, FaultKind, Machine, PredId, SUBTERM_BYTES, choices};
 use crate::footprint::Footprint;
 use crate::limits::Limit;
 
@@ -103,18 +103,6 @@ impl Machine {
         self.work.slice_end = reading.wrapping_add(self.work.fuel as u64);
     }
 
-    #[inline(always)]
-    pub(super) fn is_profiling(&self) -> bool {
-        self.profile.is_some()
-    }
-
-    pub(super) fn count_call(&mut self, callee: PredId) {
-        if let Some(calls) = &mut self.profile {
-            calls.resize(calls.len().max(callee.index() + 1), 0);
-            calls[callee.index()] += 1;
-        }
-    }
-
     #[inline(never)]
     fn check_work(&self) -> Result<(), Fault> {
         if self.work() > self.work.deadline {
@@ -136,24 +124,6 @@ impl Machine {
         Ok(())
     }
 
-    /// Starts to count the calls of each predicate.
-    pub fn start_profile(&mut self) {
-        self.profile.get_or_insert_default();
-        self.predicates.definitions += 1;
-        self.check_soon();
-    }
-
-    /// The calls of each predicate that a script can name.
-    pub fn profile_counts(&self) -> Vec<(PredId, u64)> {
-        let mut counts = std::collections::BTreeMap::new();
-        for (id, calls) in self.predicates.ids().zip(self.profile.iter().flatten()) {
-            if *calls > 0 && !self.indicator(id).0.starts_with('$') {
-                *counts.entry(self.predicates.in_script(id)).or_default() += calls;
-            }
-        }
-        counts.into_iter().collect()
-    }
-
     pub(super) fn memory_limit(&self) -> usize {
         usize::try_from(self.limits.memory_bytes.min(MOST_MEMORY)).unwrap_or(usize::MAX)
     }
@@ -173,30 +143,10 @@ impl Machine {
         self.charge(cells as u64 / 4)
     }
 
-    /// Checks that the running goal may do what `needed` allows.
-    #[inline]
-    pub fn require(&self, needed: Access) -> Result<(), Fault> {
-        if self.viewpoint.access() >= needed && self.at.lens & choices::READ_ONLY == 0 {
-            return Ok(());
-        }
-        Err(refusal(needed))
-    }
-
-    /// Prints, or adds to the innermost `with_output_to/2`.
-    pub fn print(&mut self, text: &str) -> Result<(), Fault> {
-        self.charge(text.len() as u64 / 16)?;
-        if let Some(captured) = self.gathered.captures.last().map(String::len) {
-            self.check_text(captured + text.len())?;
-            self.gathered.capture(text);
-            return self.reserve(text.len());
-        }
-        self.require(Access::Full)?;
-        if self.output_total + text.len() as u64 > self.limits.output_bytes {
-            return Err(Fault::limit(Limit::OutputBytes));
-        }
-        self.output_total += text.len() as u64;
-        self.output.push_str(text);
-        Ok(())
+    /// Checks that owned terms with this many subterms fit in memory.
+    pub(super) fn require_memory(&self, subterms: u64) -> Result<(), Fault> {
+        let fits = subterms * SUBTERM_BYTES <= self.limits.memory_bytes;
+        if fits { Ok(()) } else { Err(Fault::limit(Limit::MemoryBytes)) }
     }
 
     /// Checks that an atom or a string may have this many bytes.
@@ -206,21 +156,4 @@ impl Machine {
         }
         Ok(())
     }
-}
-
-#[cold]
-fn refusal(needed: Access) -> Fault {
-    let (code, message, help) = match needed {
-        Access::Full => (
-            "condition-writes",
-            "a condition may only read, but this one prints or changes the world",
-            "move this goal into the steps, or into an action's causes",
-        ),
-        _ => (
-            "condition-draws",
-            "this condition may be tested any number of times, so it cannot draw random numbers",
-            "draw in a step, or in the condition of an if, while or each, and pass the value on",
-        ),
-    };
-    Fault::script(code, message.into(), help.into())
 }

@@ -147,8 +147,8 @@ impl Declaration {
         let repeated = self.kind.sections().iter().filter_map(|section| self.repeated(*section));
         missing
             .chain(repeated)
-            .chain(self.conflict())
-            .chain(self.rivalry())
+            .chain(self.planning_beside_steps())
+            .chain(self.excluded_section())
             .chain(self.unnamed_track())
             .collect()
     }
@@ -185,8 +185,9 @@ impl Declaration {
         )
     }
 
-    /// `score` takes the place of `priority`, and a reaction's `causes` that of all that is about a queue.
-    fn rivalry(&self) -> Option<Diagnostic> {
+    /// A goal with a `score` has no `priority`. A reaction with `causes` starts no queue, so it has
+    /// none of the sections that describe one.
+    fn excluded_section(&self) -> Option<Diagnostic> {
         use Section::*;
         let (section, rivals, help): (_, &[Section], _) = match self.kind {
             Keyword::Goal => (
@@ -223,7 +224,7 @@ impl Declaration {
         Some(error.label(name.span(), "this is not one").help("write it as track voice"))
     }
 
-    fn conflict(&self) -> Option<Diagnostic> {
+    fn planning_beside_steps(&self) -> Option<Diagnostic> {
         let steps = self.word(Section::Steps)?;
         let (section, help) = if self.word(Section::Wants).is_some() {
             (Section::Wants, "keep one; among steps, `wants Goal` is written `achieve(Goal)`")

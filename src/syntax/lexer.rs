@@ -22,7 +22,7 @@ pub(super) enum Kind {
     Name,
     QuotedName,
     Variable,
-    /// Without its sign, as the least integer has no positive twin.
+    /// Without its sign, in a type that also holds the magnitude of `i64::MIN`.
     Integer(u64),
     Float(f64),
     DoubleQuoted,

@@ -1,4 +1,4 @@
-//! Reads a text sentence by sentence, and finds its feet again after a mistake.
+//! Reads a text sentence by sentence, and recovers after a mistake.
 
 use super::declaration::Declaration;
 use super::grammar::SentenceParser;

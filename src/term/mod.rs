@@ -25,7 +25,7 @@ pub(crate) use matching::Matched;
 pub(crate) use node::Node;
 pub(crate) use order::compare_int_float;
 pub(crate) use prefetch::prefetch;
-pub(crate) use rebuild::{Rewrite, rebuild};
+pub(crate) use rebuild::{Rewrite, assemble, rebuild};
 
 /// A value of the language: a number, a name, a string, a variable, or a name with arguments.
 ///

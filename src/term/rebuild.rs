@@ -14,7 +14,6 @@ pub(crate) enum Rewrite {
 }
 
 pub(crate) fn rebuild(root: &Node, mut rewrite: impl FnMut(Node) -> Rewrite) -> Node {
-    // Both are in preorder. A piece is a finished term, or a name that takes the next few.
     let mut pieces: Vec<(Term, usize)> = Vec::new();
     let mut spans: Vec<Span> = Vec::new();
     let mut pending = vec![root.clone()];
@@ -33,6 +32,12 @@ pub(crate) fn rebuild(root: &Node, mut rewrite: impl FnMut(Node) -> Rewrite) -> 
             }
         }
     }
+    assemble(pieces, spans)
+}
+
+/// The node that has these pieces and places, both in preorder. A piece is a finished term with 0,
+/// or a name with the number of terms after it that are its arguments.
+pub(crate) fn assemble(pieces: Vec<(Term, usize)>, spans: Vec<Span>) -> Node {
     let mut built: Vec<Term> = Vec::new();
     for (piece, arity) in pieces.into_iter().rev() {
         let term = match piece {

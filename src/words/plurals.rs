@@ -10,7 +10,7 @@ const CATEGORIES: [PluralCategory; 6] = {
     use PluralCategory::*;
     [ZERO, ONE, TWO, FEW, MANY, OTHER]
 };
-/// The rules of every language come round again before this number.
+/// In every language, the numbers below this show all the categories that a template needs.
 const ENOUGH: u64 = 200;
 
 pub(super) struct Plurals {

@@ -3,6 +3,7 @@
 use super::text::{Form, lower_case, only, upper_case};
 use super::{Outcome, Table};
 use crate::solver::{Cell, Fault, Machine, View};
+use crate::term::write::characters::{is_symbol, starts_name};
 
 pub(super) const BUILTINS: Table = &[
     ("char_code", 2, char_code),
@@ -101,8 +102,8 @@ impl Class {
             }
             Some(("csymf", 0)) => Plain(|c| c.is_alphabetic() || c == '_'),
             Some(("prolog_var_start", 0)) => Plain(|c| c.is_uppercase() || c == '_'),
-            Some(("prolog_atom_start", 0)) => Plain(|c| c.is_alphabetic() && !c.is_uppercase()),
-            Some(("prolog_symbol", 0)) => Plain(|c| "#$&*+-./:<=>?@\\^~".contains(c)),
+            Some(("prolog_atom_start", 0)) => Plain(starts_name),
+            Some(("prolog_symbol", 0)) => Plain(|c| c.is_ascii() && is_symbol(c)),
             Some(("ascii", 0)) => Plain(|c| c.is_ascii()),
             Some(("white", 0)) => Plain(|c| c == ' ' || c == '\t'),
             Some(("space", 0)) => Plain(char::is_whitespace),

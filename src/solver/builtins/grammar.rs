@@ -3,7 +3,7 @@
 use super::{Outcome, Table};
 use crate::diagnostic::Span;
 use crate::solver::{Fault, Machine, Vars};
-use crate::term::{Atom, CONS, NIL, Node, Term};
+use crate::term::{CONS, NIL, Node, Term, assemble};
 
 pub(super) const BUILTINS: Table = &[
     ("dcg_translate_rule", 2, translate_rule),
@@ -76,17 +76,11 @@ fn is_construct(shape: (&str, usize)) -> bool {
     )
 }
 
-/// A clause in the making, as its pieces in preorder.
+/// A clause in the making, as the pieces and places that [`assemble`] takes.
 struct Translation {
-    pieces: Vec<Piece>,
+    pieces: Vec<(Term, usize)>,
     spans: Vec<Span>,
     variables: u32,
-}
-
-enum Piece {
-    /// A name, whose arguments are the next so many terms.
-    Open(Atom, usize),
-    Whole(Term),
 }
 
 enum Task {
@@ -110,12 +104,12 @@ impl Translation {
     }
 
     fn open(&mut self, name: &str, arity: usize, span: Span) {
-        self.pieces.push(Piece::Open(name.into(), arity));
+        self.pieces.push((name.into(), arity));
         self.spans.push(span);
     }
 
     fn copy(&mut self, node: &Node) {
-        self.pieces.push(Piece::Whole(node.term.clone()));
+        self.pieces.push((node.term.clone(), 0));
         self.spans.extend((0..node.term.size()).map(|part| node.span_of(part)));
     }
 
@@ -215,17 +209,7 @@ impl Translation {
     }
 
     fn finish(self) -> Node {
-        let mut built: Vec<Term> = Vec::new();
-        for piece in self.pieces.into_iter().rev() {
-            let term = match piece {
-                Piece::Whole(term) => term,
-                Piece::Open(name, arity) => {
-                    Term::compound(name, built.drain(built.len() - arity..).rev())
-                }
-            };
-            built.push(term);
-        }
-        Node::new(built.swap_remove(0), self.spans.into())
+        assemble(self.pieces, self.spans)
     }
 }
 

@@ -24,7 +24,6 @@ mod text;
 mod types;
 
 pub(crate) use grammar::translate_grammar_rule;
-pub(super) use settings::flag_values;
 
 use super::{Builtin, Fault};
 

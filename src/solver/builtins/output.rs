@@ -3,7 +3,8 @@
 use super::text::Form;
 use super::{Outcome, Table};
 
-use crate::solver::{Cell, Fault, Machine, Vars, View};
+use crate::limits::Limit;
+use crate::solver::{Access, Cell, Fault, Machine, Vars, View};
 use crate::term::operators::CLAUSE_PRIORITY;
 use crate::term::write::characters::is_symbol;
 use crate::term::write::{WriteOptions, write};
@@ -64,6 +65,23 @@ impl Style {
 }
 
 impl Machine {
+    /// Prints, or adds to the innermost `with_output_to/2`.
+    pub fn print(&mut self, text: &str) -> Result<(), Fault> {
+        self.charge(text.len() as u64 / 16)?;
+        if let Some(captured) = self.gathered.captures.last().map(String::len) {
+            self.check_text(captured + text.len())?;
+            self.gathered.capture(text);
+            return self.reserve(text.len());
+        }
+        self.require(Access::Full)?;
+        if self.output_total + text.len() as u64 > self.limits.output_bytes {
+            return Err(Fault::limit(Limit::OutputBytes));
+        }
+        self.output_total += text.len() as u64;
+        self.output.push_str(text);
+        Ok(())
+    }
+
     pub(super) fn emit(&mut self, text: &str) -> Outcome {
         self.print(text).map(|()| true)
     }
@@ -149,7 +167,7 @@ impl Machine {
             names = letter_names(&term);
         }
         for slot in names.len() as u32..term.variable_bound() {
-            let number = vars.get(slot).map_or(0, |variable| variable.var_number());
+            let number = vars.get(slot).map_or(0, Cell::address);
             names.push(format!("_G{number}").into());
         }
         let Style { quoted, ignore_ops, number_vars, spacing, max_depth, priority, .. } = *style;

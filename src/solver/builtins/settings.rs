@@ -29,6 +29,8 @@ const DOUBLE_QUOTES: [(&str, DoubleQuotes); 4] = [
     ("string", DoubleQuotes::String),
 ];
 
+const SETTABLE_FLAGS: [&str; 3] = ["double_quotes", "occurs_check", "unknown"];
+
 /// Flags of other systems that change nothing here, and that programs often set.
 const IGNORED_FLAGS: [&str; 9] = [
     "answer_write_options",
@@ -43,6 +45,13 @@ const IGNORED_FLAGS: [&str; 9] = [
 ];
 
 impl Machine {
+    /// The name and the value of each flag that a script can set.
+    pub fn settable_flags(&self) -> impl Iterator<Item = (String, String)> + use<> {
+        let settable =
+            flag_values(self).into_iter().filter(|(name, _)| SETTABLE_FLAGS.contains(name));
+        settable.map(|(name, value)| (name.to_owned(), value.to_string()))
+    }
+
     pub(super) fn operator_priority(&mut self, cell: Cell) -> Result<u16, Fault> {
         let priority = u16::try_from(self.integer(cell)?).ok().filter(|n| *n <= CLAUSE_PRIORITY);
         priority.ok_or_else(|| self.outside("operator_priority", cell))
@@ -104,7 +113,7 @@ fn operators(m: &mut Machine) -> Outcome {
     m.unify_term(definitions, &Term::list(matching))
 }
 
-pub(in crate::solver) fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
+fn flag_values(m: &Machine) -> [(&'static str, Term); 11] {
     let quotes = DOUBLE_QUOTES.iter().find(|(_, quotes)| *quotes == m.flags.double_quotes);
     [
         ("bounded", "true".into()),

@@ -62,7 +62,7 @@ fn begin_term(m: &mut Machine, name: Cell, arity: usize) -> Result<Cell, Fault> 
     if arity > Cell::MAX_ARITY {
         return Err(Fault::representation_error("max_arity"));
     }
-    Ok(start_compound(&mut m.heap, 0, name, arity))
+    Ok(start_compound(&mut m.heap, name, arity))
 }
 
 fn assemble(m: &mut Machine, name: Cell, args: &[Cell]) -> Result<Cell, Fault> {

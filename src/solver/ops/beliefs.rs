@@ -5,7 +5,7 @@
 
 use super::code::Probe;
 use super::slate::{Choice, More, Slate, Verdict};
-use crate::facts::{Cursor, Row, TableId, work_to_skip};
+use crate::facts::{Cursor, Row, TableId};
 use crate::solver::beliefs::{Believed, Doubt};
 use crate::solver::{Context, Fault, Machine};
 
@@ -32,7 +32,9 @@ impl Machine {
         let cursor = self.facts.table_mut(table).open(&slate.key, probe.known);
         let has_rest = !believed.is_whole || !slate.is_present;
         let place = (table, cursor, has_rest);
-        if !has_rest && self.seek_belief(probe, slate, table, &mut { cursor }).is_none() {
+        if !has_rest
+            && self.next_seen(probe, slate, (table, &mut { cursor }), self.sight()).is_none()
+        {
             let real = self.facts.table_mut(probe.table);
             let mut cursor = real.open(&slate.key, probe.known);
             let is_there =
@@ -52,7 +54,7 @@ impl Machine {
         (table, mut cursor, has_rest): (TableId, Cursor, bool),
         is_test: bool,
     ) -> Result<Verdict, Fault> {
-        let Some(row) = self.seek_belief(probe, slate, table, &mut cursor) else {
+        let Some(row) = self.next_seen(probe, slate, (table, &mut cursor), self.sight()) else {
             self.count_doubt();
             return if has_rest {
                 self.next_match(cx, probe, slate, (None, true), is_test)
@@ -75,20 +77,6 @@ impl Machine {
         Ok(Verdict::Holds)
     }
 
-    fn seek_belief(
-        &mut self,
-        probe: &Probe,
-        slate: &Slate,
-        table: TableId,
-        cursor: &mut Cursor,
-    ) -> Option<u32> {
-        let (table, sight, mut skipped) = (self.facts.table(table), self.sight(), 0);
-        let row =
-            table.seek(cursor, (&slate.key, probe.known), |row| row.is_seen(sight), &mut skipped);
-        self.work.fuel -= work_to_skip(skipped) as i64;
-        row.inspect(|row| table.pass(cursor, *row))
-    }
-
     /// The real table is not recorded as read, so a run that records its reads cannot rest on it.
     fn doubt_unless(&mut self, agrees: bool) {
         if !agrees || self.is_recording() {
@@ -103,7 +91,7 @@ impl Machine {
         slate.aim(probe);
         self.facts.note(table, &slate.key, probe.known);
         let mut cursor = self.facts.table_mut(table).open(&slate.key, probe.known);
-        while let Some(row) = self.seek_belief(probe, slate, table, &mut cursor) {
+        while let Some(row) = self.next_seen(probe, slate, (table, &mut cursor), self.sight()) {
             self.work.fuel -= 1;
             slate.changes.doubts.push(Doubt { predicate: probe.id, table, row });
         }

@@ -1,8 +1,8 @@
 //! For how long the passing of time leaves the result of a condition as it is.
 //!
-//! While a condition runs, each sum that depends on `now/1` goes on a tape, with each decision that
-//! was taken on such a sum. The tape is then worked out again for a range of ticks, with a range of
-//! values in place of each number. If every decision comes out the same, so does the condition.
+//! While a condition runs, each calculation that depends on `now/1` goes on a tape, with each decision
+//! that was taken on its result. The tape is then worked out again by interval arithmetic, for a range
+//! of ticks. If every decision comes out the same, so does the condition.
 
 use crate::solver::Number;
 use crate::solver::arithmetic::{Binary, Unary};
@@ -134,7 +134,7 @@ impl Tape {
     }
 }
 
-/// The range of a sum. `None` if that is not known, or if the entry is a decision that may differ.
+/// The range of an entry's value. `None` if it is not known, or the entry is a decision that may differ.
 fn range_of(entry: &Entry, clock: Range, earlier: &[Range]) -> Option<Range> {
     let of = |number: &Timed| match number.entry {
         Some(entry) => Some(earlier[usize::from(entry)]),

@@ -26,7 +26,7 @@ pub(super) struct Operand(Cell);
 /// In the register of a variable that may have been left without a value: it has none.
 pub(super) const UNBOUND: Cell = Cell::ANY;
 
-/// In the same kind of register: it has a value that no key can stand for.
+/// In such a register: the variable has a value that no key can stand for.
 pub(super) const PARTIAL: Cell = Cell::NOTHING;
 
 impl Operand {

@@ -9,10 +9,10 @@ use super::effect::{Effect, Message};
 use super::pattern::Call;
 use super::procedure::{Procedure, Purpose};
 use super::slate::{Slate, Verdict};
-use crate::limits::Limit;
+
 use crate::solver::{
-    Access, Bindings, Cell, Changes, Context, Fault, Looks, Machine, SUBTERM_BYTES, Vars,
-    change_term, without_value,
+    Access, Bindings, Cell, Changes, Context, Fault, Looks, Machine, Vars, change_term,
+    without_value,
 };
 use crate::term::{Node, Term};
 
@@ -101,8 +101,8 @@ impl Machine {
         self.run_proof(cx, code, proof)
     }
 
-    /// The same under the action's own bindings: its `needs` if it is to start, and otherwise what
-    /// must hold on a later turn.
+    /// As [`Machine::prove_call`], under the action's own bindings. It proves the `needs` if the
+    /// action is to start, and otherwise what must hold on a later turn.
     #[inline(always)]
     pub fn prove_own(
         &mut self,
@@ -293,11 +293,6 @@ impl Machine {
             }
         }
         Ok(())
-    }
-
-    pub(in crate::solver) fn require_memory(&self, subterms: u64) -> Result<(), Fault> {
-        let fits = subterms * SUBTERM_BYTES <= self.limits.memory_bytes;
-        if fits { Ok(()) } else { Err(Fault::limit(Limit::MemoryBytes)) }
     }
 
     fn on_heap(

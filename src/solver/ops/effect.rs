@@ -44,7 +44,7 @@ impl Effect {
         });
     }
 
-    /// The same, with the effect that each pattern is of.
+    /// Calls `visit` with every effect that changes a fact, nested ones too, and with its pattern.
     pub fn each_change<'a>(
         effects: &'a [Effect],
         visit: &mut impl FnMut(&'a Effect, &'a FactPattern),

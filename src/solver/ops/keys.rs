@@ -18,7 +18,7 @@ use crate::term::Term;
 /// A term with more subterms than this is not made a key: the solver takes the goal instead.
 pub(super) const LARGEST_TERM: u32 = 64;
 
-/// The same, in cells, for the results of goals that have been run already.
+/// A result of the solver is not made a key if it has more cells than this.
 const LARGEST_RESULT: usize = 1 << 14;
 
 impl Machine {
@@ -138,7 +138,7 @@ impl Machine {
         let flat = &mut self.scratch.flat;
         flat.clear();
         flat.push(Cell::NIL);
-        flat[0] = start_compound(flat, 0, name, args.len());
+        flat[0] = start_compound(flat, name, args.len());
         args.iter().for_each(|arg| flat.push(*arg));
         Some(self.lend_flat())
     }
@@ -174,6 +174,21 @@ impl Machine {
         let Some(value) = self.facts.values.get(key) else { return key };
         self.work.fuel -= value.len() as i64 / 8;
         unflatten(&mut self.heap, value)
+    }
+
+    /// The term of a key. Unlike [`Machine::key_slot`], it caches nothing and counts no work.
+    pub(in crate::solver) fn term_of(&self, key: Cell) -> Term {
+        match (key.tag(), self.facts.values.term(key)) {
+            (Tag::Int, _) => Term::Int(key.int()),
+            (Tag::Atom, _) => Term::Atom(self.text(key.name()).clone()),
+            (_, Some(term)) => term.clone(),
+            _ => {
+                let alone = [key];
+                let cells = self.facts.values.get(key).unwrap_or(&alone);
+                read_out(cells, cells[0], &self.facts.atoms, usize::MAX, |_| 0)
+                    .expect("a value is read with no limit")
+            }
+        }
     }
 
     /// The term of a key, which the slot remembers.

@@ -1,13 +1,11 @@
-//! Terms of a declaration that are filled in many times: arguments, calls and sums.
+//! The arguments of a call in a declaration, which are filled in many times.
 
 use rustc_hash::FxHashMap;
 
-use super::code::Formula;
-use super::symbols::{Fit, formula};
 use crate::facts::{AtomId, Cell};
 use crate::solver::bindings::{Bindings, Slot};
-use crate::solver::{Access, Context, Fault, Looks, Machine, Number, Vars};
-use crate::term::{Node, Term};
+use crate::solver::{Fault, Machine};
+use crate::term::Term;
 
 /// The most arguments that a flat pattern makes a key of.
 const WIDEST: usize = 4;
@@ -191,72 +189,5 @@ impl Call {
             }
         }
         Ok(true)
-    }
-}
-
-/// An arithmetic expression of a declaration.
-#[derive(Clone)]
-pub(crate) struct Expression {
-    pub node: Node,
-    formula: Option<std::sync::Arc<Formula>>,
-}
-
-impl Expression {
-    pub fn new(node: &Node) -> Expression {
-        fn compile(term: &Term) -> Fit<Formula> {
-            match term {
-                Term::Var(variable) => Ok(Formula::Key(*variable)),
-                _ => formula(term, &mut compile),
-            }
-        }
-        let is_small = node.term.size() <= super::keys::LARGEST_TERM;
-        let formula = is_small.then(|| compile(&node.term).ok()).flatten();
-        Expression { node: node.clone(), formula: formula.map(Into::into) }
-    }
-
-    #[inline]
-    pub fn value(
-        &self,
-        m: &mut Machine,
-        cx: &mut dyn Context,
-        bindings: &Bindings,
-        access: Access,
-    ) -> Result<Number, Fault> {
-        match self.formula.as_deref().and_then(|formula| work_out(formula, bindings)) {
-            Some(number) => Ok(number),
-            None => m.allowing(access, |m| self.solver_value(m, cx, bindings)),
-        }
-    }
-
-    #[inline(never)]
-    fn solver_value(
-        &self,
-        m: &mut Machine,
-        cx: &mut dyn Context,
-        bindings: &Bindings,
-    ) -> Result<Number, Fault> {
-        let (mark, term, mut vars) = (m.mark(), &self.node.term, Vars::new());
-        let cell =
-            bindings.load(m, &term.variables(), &mut vars).and_then(|_| m.put(term, &mut vars));
-        let value = cell.and_then(|cell| m.evaluate_alone(cx, cell));
-        m.release(mark);
-        value.map_err(|fault| fault.at(self.node.span()))
-    }
-}
-
-/// The value, unless a variable is no number or the sum is an error.
-fn work_out(formula: &Formula, bindings: &Bindings) -> Option<Number> {
-    match formula {
-        Formula::Constant(number) => Some(*number),
-        Formula::Key(variable) => match bindings.value(*variable)? {
-            Term::Int(value) => Some(Number::Int(*value)),
-            Term::Float(value) => Some(Number::Float(*value)),
-            _ => None,
-        },
-        Formula::Number(_) => None,
-        Formula::Unary(op, a) => op.apply(work_out(a, bindings)?).ok(),
-        Formula::Binary(op, parts) => {
-            op.apply(work_out(&parts[0], bindings)?, work_out(&parts[1], bindings)?).ok()
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::code::{PARTIAL, Probe, Register, Rows, UNBOUND};
 use super::slate::{Choice, More, Slate, Verdict};
-use crate::facts::{Cell, Cursor, Sight, work_to_skip};
+use crate::facts::{Cell, Cursor, Sight, TableId, work_to_skip};
 use crate::solver::{Context, Fault, Machine};
 
 impl Machine {
@@ -94,7 +94,7 @@ impl Machine {
             Rows::Removable => Sight { generation: self.generation(), imagining: false },
             _ => self.sight(),
         };
-        while let Some(row) = self.next_seen(probe, slate, &mut cursor, sight) {
+        while let Some(row) = self.next_seen(probe, slate, (probe.table, &mut cursor), sight) {
             let table = self.facts.table(probe.table);
             slate.take_row(probe, row, table.cells(row));
             if is_filtered || table.row(row).clause.is_some() {
@@ -112,15 +112,16 @@ impl Machine {
         Ok(Verdict::Fails)
     }
 
+    /// Moves the cursor past the next match in `table`, which is the probe's own or holds beliefs.
     #[inline(always)]
-    fn next_seen(
+    pub(super) fn next_seen(
         &mut self,
         probe: &Probe,
         slate: &Slate,
-        cursor: &mut Cursor,
+        (table, cursor): (TableId, &mut Cursor),
         sight: Sight,
     ) -> Option<u32> {
-        let (table, mut skipped) = (self.facts.table(probe.table), 0);
+        let (table, mut skipped) = (self.facts.table(table), 0);
         let row =
             table.seek(cursor, (&slate.key, probe.known), |row| row.is_seen(sight), &mut skipped);
         self.work.fuel -= work_to_skip(skipped) as i64;
@@ -158,7 +159,8 @@ impl Machine {
         }
         let mut cursor = self.facts.table_mut(probe.table).open(&slate.key, probe.known);
         let before = slate.changes.removals.len();
-        while let Some(row) = self.next_seen(probe, slate, &mut cursor, self.sight()) {
+        while let Some(row) = self.next_seen(probe, slate, (probe.table, &mut cursor), self.sight())
+        {
             // The first has been paid for, as it is when an index shows it to be the only one.
             self.work.fuel -= i64::from(slate.changes.removals.len() > before);
             slate.changes.removals.push((probe.id, row));

@@ -24,7 +24,7 @@ pub(super) enum Purpose {
     /// An action's `needs` and then its effects. The inputs are its arguments, and these variables
     /// must get values from them.
     Call(Arc<[Effect]>, Box<[u32]>),
-    /// The same, with the action's own variables as the inputs.
+    /// As `Call`, with the action's own variables as the inputs.
     Start(Arc<[Effect]>),
     /// As `Start`, but the effects do not get the values that the goal finds.
     Check(Arc<[Effect]>),

@@ -18,7 +18,7 @@ impl Condition {
         Condition::called(written).compiled(m, Purpose::Condition)
     }
 
-    /// The same, with one more goal that is not written.
+    /// A condition of a declaration, followed by the goal `last`, which its author did not write.
     pub fn compile_with(m: &mut Machine, written: &Node, last: Node) -> Result<Condition, Fault> {
         let both = Node::compound(",", written.span(), &[super::meaning(written), last]);
         Condition::of(written, both).compiled(m, Purpose::Condition)

@@ -78,7 +78,9 @@ impl Machine {
         update: &Update,
         slate: &mut Slate,
     ) -> Result<Verdict, Fault> {
-        let Some(amount) = self.sum(&update.amount, slate) else { return Ok(Verdict::Declines) };
+        let Some(amount) = self.compute(&update.amount, slate) else {
+            return Ok(Verdict::Declines);
+        };
         let amount = slate.tape.used(amount);
         let name = self.fact_of(update.predicate, slate.arguments(&update.name))?;
         let shifts = if update.is_trial { &mut slate.trial } else { &mut slate.changes.shifts };

@@ -34,8 +34,8 @@ impl Machine {
                         Verdict::Fails => continue,
                         Verdict::Declines => Verdict::Declines,
                     },
-                    Op::Compare(outcomes, a, b) => self.compare_sums(*outcomes, a, b, slate),
-                    Op::Evaluate(formula, to) => self.keep_sum(formula, *to, slate),
+                    Op::Compare(outcomes, a, b) => self.compare_formulas(*outcomes, a, b, slate),
+                    Op::Evaluate(formula, to) => self.keep_number(formula, *to, slate),
                     Op::Same(wanted, a, b) => {
                         ((slate.key_of(*a) == slate.key_of(*b)) == *wanted).into()
                     }
@@ -217,7 +217,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn compare_sums(
+    fn compare_formulas(
         &self,
         outcomes: Outcomes,
         a: &Formula,
@@ -227,7 +227,7 @@ impl Machine {
         if let (Some(a), Some(b)) = (whole(a, slate), whole(b, slate)) {
             return allows(outcomes, a.cmp(&b)).into();
         }
-        let (Some(a), Some(b)) = (self.sum(a, slate), self.sum(b, slate)) else {
+        let (Some(a), Some(b)) = (self.compute(a, slate), self.compute(b, slate)) else {
             return Verdict::Declines;
         };
         let holds = a.value.is_ordered(outcomes, b.value);
@@ -236,7 +236,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn keep_sum(&self, formula: &Formula, to: Register, slate: &mut Slate) -> Verdict {
+    fn keep_number(&self, formula: &Formula, to: Register, slate: &mut Slate) -> Verdict {
         let quick = match formula {
             Formula::Binary(op @ (Binary::Add | Binary::Subtract), parts) => {
                 let parts = whole(&parts[0], slate).zip(whole(&parts[1], slate));
@@ -246,15 +246,16 @@ impl Machine {
             }
             _ => None,
         };
-        let sum = quick.map(|value| Number::Int(value).into()).or_else(|| self.sum(formula, slate));
-        let Some(sum) = sum else { return Verdict::Declines };
-        slate.numbers[usize::from(to)] = sum;
+        let number =
+            quick.map(|value| Number::Int(value).into()).or_else(|| self.compute(formula, slate));
+        let Some(number) = number else { return Verdict::Declines };
+        slate.numbers[usize::from(to)] = number;
         Verdict::Holds
     }
 
     /// The value of a formula, unless working it out is an error or needs the solver.
     #[inline(always)]
-    pub(super) fn sum(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
+    pub(super) fn compute(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Constant(number) => Some((*number).into()),
             Formula::Key(key) => self.key_number(slate.keys[*key as usize % 256]).map(Timed::from),
@@ -266,11 +267,11 @@ impl Machine {
     fn apply(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Unary(op, a) => {
-                let a = self.sum(a, slate)?;
+                let a = self.compute(a, slate)?;
                 Some(slate.tape.unary(*op, a, op.apply(a.value).ok()?))
             }
             Formula::Binary(op, parts) => {
-                let (a, b) = (self.sum(&parts[0], slate)?, self.sum(&parts[1], slate)?);
+                let (a, b) = (self.compute(&parts[0], slate)?, self.compute(&parts[1], slate)?);
                 let value = op.apply(a.value, b.value).ok()?;
                 Some(slate.tape.binary(*op, a, b, value))
             }

@@ -25,7 +25,7 @@ pub(in crate::solver) struct Operations {
     pub(in crate::solver) definitions: u64,
     /// The solver's code for single goals, which outlasts the operations that call it.
     queries: FxHashMap<(Term, Span), Query>,
-    slates: SpareFrames,
+    slates: SpareSlates,
     /// How many runs have begun and not ended.
     pub(super) running: u32,
     /// The key of a compound term that is likely to be wanted.
@@ -34,15 +34,15 @@ pub(in crate::solver) struct Operations {
 }
 
 #[derive(Default)]
-struct SpareFrames {
+struct SpareSlates {
     next: Option<Box<Slate>>,
     #[allow(clippy::vec_box, reason = "a slate is large, and is taken out for each run")]
     others: Vec<Box<Slate>>,
 }
 
-impl Clone for SpareFrames {
-    fn clone(&self) -> SpareFrames {
-        SpareFrames::default()
+impl Clone for SpareSlates {
+    fn clone(&self) -> SpareSlates {
+        SpareSlates::default()
     }
 }
 

@@ -143,14 +143,14 @@ impl<'m> Compiler<'m> {
         Ok(Term::Var(variable))
     }
 
-    /// The same for a number.
+    /// A new variable that stands for the number in `register`.
     pub fn number_variable(&mut self, register: Register) -> Fit<Term> {
         let variable = self.new_variables(1)?;
         self.known.bindings.insert(variable, Binding::Number(register));
         Ok(Term::Var(variable))
     }
 
-    pub fn bind_key(&mut self, variable: u32, register: Register) {
+    fn bind_key(&mut self, variable: u32, register: Register) {
         self.known.bindings.insert(variable, Binding::Key(register));
     }
 
