@@ -1,7 +1,6 @@
 //! Adding and removing clauses, while loading and at run time.
 
 use super::flatten::Flat;
-
 use super::{Access, AtomId, Cell, Fault, Kind, Machine, PredId};
 use crate::facts::{Clause, Horizon, Tag, stable_hash};
 use crate::limits::Limit;

@@ -37,7 +37,9 @@ impl Session<'_> {
     pub fn start_test(&mut self, m: &mut Machine, index: usize) -> Result<(), Fault> {
         let missing = || Fault::existence_error("test", Term::Int(index as i64));
         let test = self.repertoire().routines.get(index).ok_or_else(missing)?;
-        let (name, span) = (Term::compound("test", [test.head.term.clone()]), test.span);
+        // The name of an NPC holds no variable.
+        let title = test.head.term.substitute(|_| Term::atom("_"));
+        let (name, span) = (Term::compound("test", [title]), test.span);
         let scope = Scope::new(test.body.clone(), Bindings::new(test.variables));
         let mut mind = Box::<Mind>::default();
         mind.queues.push(Queue::new(own_steps(), 0.0, Origin::Steps, scope));

@@ -2,7 +2,6 @@
 
 use super::text::Form;
 use super::{Outcome, Table};
-
 use crate::limits::Limit;
 use crate::solver::{Access, Cell, Fault, Machine, Vars, View};
 use crate::term::operators::CLAUSE_PRIORITY;

@@ -9,7 +9,6 @@ use super::effect::{Effect, Message};
 use super::pattern::Call;
 use super::procedure::{Procedure, Purpose};
 use super::slate::{Slate, Verdict};
-
 use crate::solver::{
     Access, Bindings, Cell, Changes, Context, Fault, Looks, Machine, Vars, change_term,
     without_value,
