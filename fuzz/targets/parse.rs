@@ -4,4 +4,4 @@
 
 mod shared;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| shared::targets::parse(input));
+const TARGET: &str = "parse";

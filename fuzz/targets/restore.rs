@@ -4,4 +4,4 @@
 
 mod shared;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| shared::targets::restore(input));
+const TARGET: &str = "restore";
