@@ -1,7 +1,6 @@
 //! Adding and removing clauses, while loading and at run time.
 
 use super::flatten::Flat;
-
 use super::{Access, AtomId, Cell, Fault, Kind, Machine, PredId};
 use crate::facts::{Clause, Horizon, Tag, stable_hash};
 use crate::limits::Limit;
@@ -49,11 +48,10 @@ impl Machine {
     /// Checks that a running goal may change the predicate's clauses.
     #[inline]
     pub(super) fn check_changeable(&self, id: PredId) -> Result<(), Fault> {
-        let predicate = &self.predicates[id];
-        if !predicate.defined {
+        if !self.predicates[id].defined {
             return self.check_replaceable(id);
         }
-        if predicate.dynamic || self.table(id).rules == 0 { Ok(()) } else { Err(self.fixed(id)) }
+        if self.is_changeable(id) { Ok(()) } else { Err(self.fixed(id)) }
     }
 
     /// Readies a predicate for its rows to change at run time.
@@ -198,7 +196,7 @@ impl Machine {
         Ok(is_ground)
     }
 
-    pub(super) fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
+    fn hold_value(&mut self, term: Cell) -> Result<Cell, Fault> {
         if term.tag() == Tag::Ref || self.flatten_to_store(term)? == Flat::Open {
             return Ok(Cell::ANY);
         }

@@ -293,11 +293,12 @@ impl Machine {
     /// As [`Machine::predicate`], for a running goal, which may not make predicates without end.
     #[inline]
     pub(super) fn resolve(&mut self, functor: Cell) -> Result<PredId, Fault> {
-        if let Some(id) = self.predicates.find_in_script(functor) {
-            return Ok(id);
-        }
+        // Loading may have named a wider predicate, but a look-up has no room for its arguments.
         if functor.arity() > MOST_ARGUMENTS {
             return Err(Fault::representation_error("max_procedure_arity"));
+        }
+        if let Some(id) = self.predicates.find_in_script(functor) {
+            return Ok(id);
         }
         self.check_world_bytes(0)?;
         Ok(self.add_predicate(functor))
@@ -305,6 +306,11 @@ impl Machine {
 
     pub fn indicator(&self, id: PredId) -> (Atom, usize) {
         (self.text(self.predicates[id].name).clone(), self.predicates[id].arity)
+    }
+
+    /// Whether its name starts with `$`, which keeps it out of listings and messages.
+    pub(super) fn is_helper(&self, id: PredId) -> bool {
+        self.text(self.predicates[id].name).starts_with('$')
     }
 
     /// The predicates that the script defines, in the order in which they were first named.
@@ -320,8 +326,8 @@ impl Machine {
     pub fn library_indicators(&self) -> Vec<(Atom, usize)> {
         let in_library =
             |id: &PredId| !matches!(self.predicates[*id].definition, Definition::Script);
-        let indicators = self.predicates.ids().filter(in_library).map(|id| self.indicator(id));
-        indicators.filter(|(name, _)| !name.starts_with('$')).collect()
+        let ids = self.predicates.ids().filter(in_library).filter(|id| !self.is_helper(*id));
+        ids.map(|id| self.indicator(id)).collect()
     }
 
     pub fn kind(&self, id: PredId) -> Kind {
@@ -356,6 +362,12 @@ impl Machine {
     /// Whether it was declared dynamic, or was given a rule at run time.
     pub fn is_dynamic(&self, id: PredId) -> bool {
         self.predicates[id].dynamic
+    }
+
+    /// Whether a running world can change the predicate's clauses. Fixed rules belong to the scripts.
+    #[inline]
+    pub fn is_changeable(&self, id: PredId) -> bool {
+        self.is_dynamic(id) || self.table(id).rules == 0
     }
 
     /// Whether some fact of it has a variable.

@@ -2,9 +2,10 @@
 
 use super::text::Form;
 use super::{Outcome, Table};
-
-use crate::solver::{Cell, Fault, Machine, Vars, View};
+use crate::limits::Limit;
+use crate::solver::{Access, Cell, Fault, Machine, Vars, View};
 use crate::term::operators::CLAUSE_PRIORITY;
+use crate::term::write::characters::is_symbol;
 use crate::term::write::{WriteOptions, write};
 use crate::term::{Atom, Term};
 
@@ -63,6 +64,23 @@ impl Style {
 }
 
 impl Machine {
+    /// Prints, or adds to the innermost `with_output_to/2`.
+    pub fn print(&mut self, text: &str) -> Result<(), Fault> {
+        self.charge(text.len() as u64 / 16)?;
+        if let Some(captured) = self.gathered.captures.last().map(String::len) {
+            self.check_text(captured + text.len())?;
+            self.gathered.capture(text);
+            return self.reserve(text.len());
+        }
+        self.require(Access::Full)?;
+        if self.output_total + text.len() as u64 > self.limits.output_bytes {
+            return Err(Fault::limit(Limit::OutputBytes));
+        }
+        self.output_total += text.len() as u64;
+        self.output.push_str(text);
+        Ok(())
+    }
+
     pub(super) fn emit(&mut self, text: &str) -> Outcome {
         self.print(text).map(|()| true)
     }
@@ -129,7 +147,7 @@ impl Machine {
         if let (View::Atom(name) | View::Str(name), false) = (self.view(cell), style.quoted) {
             let name = self.text(name).clone();
             self.append_text(text, &name)?;
-            return self.append_text(text, style.ending);
+            return self.append_ending(text, style.ending);
         }
         let (mut vars, mut names) = (Vars::new(), Vec::new());
         for (name, variable) in &style.names {
@@ -148,7 +166,7 @@ impl Machine {
             names = letter_names(&term);
         }
         for slot in names.len() as u32..term.variable_bound() {
-            let number = vars.get(slot).map_or(0, |variable| variable.var_number());
+            let number = vars.get(slot).map_or(0, Cell::address);
             names.push(format!("_G{number}").into());
         }
         let Style { quoted, ignore_ops, number_vars, spacing, max_depth, priority, .. } = *style;
@@ -163,7 +181,15 @@ impl Machine {
             ..WriteOptions::default()
         };
         self.append_term(text, &term, options)?;
-        self.append_text(text, style.ending)
+        self.append_ending(text, style.ending)
+    }
+
+    /// Adds what follows a term. A full stop straight after a symbol would become part of it.
+    pub(super) fn append_ending(&mut self, text: &mut String, ending: &str) -> Result<(), Fault> {
+        if ending.starts_with('.') && text.ends_with(is_symbol) {
+            text.push(' ');
+        }
+        self.append_text(text, ending)
     }
 
     /// The style that a list of options of `write_term/2` asks for. It ignores unknown ones.
