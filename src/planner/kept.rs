@@ -26,7 +26,7 @@ const FAIR_USE: usize = 4_096;
 #[derive(Default)]
 pub(super) struct Kept {
     /// One for each degree of [`Trust`].
-    shelves: [Shelf; 3],
+    caches: [Cache; 3],
     discarded: Vec<Arc<Mutex<Grounding>>>,
     pub scrap: Scrap,
     pub failures: Failures,
@@ -45,7 +45,7 @@ pub(super) struct Kept {
 }
 
 #[derive(Default)]
-struct Shelf {
+struct Cache {
     analysis: Analysis,
     shared: Option<Arc<Mutex<Grounding>>>,
     /// For actors that the stand-in cannot replace.
@@ -113,15 +113,15 @@ impl Kept {
         if is_stale || is_full || !optimise {
             // One discarded cache is freed slowly. More would hold too much memory.
             self.discarded.clear();
-            for shelf in &mut self.shelves {
-                self.discarded.extend(shelf.shared.take());
-                self.discarded.extend(std::mem::take(&mut shelf.private).into_values());
+            for cache in &mut self.caches {
+                self.discarded.extend(cache.shared.take());
+                self.discarded.extend(std::mem::take(&mut cache.private).into_values());
             }
             (self.bytes, self.uses) = (0, 0);
         }
         if is_stale {
             for trust in [Trust::Full, Trust::Some, Trust::None] {
-                self.shelves[trust as usize].analysis = Analysis::new(trust);
+                self.caches[trust as usize].analysis = Analysis::new(trust);
             }
             (self.rules_generation, self.trust) = (generation, trust);
             self.failures = Failures::default();
@@ -135,7 +135,7 @@ impl Kept {
 
     /// The analysis with which a search starts.
     pub fn analysis(&mut self) -> &mut Analysis {
-        &mut self.shelves[self.trust as usize].analysis
+        &mut self.caches[self.trust as usize].analysis
     }
 
     pub fn begin(&mut self, prover: &mut Prover, request: &Request) -> Result<Stage, Fault> {
@@ -151,7 +151,7 @@ impl Kept {
         prover: &mut Prover,
         request: &Request,
     ) -> Result<Stage, Fault> {
-        let Shelf { shared, private, .. } = &mut self.shelves[trust as usize];
+        let Cache { shared, private, .. } = &mut self.caches[trust as usize];
         let grounding = match is_shared {
             true => shared.get_or_insert_default().clone(),
             false => private.entry(request.actor.clone()).or_default().clone(),
@@ -213,8 +213,7 @@ impl Kept {
                 (*stage, deadline) = (self.begin(prover, request)?, u64::MAX);
                 continue;
             }
-            let (analysis, mut own) =
-                (&mut self.shelves[*trust as usize].analysis, lock(grounding));
+            let (analysis, mut own) = (&mut self.caches[*trust as usize].analysis, lock(grounding));
             let (size, Grounding { task, questions }) = (own.bytes(), &mut *own);
             task.calls.serial = *serial;
             let question = questions.advance(lookup, (analysis, prover), (task, cast), deadline);

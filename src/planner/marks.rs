@@ -17,24 +17,31 @@ pub(super) const UNKNOWN: u8 = 4;
 const SMALL: u32 = 128;
 
 pub(super) fn stand_in() -> &'static Term {
-    static TERM: LazyLock<Term> = LazyLock::new(|| Term::string("\0actor"));
+    static TERM: LazyLock<Term> = LazyLock::new(|| Term::Str(Atom::reserved("\0actor")));
     &TERM
 }
 
 pub(super) fn unknown() -> &'static Term {
-    static TERM: LazyLock<Term> = LazyLock::new(|| Term::string("\0unknown"));
+    static TERM: LazyLock<Term> = LazyLock::new(|| Term::Str(Atom::reserved("\0unknown")));
     &TERM
 }
 
 /// The last argument of the fact that stands for a quantity or a counter, whatever its value.
 pub(super) fn any_value() -> &'static Term {
-    static TERM: LazyLock<Term> = LazyLock::new(|| Term::atom("\0value"));
+    static TERM: LazyLock<Term> = LazyLock::new(|| Term::Atom(Atom::reserved("\0value")));
     &TERM
 }
 
+/// The name of the goal whose answers are the values of a domain.
+pub(super) fn domain_name() -> &'static Atom {
+    static NAME: LazyLock<Atom> = LazyLock::new(|| Atom::reserved("\0domain"));
+    &NAME
+}
+
+static SYMBOL_NAME: LazyLock<Atom> = LazyLock::new(|| Atom::reserved("\0symbol"));
+
 pub(super) fn symbol(expression: Term) -> Term {
-    static NAME: LazyLock<Atom> = LazyLock::new(|| "\0symbol".into());
-    Term::compound(&*NAME, [expression])
+    Term::compound(&*SYMBOL_NAME, [expression])
 }
 
 /// The expression of a symbol.
@@ -49,9 +56,9 @@ pub(super) fn first_symbol(term: &Term) -> Option<&Term> {
 #[inline]
 fn own_mark(term: &Term) -> u8 {
     match term {
-        Term::Str(text) if text.as_str() == "\0actor" => STAND_IN,
-        Term::Str(text) if text.as_str() == "\0unknown" => UNKNOWN,
-        Term::Compound(compound) if compound.name().as_str() == "\0symbol" => SYMBOL,
+        Term::Str(_) if term == stand_in() => STAND_IN,
+        Term::Str(_) if term == unknown() => UNKNOWN,
+        Term::Compound(compound) if compound.name().is_same(&SYMBOL_NAME) => SYMBOL,
         _ => 0,
     }
 }

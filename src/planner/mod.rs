@@ -98,6 +98,10 @@ impl Planner {
         self.kept = None;
     }
 
+    fn plans_quickly(&self, program: &Program) -> bool {
+        self.is_quick || program.plans_quickly
+    }
+
     /// Searches until there is an answer or `budget` is spent. The work does not count against the
     /// turn, and all that the search depends on counts as read.
     pub fn start(
@@ -108,11 +112,12 @@ impl Planner {
         request: &Request,
         budget: Option<u64>,
     ) -> Result<Progress, Fault> {
+        let is_quick = self.plans_quickly(program);
         let (kept, deadline) = (self.kept.get_or_insert_default(), deadline(machine, budget));
         kept.review(machine, self.optimise);
         let first_work = machine.work();
         let mut course = kept.spare.take().unwrap_or_default();
-        course.is_quick = self.is_quick || program.plans_quickly;
+        course.is_quick = is_quick;
         machine.count_work(WORK_TO_BEGIN);
         let mut prover = Prover::new(machine, context, program);
         let outcome = prover.searching(&request.actor, |prover| {
@@ -181,7 +186,7 @@ impl Planner {
         request: Request,
         cause: NoPlan,
     ) -> Explanation {
-        headline(machine, program, request, cause, self.is_quick)
+        headline(machine, program, request, cause, self.plans_quickly(program))
     }
 
     /// Why `request` has no plan. That is remembered with a failure of [`Planner::pursue`].
@@ -193,10 +198,10 @@ impl Planner {
         request: &Request,
         cause: NoPlan,
     ) -> Explanation {
+        let manner = (self.plans_quickly(program), self.is_asked);
         let failures = &mut self.kept.get_or_insert_default().failures;
         failures.recall_explanation(machine, request).unwrap_or_else(|| {
             let reads = machine.begin_reads();
-            let manner = (self.is_quick, self.is_asked);
             let explanation = explain(machine, context, program, request, cause, manner);
             let watch = machine.end_reads(reads);
             failures.remember_explanation(machine, request, &explanation, watch);

@@ -68,11 +68,11 @@ pub(super) struct Lookup {
     /// How many of that one's fixed goals have been checked.
     checked: usize,
     /// The new question, once no known form will do.
-    draft: Option<Box<Draft>>,
+    draft: Option<Box<NewQuestion>>,
 }
 
 /// The conditions and last actions of a question, and what has been found relevant to them so far.
-struct Draft {
+struct NewQuestion {
     goal: Option<Entry>,
     last_actions: Vec<Entry>,
     protected: Vec<Entry>,
@@ -122,7 +122,7 @@ impl Questions {
         }
         let draft = match draft {
             Some(draft) => draft,
-            None => draft.insert(Box::new(Draft::new(analysis, prover, cast, key)?)),
+            None => draft.insert(Box::new(NewQuestion::new(analysis, prover, cast, key)?)),
         };
         let finder =
             Finder { analysis, prover, calls: &mut task.calls, cast, found: &mut draft.findings };
@@ -145,19 +145,19 @@ impl Questions {
         }
     }
 
-    /// Frees a few that are no longer used, and says whether any are left.
+    /// Frees a few that are no longer used, and says whether there were any.
     pub fn shed(&mut self, count: usize) -> bool {
         self.forms.extract_if(|_, _| true).take(count.div_ceil(16)).count() > 0
     }
 }
 
-impl Draft {
+impl NewQuestion {
     fn new(
         analysis: &mut Analysis,
         prover: &mut Prover,
         cast: &Cast,
         (target, protected, held): &Key,
-    ) -> Result<Draft, Fault> {
+    ) -> Result<NewQuestion, Fault> {
         let mut condition = |written: &Term, purpose| {
             let actor = cast.is_shared.then(|| cast.name().clone());
             let code = Code::condition(analysis, prover, &as_goal(written), actor, purpose)?;
@@ -189,7 +189,7 @@ impl Draft {
         }
         let ends = goal.iter().chain(&last_actions).chain(&protected);
         let findings = Findings::new(analysis.trust, ends, &heads);
-        Ok(Draft { goal, last_actions, protected, findings })
+        Ok(NewQuestion { goal, last_actions, protected, findings })
     }
 }
 
@@ -197,7 +197,7 @@ impl Question {
     fn new(
         prover: &Prover,
         task: &mut Task,
-        Draft { goal, last_actions, protected, .. }: &Draft,
+        NewQuestion { goal, last_actions, protected, .. }: &NewQuestion,
         relevance: Relevance,
         number: u32,
     ) -> Question {
@@ -238,7 +238,8 @@ impl Question {
 fn held(prover: &mut Prover, protected: &Term) -> Result<u64, Fault> {
     let mut bits = 0;
     for (index, condition) in (0..u64::BITS).zip(protected_conditions(protected)) {
-        // It makes no difference for one fact, which is the usual case.
+        // A plain fact, which is the usual case, is spared its proof. Its bit stays 0, and that is
+        // safe for any condition, as `KeepOnceTrue` makes at least as much relevant as `Keep`.
         let fact = if let Some(("not", [fact])) = condition.parts() { fact } else { condition };
         let predicate = fact
             .functor()

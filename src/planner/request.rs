@@ -12,7 +12,7 @@ use crate::term::{NIL, Node, Term};
 
 const WAY: &str = "$way";
 
-/// A wish for a plan.
+/// What one search is to find.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub actor: Term,

@@ -2,21 +2,24 @@
 //!
 //! Freeing the tables of a long search at once takes several milliseconds, which would make one tick late.
 
+use std::panic::AssertUnwindSafe;
+
 /// A buffer smaller than this is quick to free.
 const PIECE: usize = 256 << 10;
 /// With more than this waiting, memory matters more than time.
 const MOST_BYTES: usize = 256 << 20;
 
+/// The buffers are never read again, so a panic cannot leave them in a bad state.
 #[derive(Default)]
-pub(super) struct Scrap(Vec<Box<dyn Buffer>>);
+pub(super) struct Scrap(AssertUnwindSafe<Vec<Box<dyn Buffer>>>);
 
-trait Buffer: Send {
+trait Buffer: Send + Sync {
     fn bytes(&self) -> usize;
     fn shrink(&mut self, bytes: usize);
 }
 
 #[expect(clippy::disallowed_methods, reason = "no run can tell when memory is given back")]
-impl<T: Send> Buffer for Vec<T> {
+impl<T: Send + Sync> Buffer for Vec<T> {
     fn bytes(&self) -> usize {
         self.capacity() * size_of::<T>()
     }
@@ -29,7 +32,7 @@ impl<T: Send> Buffer for Vec<T> {
 }
 
 impl Scrap {
-    pub fn add<T: Send + 'static>(&mut self, buffer: Vec<T>) {
+    pub fn add<T: Send + Sync + 'static>(&mut self, buffer: Vec<T>) {
         if buffer.bytes() > PIECE {
             if self.0.iter().map(|own| own.bytes()).sum::<usize>() > MOST_BYTES {
                 self.0.clear();

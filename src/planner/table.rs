@@ -37,7 +37,7 @@ impl<T> Table<T> {
 
     pub fn scrap(self, scrap: &mut Scrap)
     where
-        T: Send + 'static,
+        T: Send + Sync + 'static,
     {
         scrap.add(self.entries);
         scrap.add(self.buckets);

@@ -37,6 +37,12 @@ pub(crate) fn hash_text(text: &str) -> u64 {
 }
 
 impl Atom {
+    /// An atom that is equal to none that a script, a host or a save can make, whatever its text.
+    pub(crate) fn reserved(text: &str) -> Atom {
+        let (hash, characters) = (!hash_text(text), text.chars().count());
+        Atom(Arc::new(Text { hash, characters, text: text.into() }))
+    }
+
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {

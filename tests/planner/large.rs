@@ -103,3 +103,24 @@ fn the_estimate_counts_what_a_negation_or_a_forall_asks_for() {
     assert_eq!(cost(CHORES, "not(todo(_))", 3_000), Some(36.0));
     assert_eq!(cost(CHORES, "forall(chore(N), done(N))", 3_000), Some(36.0));
 }
+
+#[test]
+fn rules_within_rules_do_not_multiply_the_work_of_finding_what_is_relevant() {
+    let rule = |n| format!("near{n}(X) :- lit(X).  near{n}(X) :- link(X, Y), near{}(Y).\n", n - 1);
+    let script = (1..=5).map(rule).collect::<String>()
+        + "near0(X) :- lit(X).  lit(1).
+           :- forall((between(1, 40, A), between(1, 40, B)), assertz(link(A, B))).
+           action go(_, X) needs near5(X) causes done(X).
+           action light(_) causes lit(2).";
+    let mut world = load(&script, true);
+    assert_eq!(plan_in(&mut world, "me", "done(1)", "[]"), "go(me,1) = 1");
+    assert!(world.work() < 3_000_000, "{}", world.work());
+}
+
+#[test]
+fn the_estimate_survives_a_cost_that_is_a_quantity_which_only_a_fact_names() {
+    // No state has both `todo(1)` and `done(1)`, so only the estimate comes to the cost.
+    let hiring = "quantity wage starts 9.  price(wage).
+        action hire(_) needs todo(1), done(1), findall(N, done(N), _), price(P) causes hired costs P.";
+    assert_eq!(cost(&[CHORES, hiring].concat(), "hired", 300), None);
+}

@@ -229,3 +229,30 @@ fn free_arguments_take_values_through_the_variables_of_the_goal() {
     assert_eq!(plan(script, "forall(member(X, [a, b]), got(X))", "[]"), "get(me,a) get(me,b) = 2");
     assert!(plan(script, "got(_)", "[]").contains("get has no value for Thing"));
 }
+
+#[test]
+fn a_bound_may_be_a_quantity_that_only_a_fact_names() {
+    let script = "quantity room(_Who).  quantity stock(_Who, Cap) max Cap.  cap(room(me)).
+        action fill(W) needs cap(C) causes stock(W, C) += 1, filled.
+        action build(W) needs not(built) causes built, room(W) += 1.";
+    assert_eq!(plan(script, "filled", "[]"), "build(me) fill(me) = 2");
+}
+
+#[test]
+fn a_script_cannot_write_the_terms_that_the_planner_keeps_for_itself() {
+    for value in
+        [r#""\0\actor""#, r#""\0\unknown""#, r"'\0\symbol'(1)", r"'\0\symbol'(f('\0\value'))"]
+    {
+        let script = format!(
+            "thing({value}).  action take(_) needs thing(X) causes has(X).
+             action use(_) needs has({value}), has(X), X \\== me causes used."
+        );
+        assert_eq!(plan(&script, "used", "[]"), "take(me) use(me) = 2", "{value}");
+    }
+}
+
+#[test]
+fn a_quantity_in_a_list_of_one_has_its_imagined_value() {
+    let script = "quantity coins.  action earn(_) causes coins += 1.";
+    assert_eq!(plan(script, "[coins] >= 2", "[]"), "earn(me) earn(me) = 2");
+}

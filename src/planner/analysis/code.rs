@@ -37,7 +37,7 @@ pub(in crate::planner) struct Code {
     pub is_unknown: bool,
     pub(super) names: Names,
     pub(super) demand: Demand,
-    pub(super) outcomes: Vec<Outcome>,
+    pub(super) outcomes: Vec<PossibleChange>,
     /// The variables that have a ground value whenever `needs` holds.
     pub(super) bound: Variables,
     /// Variables that are tested while they may be unbound, so binding them early is not safe.
@@ -124,7 +124,7 @@ pub(in crate::planner) enum Change {
 }
 
 /// A change that an action may make, with the fixed conditions of the effect that holds it.
-pub(super) struct Outcome {
+pub(super) struct PossibleChange {
     pub pattern: Term,
     pub predicate: PredId,
     pub direction: Direction,

@@ -1,8 +1,8 @@
 //! Making code from an action or a condition.
 
 use super::Analysis;
-use super::code::{Address, Change, Code, Direction, Instruction, Outcome, Stretch};
-use super::demand::{Demand, Filter, Follower, Read, Scope};
+use super::code::{Address, Change, Code, Direction, Instruction, PossibleChange, Stretch};
+use super::demand::{Demand, Filter, Follower, Instantiation, Read};
 use super::form::{Form, Goal, Native};
 use super::order::ordered;
 use super::purity::{Purity, Variables};
@@ -20,6 +20,7 @@ pub(in crate::planner) enum Purpose {
     Reach,
     /// It is protected, and holds to begin with.
     Keep,
+    /// It is protected, and may be false to begin with.
     KeepOnceTrue,
 }
 
@@ -48,7 +49,7 @@ impl Code {
         let keys =
             given.iter().copied().chain((0..u64::BITS).filter(|own| expected >> own & 1 == 1));
         let needs = ordered(compiler.unfolder.condition(&action.tests)?, &keys.collect());
-        let (mut scope, mut demand) = (Scope::new(given.clone()), Demand::default());
+        let (mut scope, mut demand) = (Instantiation::new(given.clone()), Demand::default());
         compiler.follow(&needs, Sense::ADDING, &mut scope, &mut demand);
         let mut tested: Variables = free.iter().map(|(variable, _)| *variable).collect();
         needs.bind(&mut given.clone(), &mut tested);
@@ -84,7 +85,7 @@ impl Code {
             Purpose::KeepOnceTrue => Sense::BOTH,
         };
         let mut demand = Demand::default();
-        compiler.follow(&form, sense, &mut Scope::new(Variables::default()), &mut demand);
+        compiler.follow(&form, sense, &mut Instantiation::new(Variables::default()), &mut demand);
         let end = compiler.push(Instruction::Holds);
         let start = compiler.emit(form, end);
         Ok(compiler.finish(start, demand))
@@ -139,7 +140,13 @@ impl<'a, 'b> Compiler<'a, 'b> {
         Code { start, demand, variables: variables as usize, ..code }
     }
 
-    fn follow(&mut self, form: &Form, sense: Sense, scope: &mut Scope, demand: &mut Demand) {
+    fn follow(
+        &mut self,
+        form: &Form,
+        sense: Sense,
+        scope: &mut Instantiation,
+        demand: &mut Demand,
+    ) {
         let Code { names, predicates, is_unknown, .. } = &mut self.code;
         let Unfolder { prover, variables, .. } = &mut self.unfolder;
         Follower { prover, variables, is_unknown }.follow(form, sense, scope, demand);
@@ -163,7 +170,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
     }
 
     /// Notes the quantities in an expression of the action's.
-    fn read_sum(&mut self, expression: &Term, scope: &Scope, demand: &mut Demand) {
+    fn read_sum(&mut self, expression: &Term, scope: &Instantiation, demand: &mut Demand) {
         for literal in quantities_in(self.unfolder.prover.machine, expression, Sense::BOTH) {
             self.code.predicates.push(literal.predicate);
             self.code.names.add_arguments(&literal.term);
@@ -188,7 +195,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
     fn changes(
         &mut self,
         effects: &[Effect],
-        scope: &Scope,
+        scope: &Instantiation,
         filters: &[Filter],
         demand: &mut Demand,
     ) -> Result<Vec<Change>, Fault> {
@@ -244,7 +251,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
                 without_value(&pattern).filter(|_| matches!(direction, Direction::Moves(..)));
             self.code.names.add_arguments(named.as_ref().map_or(&pattern, |(name, _)| name));
             self.code.predicates.push(predicate);
-            self.code.outcomes.push(Outcome {
+            self.code.outcomes.push(PossibleChange {
                 pattern,
                 predicate,
                 direction,
@@ -263,7 +270,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
         &mut self,
         how: How,
         FactPattern { node, predicate }: &FactPattern,
-        scope: &Scope,
+        scope: &Instantiation,
         demand: &mut Demand,
         changes: &mut Vec<Change>,
     ) -> Direction {

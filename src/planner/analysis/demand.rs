@@ -37,15 +37,15 @@ pub(super) struct Read {
 
 /// The variables part of the way through a condition.
 #[derive(Clone)]
-pub(super) struct Scope {
+pub(super) struct Instantiation {
     pub bound: Variables,
     /// New names for variables that are unbound inside a negation, whatever they become later.
     renamed: Vec<(u32, u32)>,
 }
 
-impl Scope {
-    pub fn new(bound: Variables) -> Scope {
-        Scope { bound, renamed: Vec::new() }
+impl Instantiation {
+    pub fn new(bound: Variables) -> Instantiation {
+        Instantiation { bound, renamed: Vec::new() }
     }
 
     fn name(&self, variable: u32) -> Term {
@@ -77,7 +77,13 @@ pub(super) struct Follower<'a, 'b> {
 
 impl Follower<'_, '_> {
     /// Adds what `form` reads to `demand`, and what it binds to `scope`.
-    pub fn follow(&mut self, form: &Form, sense: Sense, scope: &mut Scope, demand: &mut Demand) {
+    pub fn follow(
+        &mut self,
+        form: &Form,
+        sense: Sense,
+        scope: &mut Instantiation,
+        demand: &mut Demand,
+    ) {
         match form {
             Form::All(members) => {
                 return members.iter().for_each(|own| self.follow(own, sense, scope, demand));
@@ -114,7 +120,13 @@ impl Follower<'_, '_> {
         form.bind(&mut scope.bound, &mut Variables::default());
     }
 
-    fn follow_branches(&mut self, all: &[Form], sense: Sense, scope: &Scope, demand: &mut Demand) {
+    fn follow_branches(
+        &mut self,
+        all: &[Form],
+        sense: Sense,
+        scope: &Instantiation,
+        demand: &mut Demand,
+    ) {
         for branch in all {
             self.follow(
                 branch,
@@ -126,7 +138,13 @@ impl Follower<'_, '_> {
     }
 
     /// Follows a part whose outcome depends on all its solutions, and not only on the one chosen.
-    fn follow_test(&mut self, form: &Form, sense: Sense, scope: &Scope, demand: &mut Demand) {
+    fn follow_test(
+        &mut self,
+        form: &Form,
+        sense: Sense,
+        scope: &Instantiation,
+        demand: &mut Demand,
+    ) {
         let (mut inner, mut seen) = (scope.clone(), scope.bound.clone());
         for variable in form.variables().into_iter().filter(|own| seen.insert(*own)) {
             inner.renamed.push((variable, *self.variables));
@@ -136,7 +154,7 @@ impl Follower<'_, '_> {
     }
 }
 
-fn filter(goal: &Goal, scope: &Scope) -> Option<Filter> {
+fn filter(goal: &Goal, scope: &Instantiation) -> Option<Filter> {
     let is_generator = goal.purity > Purity::Impure;
     let is_test = goal.node.term.occurrences().all(|own| scope.bound.contains(&own));
     ((is_generator || is_test) && !goal.reading.volatile).then(|| Filter {

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reads::{ANY, Rules, Sense, literals};
 use crate::planner::bindings;
 use crate::planner::prover::Prover;
+use crate::planner::question::declarations;
 use crate::planner::request::{Target, as_goal};
 use crate::program::{Action, Effect};
 use crate::solver::{Fault, Kind, PredId};
@@ -166,8 +167,7 @@ impl Domains {
         domain: Domain,
     ) -> Result<Vec<Term>, Fault> {
         let (mut values, program) = (Vec::new(), prover.program);
-        let named = target.functor().map(|(name, arity)| program.actions_named(name, arity));
-        for &declaration in named.unwrap_or_default() {
+        for &declaration in declarations(prover, target) {
             let action = &program.actions[declaration as usize];
             let head = &action.head.term;
             let Some(known) = prover.unify(head, action.variables.len(), target)? else { continue };

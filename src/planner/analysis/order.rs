@@ -4,9 +4,14 @@
 //! So a look-up that has no argument to go by waits for later ones that have. The order depends on
 //! the text alone, and the solutions are the same.
 
+use std::collections::VecDeque;
+
 use super::form::Form;
 use super::purity::{Purity, Variables};
 use crate::term::Term;
+
+/// How many later goals a look-up may wait for.
+const MOST_AHEAD: usize = 400;
 
 /// `form`, reordered for when the variables in `bound` have values.
 pub(super) fn ordered(form: Form, bound: &Variables) -> Form {
@@ -28,20 +33,26 @@ fn flattened(members: Vec<Form>) -> Vec<Form> {
     members.into_iter().flat_map(inside).collect()
 }
 
-fn ordered_members(mut rest: Vec<Form>, mut bound: Variables) -> Vec<Form> {
+fn ordered_members(all: Vec<Form>, mut bound: Variables) -> Vec<Form> {
     let (mut written, mut tested) = (bound.clone(), Variables::default());
-    rest.iter().for_each(|member| member.bind(&mut written, &mut tested));
-    let mut members = Vec::new();
-    while let Some(first) = rest.first() {
+    all.iter().for_each(|member| member.bind(&mut written, &mut tested));
+    let (mut rest, mut members) = (VecDeque::from(all), Vec::new());
+    while let Some(first) = rest.pop_front() {
         let may_lead = |member: &Form| {
             purity(member) == Purity::Safe
                 && is_keyed(member, &bound)
                 && member.variables().iter().all(|own| !tested.contains(own))
                 && member.variables().iter().any(|own| !bound.contains(own))
         };
-        let waits = purity(first) > Purity::Impure && !is_keyed(first, &bound);
-        let next = rest.iter().position(may_lead).filter(|_| waits);
-        let member = ordered(rest.remove(next.unwrap_or(0)), &bound);
+        let waits = purity(&first) > Purity::Impure && !is_keyed(&first, &bound);
+        let leader = if waits { rest.iter().take(MOST_AHEAD).position(may_lead) } else { None };
+        let member = match leader.and_then(|index| rest.remove(index)) {
+            Some(leader) => {
+                rest.push_front(first);
+                ordered(leader, &bound)
+            }
+            None => ordered(first, &bound),
+        };
         member.bind(&mut bound, &mut Variables::default());
         members.push(member);
     }

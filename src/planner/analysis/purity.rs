@@ -53,7 +53,7 @@ impl Judge<'_, '_> {
         };
         let mut purity = Purity::Safe;
         for (head, body) in clauses.iter().filter(|(_, body)| !body.is("true", 0)) {
-            let mut bound = Scope::default();
+            let mut bound = Groundness::default();
             purity = purity.min(self.goal(body, &mut bound, depth + 1)?);
             if purity == Purity::Impure || !bound.is_ground(head) {
                 return Ok(Purity::Impure);
@@ -63,7 +63,7 @@ impl Judge<'_, '_> {
     }
 
     /// A test counts as pure if the goals before it in its clause give it all that it tests.
-    fn goal(&mut self, goal: &Term, bound: &mut Scope, depth: usize) -> Result<Purity, Fault> {
+    fn goal(&mut self, goal: &Term, bound: &mut Groundness, depth: usize) -> Result<Purity, Fault> {
         self.goals += 1;
         let Some((name, arity)) =
             goal.functor().filter(|_| depth < DEEPEST && self.goals < MOST_GOALS)
@@ -107,13 +107,13 @@ impl Judge<'_, '_> {
 
 /// The variables of a clause, part of the way through it.
 #[derive(Clone, Default)]
-struct Scope {
+struct Groundness {
     ground: Variables,
     /// Those that were unbound inside a negation, which a caller must not be able to bind.
     local: Variables,
 }
 
-impl Scope {
+impl Groundness {
     fn is_ground(&self, term: &Term) -> bool {
         term.occurrences().all(|own| self.ground.contains(&own))
     }

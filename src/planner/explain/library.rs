@@ -1,6 +1,6 @@
 //! Speaking of a library's rules by the author's facts, as their insides mean nothing to an author.
 
-use super::{MOST_ALTERNATIVES, kind};
+use super::{MOST_ALTERNATIVES, first_solution, kind};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
 use crate::planner::analysis::Rules;
@@ -69,7 +69,7 @@ fn time_of_day(prover: &mut Prover) -> Option<String> {
     }
     let time = Term::compound(":", [Term::Var(1), Term::Var(2)]);
     let goal = Term::compound("calendar", [Term::Var(0), time]);
-    let values = prover.solutions(&goal, Span::NOWHERE, 3, 1).ok()?.pop()?;
+    let values = first_solution(prover, &goal)?;
     let value = |number| bindings::value_of(&values, number)?.as_int();
     Some(format!("the time is {}:{:02} on day {}", value(1)?, value(2)?, value(0)?))
 }

@@ -21,12 +21,11 @@ pub(crate) use present::{why_false, why_false_as_written, why_not_possible, why_
 pub(crate) use rows::rows_behind;
 
 use super::Explanation;
-use super::bindings::{self, Bindings};
+use super::bindings::{self, Bindings, Values};
 use super::prover::Prover;
 use crate::diagnostic::Span;
 use crate::program::{Veto, cooldown_fact};
-use crate::solver::Kind;
-use crate::solver::Looks;
+use crate::solver::{Kind, Looks};
 use crate::term::{Atom, Node, Term};
 
 /// How many clauses, declarations or solutions are looked at in one place.
@@ -104,6 +103,11 @@ fn written_branches(prover: &mut Prover, goal: &Node, known: &Bindings) -> Vec<(
         Some((body, prover.unify(&head, count, &call).ok()??))
     });
     bodies.take(MOST_ALTERNATIVES).collect()
+}
+
+/// Nothing if `goal` fails or raises an error.
+fn first_solution(prover: &mut Prover, goal: &Term) -> Option<Values> {
+    prover.solutions(goal, Span::NOWHERE, goal.variable_bound(), 1).ok()?.pop()
 }
 
 fn filled(goals: &[Node], known: &Bindings) -> Vec<Node> {

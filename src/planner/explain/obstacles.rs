@@ -117,7 +117,7 @@ fn gave_up(prover: &Prover, busiest: [Option<u32>; 3], is_quick: bool) -> Explan
         let name = head.term.functor().map(|(name, arity)| Term::indicator(name, arity).brief());
         line(prover, format!("{} made many of the states", name.unwrap_or_default()), head.span())
     };
-    let cure = Explanation::new(match is_quick || prover.program.plans_quickly {
+    let cure = Explanation::new(match is_quick {
         true => "the goal may be impossible; if it is not, split it into smaller achieve steps",
         false => "if a good plan will do in place of the cheapest, add :- planning(quick).",
     });
@@ -190,8 +190,7 @@ impl Inquest<'_> {
                 None => {}
             }
         }
-        let mut prefixes = (2..=members.len()).map(|count| &members[..count]);
-        match prefixes.find(|prefix| self.trials.is_impossible(prover, prefix)) {
+        match self.trials.impossible_prefix(prover, members) {
             Some(prefix) => Some(self.together(prover, prefix, depth)),
             None if self.failure != NoPlan::Impossible => None,
             None => Some(self.account(prover, doubtful?, depth)),

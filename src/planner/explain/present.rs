@@ -4,8 +4,8 @@ use super::beliefs::{mistakes, mistakes_against};
 use super::rows::rows;
 use super::values::{Attempt, as_written, is_test};
 use super::{
-    MOST_ALTERNATIVES, amounts, is_hidden, kind, library, line, negated, shown, vetoed,
-    written_branches,
+    MOST_ALTERNATIVES, amounts, first_solution, is_hidden, kind, library, line, negated, shown,
+    vetoed, written_branches,
 };
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
@@ -110,8 +110,7 @@ fn unmet_need(prover: &mut Prover, action: &Action, known: &Bindings) -> Option<
     let falsehood = first_false(prover, needs, known, 0).or_else(|| {
         // The needs seem to hold, and must really hold with the same values.
         let seen = prover.extensions(needs, known, 1).ok()?.pop()?;
-        let falsehood = prover.really(|prover| first_false(prover, needs, &seen, 0));
-        let falsehood = falsehood?;
+        let falsehood = prover.really(|prover| first_false(prover, needs, &seen, 0))?;
         Some(match mistakes(prover, &falsehood.goal) {
             causes if causes.is_empty() => Falsehood {
                 verdict: "only seems to hold, because of a hidden fact".into(),
@@ -213,10 +212,7 @@ pub(super) fn describe(
     let wants = amounts::wants(prover, &goal);
     let mistakes = mistakes_against(prover, &goal);
     if let Some(fact) = cooldown_fact(&goal) {
-        let found = prover
-            .solutions(fact, span, fact.variable_bound(), 1)
-            .ok()
-            .and_then(|mut all| all.pop());
+        let found = first_solution(prover, fact);
         falsehood.verdict =
             match found.as_ref().and_then(|values| values.last()).map(|(_, until)| until) {
                 Some(until) if *until != FOR_EVER.into() => format!("it is on tick {until}"),
@@ -236,11 +232,7 @@ pub(super) fn describe(
         (falsehood.written, falsehood.verdict) =
             (text, format!("does not hold: {}", values.join(" and ")));
     } else if let Some(inner) = negated(&goal) {
-        let witness = prover
-            .solutions(inner, span, inner.variable_bound(), 1)
-            .ok()
-            .and_then(|mut all| all.pop());
-        if let Some(values) = witness.filter(|values| !values.is_empty()) {
+        if let Some(values) = first_solution(prover, inner).filter(|values| !values.is_empty()) {
             falsehood.causes.push(Explanation::new(format!(
                 "{} holds",
                 bindings::apply(inner, &values).brief()

@@ -95,6 +95,22 @@ impl<'a> Trials<'a> {
         self.reach(prover, goals) == Some(NoPlan::Impossible)
     }
 
+    /// The fewest of `goals`, from the left and at least two, that are out of reach together.
+    pub fn impossible_prefix<'g>(
+        &mut self,
+        prover: &mut Prover,
+        goals: &'g [Node],
+    ) -> Option<&'g [Node]> {
+        for count in 2..=goals.len() {
+            if self.is_impossible(prover, &goals[..count]) {
+                return Some(&goals[..count]);
+            } else if self.is_spent() {
+                break;
+            }
+        }
+        None
+    }
+
     /// What is wrong with the plan for `target` that would be made if nothing were forbidden.
     /// Unless `is_order`, vetoes apply to a last action too.
     pub fn forbidden(

@@ -131,8 +131,8 @@ impl Attempt<'_> {
 
     fn origin(self, prover: &Prover, index: usize, opening: String, depth: usize) -> Explanation {
         let goal = &self.held[index];
-        let source = if goal.term.is("is", 2) { goal.arg(1) } else { goal.clone() };
         let is_sum = goal.term.is("is", 2);
+        let source = if is_sum { goal.arg(1) } else { goal.clone() };
         let text = match as_written(prover, &source, self.known).filter(|_| is_sum) {
             Some(Written { text, values }) => format!("{text}, where {}", values.join(" and ")),
             None => bindings::fill(&source.term, self.known).brief(),

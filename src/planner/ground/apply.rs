@@ -30,7 +30,7 @@ pub(in crate::planner) struct Difference {
 }
 
 /// The world after an action with few effects, worked out without going there.
-pub(in crate::planner) struct Glimpse<'a> {
+pub(in crate::planner) struct Preview<'a> {
     /// What to combine with the hash of the state before, by exclusive or.
     pub hash: u32,
     pub helps: bool,
@@ -39,7 +39,7 @@ pub(in crate::planner) struct Glimpse<'a> {
     flags: &'a [Flags],
 }
 
-impl Glimpse<'_> {
+impl Preview<'_> {
     /// Whether this is the state in which `facts` are toggled.
     #[inline]
     pub fn is(&self, facts: &[FactId]) -> bool {
@@ -52,7 +52,7 @@ impl Glimpse<'_> {
 }
 
 /// A change to an amount: its fact, its place in the text, its place among the updates and its size.
-type Shift = (FactId, u32, usize, How, Number);
+type PendingUpdate = (FactId, u32, usize, How, Number);
 
 /// The flag of the facts that it helps to add or raise, or else to remove or lower.
 #[inline]
@@ -63,27 +63,27 @@ fn helpful(is_up: bool) -> Flags {
 impl Walker<'_, '_> {
     /// Most actions lead to a state that is known already, and this is the quick way to see so.
     #[inline]
-    pub fn glimpse(&self, operator: &Operator) -> Option<Glimpse<'_>> {
+    pub fn preview(&self, operator: &Operator) -> Option<Preview<'_>> {
         if !operator.is_plain {
             return None;
         }
         let (flags, size) = (&self.task.fluents.flags[..], self.scratch.toggled.len());
         let changed = [FactId::MAX; MOST_PLAIN];
-        let mut glimpse = Glimpse { hash: 0, helps: false, size, changed, flags };
+        let mut preview = Preview { hash: 0, helps: false, size, changed, flags };
         let effects = &self.task.effects[operator.removals().start..operator.additions().end];
         let removals = operator.removals().len();
-        for (index, (&fact, changed)) in effects.iter().zip(&mut glimpse.changed).enumerate() {
+        for (index, (&fact, changed)) in effects.iter().zip(&mut preview.changed).enumerate() {
             let own = flags[fact as usize];
             if own & (KNOWN | IGNORED) == 0 {
                 return None;
             } else if own & IGNORED == 0 && (own & HOLDS != 0) == (index < removals) {
                 *changed = fact;
-                glimpse.hash ^= share(fact);
-                glimpse.helps |= own & helpful(index >= removals) != 0;
-                glimpse.size = glimpse.size + 1 - 2 * usize::from(own & TOGGLED != 0);
+                preview.hash ^= share(fact);
+                preview.helps |= own & helpful(index >= removals) != 0;
+                preview.size = preview.size + 1 - 2 * usize::from(own & TOGGLED != 0);
             }
         }
-        Some(glimpse)
+        Some(preview)
     }
 
     /// Goes from the real world to the one in which these facts are toggled, with these levels.
@@ -244,7 +244,7 @@ impl Walker<'_, '_> {
 
     /// Makes the changes to amounts among `parts`, and says whether the bounds allow them.
     fn shift(&mut self, parts: &[Operator], difference: &mut Difference) -> Result<bool, Fault> {
-        let mut shifts: SmallVec<[Shift; 8]> = SmallVec::new();
+        let mut shifts: SmallVec<[PendingUpdate; 8]> = SmallVec::new();
         for index in parts.iter().flat_map(Operator::updates) {
             if self.weighed(self.task.updates[index].fact)? & IGNORED == 0 {
                 let own = &self.task.updates[index];

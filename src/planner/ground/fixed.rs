@@ -24,7 +24,7 @@ const WORK_AHEAD: u64 = 20_000;
 const LARGEST_SYMBOL: u32 = 128;
 
 /// What one instruction comes to.
-enum Step {
+enum Ahead {
     /// These places follow, in every imagined world and for every actor.
     Ways(SmallVec<[(Address, Bindings); 2]>),
     /// It needs the value of this symbol.
@@ -37,8 +37,8 @@ enum Step {
     Stop,
 }
 
-fn way(address: Address, known: Bindings) -> Step {
-    Step::Ways(smallvec![(address, known)])
+fn way(address: Address, known: Bindings) -> Ahead {
+    Ahead::Ways(smallvec![(address, known)])
 }
 
 impl Walker<'_, '_> {
@@ -50,7 +50,7 @@ impl Walker<'_, '_> {
         code: &Code,
     ) -> Result<Kind, Fault> {
         let ways = match self.step(node, code, origin.address, &origin.bindings)? {
-            Step::Ways(ways) => ways,
+            Ahead::Ways(ways) => ways,
             other => return self.kind_for(other, origin, code),
         };
         let (mut pending, mut ends, mut count) = (ways.into_vec(), Vec::new(), 0);
@@ -63,10 +63,10 @@ impl Walker<'_, '_> {
             let step = if count <= MOST_AHEAD {
                 self.step(node, code, address, &known)
             } else {
-                Ok(Step::Stop)
+                Ok(Ahead::Stop)
             };
             match step {
-                Ok(Step::Ways(ways)) => pending.extend(ways.into_iter().rev()),
+                Ok(Ahead::Ways(ways)) => pending.extend(ways.into_iter().rev()),
                 Err(fault) if matches!(fault.kind, FaultKind::Interrupted) => return Err(fault),
                 _ => ends.push(self.task.node_after(origin, address, known)),
             }
@@ -74,7 +74,7 @@ impl Walker<'_, '_> {
         Ok(self.task.any(&ends))
     }
 
-    fn kind_for(&mut self, step: Step, origin: &Origin, code: &Code) -> Result<Kind, Fault> {
+    fn kind_for(&mut self, step: Ahead, origin: &Origin, code: &Code) -> Result<Kind, Fault> {
         let (Instruction::Fixed(stretch) | Instruction::Amount(stretch, _)) =
             &code.instructions[origin.address as usize]
         else {
@@ -82,8 +82,8 @@ impl Walker<'_, '_> {
         };
         let span = stretch.whole.span();
         Ok(match step {
-            Step::Split(symbol) => self.split_on(symbol)?,
-            Step::Compare(goal, outcomes) => {
+            Ahead::Split(symbol) => self.split_on(symbol)?,
+            Ahead::Compare(goal, outcomes) => {
                 let hash = goal.fingerprint() as u32;
                 let is_same = |(own, test): &(Term, Comparison)| *own == goal && test.span == span;
                 let id = match self.task.comparisons.find(hash, is_same) {
@@ -103,14 +103,14 @@ impl Walker<'_, '_> {
                     self.task.node_after(origin, stretch.next, origin.bindings.clone()),
                 )
             }
-            Step::Ask(goal) => Kind::Ask(self.task.calls.call(Query {
+            Ahead::Ask(goal) => Kind::Ask(self.task.calls.call(Query {
                 goal: goal.renumbered(),
                 span,
                 most: stretch.most,
                 predicates: stretch.predicates.clone(),
                 is_volatile: stretch.is_volatile,
             })),
-            Step::Ways(_) | Step::Stop => Kind::Open,
+            Ahead::Ways(_) | Ahead::Stop => Kind::Open,
         })
     }
 
@@ -127,21 +127,21 @@ impl Walker<'_, '_> {
         code: &Code,
         address: Address,
         known: &Bindings,
-    ) -> Result<Step, Fault> {
+    ) -> Result<Ahead, Fault> {
         let (stretch, amount) = match &code.instructions[address as usize] {
             Instruction::Any(branches) => {
-                return Ok(Step::Ways(branches.iter().map(|own| (*own, known.clone())).collect()));
+                return Ok(Ahead::Ways(branches.iter().map(|own| (*own, known.clone())).collect()));
             }
             Instruction::Fixed(stretch) => (stretch, None),
             Instruction::Amount(stretch, predicate) => (stretch, Some(*predicate)),
-            _ => return Ok(Step::Stop),
+            _ => return Ok(Ahead::Stop),
         };
         let goal = bindings::fill(&stretch.whole.term, known);
         let marks = marks::marks(&goal);
         if let Some(apart) = stretch.apart {
             let is_plain = marks == 0 && !stretch.is_volatile;
             return match is_plain.then(|| self.solve_for_all(node, stretch, &goal, known)) {
-                Some(Ok(ways @ Step::Ways(_))) => Ok(ways),
+                Some(Ok(ways @ Ahead::Ways(_))) => Ok(ways),
                 Some(Err(fault)) if !is_scripts(&fault) && !is_surprise(&fault) => Err(fault),
                 _ => Ok(way(apart, known.clone())),
             };
@@ -158,13 +158,13 @@ impl Walker<'_, '_> {
             return Ok(self.sum(stretch, native, goal, known));
         }
         if let Some(symbol) = (marks & SYMBOL != 0).then(|| marks::first_symbol(&goal)).flatten() {
-            return Ok(Step::Split(symbol.clone()));
+            return Ok(Ahead::Split(symbol.clone()));
         }
         match stretch.native.and_then(|native| without_solver(native, &goal)) {
-            Some(values) => Ok(Step::Ways(
+            Some(values) => Ok(Ahead::Ways(
                 values.iter().map(|own| (stretch.next, bindings::extend(known, own))).collect(),
             )),
-            None if marks & STAND_IN != 0 || stretch.is_volatile => Ok(Step::Ask(goal)),
+            None if marks & STAND_IN != 0 || stretch.is_volatile => Ok(Ahead::Ask(goal)),
             None => self.solve_for_all(node, stretch, &goal, known),
         }
     }
@@ -176,7 +176,7 @@ impl Walker<'_, '_> {
         stretch: &Stretch,
         goal: &Term,
         known: &Bindings,
-    ) -> Result<Step, Fault> {
+    ) -> Result<Ahead, Fault> {
         let (span, width) = (stretch.whole.span(), bindings::width(known));
         let most = if goal.is_ground() { 1 } else { stretch.most };
         let all = self
@@ -186,7 +186,7 @@ impl Walker<'_, '_> {
         if cast.is_shared {
             let actor = cast.actor.fingerprint();
             if calls::is_partial(&all) || calls::names_in(&all).any(|own| own == actor) {
-                return Ok(Step::Ask(goal.clone()));
+                return Ok(Ahead::Ask(goal.clone()));
             }
             for name in calls::names_in(&all) {
                 let nodes = task.mentions.entry(name).or_default();
@@ -205,7 +205,9 @@ impl Walker<'_, '_> {
             }
         }
         task.extra_bytes += calls::bytes_of(&all);
-        Ok(Step::Ways(all.iter().map(|own| (stretch.next, bindings::extend(known, own))).collect()))
+        Ok(Ahead::Ways(
+            all.iter().map(|own| (stretch.next, bindings::extend(known, own))).collect(),
+        ))
     }
 
     fn read_amount(
@@ -214,12 +216,12 @@ impl Walker<'_, '_> {
         predicate: PredId,
         goal: &Term,
         known: &Bindings,
-    ) -> Step {
+    ) -> Ahead {
         let Some((name, value)) = without_value(goal).filter(|(name, _)| name.is_ground()) else {
-            return Step::Stop;
+            return Ahead::Stop;
         };
         if let Some(symbol) = marks::first_symbol(&name) {
-            return Step::Split(symbol.clone());
+            return Ahead::Split(symbol.clone());
         }
         let fact = self.task.fluents.amount(&name, predicate);
         self.unify_with_sum(
@@ -230,18 +232,18 @@ impl Walker<'_, '_> {
         )
     }
 
-    fn sum(&mut self, stretch: &Stretch, native: Native, goal: Term, known: &Bindings) -> Step {
+    fn sum(&mut self, stretch: &Stretch, native: Native, goal: Term, known: &Bindings) -> Ahead {
         let large = marks::first_symbol(&goal)
             .filter(|_| native == Native::Is && goal.size() > LARGEST_SYMBOL);
         match (self.symbol_in_names(&goal).or(large), native, goal.args()) {
-            (Some(symbol), ..) => Step::Split(symbol.clone()),
-            (_, Native::Compare(outcomes), _) => Step::Compare(goal, Some(outcomes)),
+            (Some(symbol), ..) => Ahead::Split(symbol.clone()),
+            (_, Native::Compare(outcomes), _) => Ahead::Compare(goal, Some(outcomes)),
             (_, _, [result, sum]) if sum.is_ground() => {
                 self.unify_with_sum(stretch, result, marks::symbol(sum.clone()), known)
             }
             // It is an error, which comparing raises too.
             (_, _, args) => {
-                Step::Compare(Term::compound("=", [args[1].clone(), args[1].clone()]), None)
+                Ahead::Compare(Term::compound("=", [args[1].clone(), args[1].clone()]), None)
             }
         }
     }
@@ -252,7 +254,7 @@ impl Walker<'_, '_> {
         value: &Term,
         symbol: Term,
         known: &Bindings,
-    ) -> Step {
+    ) -> Ahead {
         let is_number = Number::of(&self.cast().reveal(value)).is_some();
         match value {
             Term::Var(own) => {
@@ -262,9 +264,9 @@ impl Walker<'_, '_> {
                 || value == marks::stand_in()
                 || marks::inside_symbol(value).is_some() =>
             {
-                Step::Compare(Term::compound("=", [symbol, value.clone()]), None)
+                Ahead::Compare(Term::compound("=", [symbol, value.clone()]), None)
             }
-            _ => Step::Ways(SmallVec::new()),
+            _ => Ahead::Ways(SmallVec::new()),
         }
     }
 }

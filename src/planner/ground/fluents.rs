@@ -47,7 +47,7 @@ const MOST_COVERS: usize = 8;
 pub(in crate::planner) struct Fluents {
     pub(super) flags: Vec<Flags>,
     facts: Table<Term>,
-    sketches: Vec<Sketch>,
+    signatures: Vec<Signature>,
     notes: Vec<Note>,
     /// For as many facts as is needed to cover the quantities and counters.
     pub(super) amounts: Vec<Amount>,
@@ -74,12 +74,12 @@ pub(super) struct Amount {
 
 /// A fact's group and a hash of each of its first arguments, for ruling out matches quickly.
 #[derive(Clone, Copy)]
-struct Sketch([u32; 4]);
+struct Signature([u32; 4]);
 
 /// A pattern, and the real facts that match it.
 struct Probe {
     pattern: Term,
-    sketch: Sketch,
+    signature: Signature,
     /// All ones where the pattern is ground.
     mask: [u32; 4],
     is_known: bool,
@@ -109,7 +109,7 @@ pub(super) struct Group {
 }
 
 /// What it takes to look a fact up for a search.
-pub(super) struct Lookup<'a, 'b> {
+pub(super) struct Asker<'a, 'b> {
     pub prover: &'a mut Prover<'b>,
     pub cast: &'a Cast,
     pub question: &'a Question,
@@ -149,7 +149,7 @@ impl Fluents {
 
     #[inline]
     pub(super) fn group_of(&self, fact: FactId) -> &Group {
-        &self.groups[self.sketches[fact as usize].0[0] as usize]
+        &self.groups[self.signatures[fact as usize].0[0] as usize]
     }
 
     pub fn predicate_of(&self, fact: FactId) -> PredId {
@@ -157,7 +157,7 @@ impl Fluents {
     }
 
     pub fn predicate_of_probe(&self, probe: ProbeId) -> PredId {
-        self.groups[self.probes[probe].sketch.0[0] as usize].predicate
+        self.groups[self.probes[probe].signature.0[0] as usize].predicate
     }
 
     pub fn len(&self) -> usize {
@@ -191,7 +191,7 @@ impl Fluents {
                 self.amounts.resize(self.flags.len(), zero);
             }
             self.notes.push(Note::default());
-            self.sketches.push(Sketch::of(&term, group));
+            self.signatures.push(Signature::of(&term, group));
             self.facts.push(hash, term)
         })
     }
@@ -203,9 +203,9 @@ impl Fluents {
             let is_ground =
                 |at: usize| at == 0 || pattern.args().get(at - 1).is_some_and(Term::is_ground);
             let mask = std::array::from_fn(|at| if is_ground(at) { u32::MAX } else { 0 });
-            let sketch = Sketch::of(&pattern, self.group(predicate));
+            let signature = Signature::of(&pattern, self.group(predicate));
             self.probes
-                .push(hash, Probe { pattern, sketch, mask, is_known: false, real: Vec::new() })
+                .push(hash, Probe { pattern, signature, mask, is_known: false, real: Vec::new() })
         })
     }
 
@@ -219,8 +219,9 @@ impl Fluents {
     /// False only if the fact does not match.
     #[inline]
     pub fn may_match(&self, probe: ProbeId, fact: FactId) -> bool {
-        let (probe, sketch) = (&self.probes[probe], &self.sketches[fact as usize]);
-        (0..4).fold(0, |sum, at| sum | (probe.sketch.0[at] ^ sketch.0[at]) & probe.mask[at]) == 0
+        let (probe, signature) = (&self.probes[probe], &self.signatures[fact as usize]);
+        (0..4).fold(0, |sum, at| sum | (probe.signature.0[at] ^ signature.0[at]) & probe.mask[at])
+            == 0
     }
 
     #[inline]
@@ -230,29 +231,27 @@ impl Fluents {
         *flags
     }
 
-    pub(super) fn learn_probe(&mut self, lookup: &mut Lookup, probe: ProbeId) -> Result<(), Fault> {
-        let (pattern, group) = (self.probes[probe].pattern.clone(), self.probes[probe].sketch.0[0]);
+    pub(super) fn learn_probe(&mut self, asker: &mut Asker, probe: ProbeId) -> Result<(), Fault> {
+        let (pattern, group) =
+            (self.probes[probe].pattern.clone(), self.probes[probe].signature.0[0]);
         let mut real = std::mem::take(&mut self.probes[probe].real);
         real.clear();
-        let mut found = self.look_up(lookup, &pattern, group)?;
+        let mut found = self.look_up(asker, &pattern, group)?;
         let is_plain = self.groups[group as usize].content == Content::Facts;
         for term in found.drain(..) {
-            let (fact, value) = match without_value(&term).filter(|_| !is_plain) {
-                Some((name, value)) => {
-                    let term =
-                        with_value(&lookup.cast.conceal_arguments(name), any_value().clone());
-                    (self.fact_in(term, group), Some(Number::of(value).ok_or_else(surprise)?))
-                }
-                None => (self.fact_in(lookup.cast.conceal_arguments(term), group), None),
-            };
-            real.push(fact);
-            if value.is_none() {
-                self.settle(lookup.question, fact, true);
+            if !is_plain && let Some((name, value)) = without_value(&term) {
+                let term = with_value(&asker.cast.conceal_arguments(name), any_value().clone());
+                real.push(self.fact_in(term, group));
+                Number::of(value).ok_or_else(surprise)?;
+            } else {
+                let fact = self.fact_in(asker.cast.conceal_arguments(term), group);
+                real.push(fact);
+                self.settle(asker.question, fact, true);
             }
         }
         // Each counter is looked up by itself too, which shows that it has only one number.
         for &fact in real.iter().filter(|_| !is_plain) {
-            self.learn_amount(lookup, fact)?;
+            self.learn_amount(asker, fact)?;
         }
         self.found = found;
         (self.probes[probe].real, self.probes[probe].is_known) = (real, true);
@@ -263,42 +262,42 @@ impl Fluents {
     /// The real facts that match a pattern, in a buffer that should be put back.
     fn look_up(
         &mut self,
-        lookup: &mut Lookup,
+        asker: &mut Asker,
         pattern: &Term,
         group: u32,
     ) -> Result<Vec<Term>, Fault> {
         let (mut found, mut pattern) =
-            (std::mem::take(&mut self.found), lookup.cast.reveal(pattern));
+            (std::mem::take(&mut self.found), asker.cast.reveal(pattern));
         if self.groups[group as usize].content != Content::Facts
             && let Some((name, _)) = without_value(&pattern)
         {
             pattern = with_value(&name, Term::Var(name.variable_bound()));
         }
         found.clear();
-        lookup.prover.stored(&pattern, &mut found)?;
+        asker.prover.stored(&pattern, &mut found)?;
         Ok(found)
     }
 
-    pub(super) fn learn_fact(&mut self, lookup: &mut Lookup, fact: FactId) -> Result<(), Fault> {
+    pub(super) fn learn_fact(&mut self, asker: &mut Asker, fact: FactId) -> Result<(), Fault> {
         if self.group_of(fact).content != Content::Facts {
-            return self.learn_amount(lookup, fact);
+            return self.learn_amount(asker, fact);
         }
         let is_real = !self.is_covered(fact) && {
-            let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
-            self.found = self.look_up(lookup, &term, group)?;
+            let (term, group) = (self.facts[fact].clone(), self.signatures[fact as usize].0[0]);
+            self.found = self.look_up(asker, &term, group)?;
             !self.found.is_empty()
         };
-        self.settle(lookup.question, fact, is_real);
+        self.settle(asker.question, fact, is_real);
         Ok(())
     }
 
-    fn learn_amount(&mut self, lookup: &mut Lookup, fact: FactId) -> Result<(), Fault> {
-        let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
-        self.found = self.look_up(lookup, &term, group)?;
+    fn learn_amount(&mut self, asker: &mut Asker, fact: FactId) -> Result<(), Fault> {
+        let (term, group) = (self.facts[fact].clone(), self.signatures[fact as usize].0[0]);
+        self.found = self.look_up(asker, &term, group)?;
         let Group { predicate, content, .. } = self.groups[group as usize];
-        let real = match (&self.found[..], without_value(&lookup.cast.reveal(&term))) {
+        let real = match (&self.found[..], without_value(&asker.cast.reveal(&term))) {
             ([only], _) => only.args().last().and_then(Number::of).ok_or_else(surprise)?,
-            ([], Some((name, _))) => lookup.prover.machine.starts(predicate, &name),
+            ([], Some((name, _))) => asker.prover.machine.starts(predicate, &name),
             _ => return Err(surprise()),
         };
         let amount = &mut self.amounts[fact as usize];
@@ -307,7 +306,7 @@ impl Fluents {
             amount.imagined = real;
         }
         let exists = content == Content::Quantities || !self.found.is_empty();
-        self.settle(lookup.question, fact, exists);
+        self.settle(asker.question, fact, exists);
         Ok(())
     }
 
@@ -367,7 +366,7 @@ impl Fluents {
     #[inline]
     fn keep(&mut self, fact: FactId, flags: Flags) {
         self.flags[fact as usize] = flags;
-        self.groups[self.sketches[fact as usize].0[0] as usize].known_facts.push(fact);
+        self.groups[self.signatures[fact as usize].0[0] as usize].known_facts.push(fact);
     }
 
     /// Forgets which facts of a group are real, and what they mean. No fact may be toggled.
@@ -384,7 +383,7 @@ impl Fluents {
     pub(super) fn scrap(self, scrap: &mut Scrap) {
         self.facts.scrap(scrap);
         self.probes.scrap(scrap);
-        scrap.add(self.sketches);
+        scrap.add(self.signatures);
         scrap.add(self.notes);
         scrap.add(self.amounts);
     }
@@ -394,10 +393,10 @@ impl Fluents {
     }
 }
 
-impl Sketch {
-    fn of(fact: &Term, group: u32) -> Sketch {
+impl Signature {
+    fn of(fact: &Term, group: u32) -> Signature {
         let hash = |at| fact.args().get(at).map_or(0, |arg: &Term| arg.fingerprint() as u32);
-        Sketch([group, hash(0), hash(1), hash(2)])
+        Signature([group, hash(0), hash(1), hash(2)])
     }
 }
 

@@ -6,10 +6,11 @@ use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::planner::analysis::Code;
 use crate::planner::bindings;
+use crate::planner::calls::BYTES_FOR_A_SUBTERM;
 use crate::planner::marks::{self, STAND_IN};
 use crate::planner::prover::{is_scripts, surprise};
-use crate::solver::{Binary, Fault, Number, Unary, unbound_name};
-use crate::term::Term;
+use crate::solver::{Binary, Fault, Number, PredId, Unary, unbound_name};
+use crate::term::{CONS, NIL, Term};
 
 /// A deeper expression is an error in a search.
 const DEEPEST: usize = 256;
@@ -47,8 +48,9 @@ impl Formula {
 }
 
 impl Walker<'_, '_> {
-    /// Checks that each quantity in `written`, under `known`, is one that the text shows.
-    pub(super) fn foresee(&self, code: &Code, written: &Term, known: &[Term]) -> Result<(), Fault> {
+    /// Checks that no variable of the expression `written` has a quantity in its value. The analysis
+    /// knows only of those that the text shows.
+    pub fn foresee(&self, code: &Code, written: &Term, known: &[Term]) -> Result<(), Fault> {
         let machine = &*self.prover.machine;
         let is_plain = |part: &Term| marks::inside_symbol(part).is_none();
         let has_quantity = |value: &Term| {
@@ -63,6 +65,23 @@ impl Walker<'_, '_> {
         if is_unforeseen { Err(surprise()) } else { Ok(()) }
     }
 
+    /// As [`Walker::foresee`], for the bounds of the quantity `name`, which may use its arguments.
+    pub(super) fn foresee_bounds(
+        &self,
+        code: &Code,
+        name: &Term,
+        predicate: PredId,
+    ) -> Result<(), Fault> {
+        for quantity in self.prover.machine.quantity_declarations(predicate) {
+            for bound in quantity.bounds.iter().filter(|bound| !bound.term.is_ground()) {
+                let Some(values) = bindings::matching(&quantity.name, name) else { break };
+                let unbound = bindings::unbound(quantity.name.variable_bound() as usize);
+                self.foresee(code, &bound.term, &bindings::extend(&unbound, &values))?;
+            }
+        }
+        Ok(())
+    }
+
     /// A symbol among the arguments of a quantity in `expression`, which must get its value first.
     pub(super) fn symbol_in_names<'t>(&self, expression: &'t Term) -> Option<&'t Term> {
         let is_name = |part: &Term| self.prover.machine.quantity_named(part).is_some();
@@ -73,7 +92,7 @@ impl Walker<'_, '_> {
     /// The formula for an expression. An error in it is raised only if it is worked out.
     pub fn formula(&mut self, expression: &Term) -> Result<Formula, Fault> {
         self.prover.machine.charge(u64::from(expression.size()))?;
-        self.task.extra_bytes += 48 * expression.size() as usize;
+        self.task.extra_bytes += BYTES_FOR_A_SUBTERM * expression.size() as usize;
         self.formula_at(expression, 0)
     }
 
@@ -107,6 +126,7 @@ impl Walker<'_, '_> {
                 || self.prover.machine.quantity_named(part).is_some()
         });
         match term.parts().filter(|_| !(is_fixed && term.size() <= 64)) {
+            Some((CONS, [only, rest])) if rest.is(NIL, 0) => self.formula_at(only, depth + 1),
             Some((name, [a])) if let Some(op) = Unary::named(name) => {
                 Ok(Formula::Unary(op, self.formula_at(a, depth + 1)?.into()))
             }

@@ -152,9 +152,10 @@ impl<'b> Walker<'_, 'b> {
                     }
                 }
                 Change::Update { name, predicate, how, amount } => {
+                    let name = bindings::fill(name, known);
                     self.foresee(code, &amount.term, known)?;
-                    let update =
-                        self.update(&bindings::fill(name, known), *predicate, *how, amount, known)?;
+                    self.foresee_bounds(code, &name, *predicate)?;
+                    let update = self.update(&name, *predicate, *how, amount, known)?;
                     if update.declared.is_none() {
                         // Two new numbers for one counter would both be facts.
                         if updates.iter().any(|own| own.fact == update.fact) {

@@ -14,6 +14,7 @@ use crate::planner::analysis::{Code, Domain, Instruction};
 use crate::planner::bindings::{self, Bindings};
 use crate::planner::calls::{CallId, Calls, Query};
 use crate::planner::kept::Setting;
+use crate::planner::marks;
 use crate::planner::prover::Prover;
 use crate::planner::scrap::Scrap;
 use crate::planner::table::Table;
@@ -214,12 +215,13 @@ impl Task {
 
     /// The call whose answers are the values of `domain`, each given to variable 0.
     pub(super) fn domain_call(&mut self, domain: Domain) -> CallId {
-        let goal = Term::compound("\0domain", [Term::Var(0), domain.number().into()]);
+        let goal = Term::compound(marks::domain_name(), [Term::Var(0), domain.number().into()]);
         let (span, predicates) = (Span::NOWHERE, [].into());
         self.calls.call(Query { goal, span, most: usize::MAX, predicates, is_volatile: true })
     }
 
-    /// Forgets all that is not true of the world as a search found it, for its actor.
+    /// Readies the task for a search, by forgetting what it learnt from other facts, for another
+    /// actor or for another question.
     pub fn align(&mut self, machine: &Machine, setting: &Setting) {
         let Setting { cast, question, serial, .. } = setting;
         self.calls.serial = *serial;

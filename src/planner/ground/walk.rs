@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fluents::{FactId, Flags, HOLDS, KNOWN, Lookup, ProbeId, TOGGLED};
+use super::fluents::{Asker, FactId, Flags, HOLDS, KNOWN, ProbeId, TOGGLED};
 use super::levels::{Levels, LevelsId};
 use super::open::Memory;
 use super::operator::OperatorId;
@@ -294,7 +294,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     pub(super) fn look_up(&mut self, fact: FactId) -> Result<Flags, Fault> {
         self.prover.allow_a_turn();
         let Setting { cast, question, .. } = self.setting;
-        self.task.fluents.learn_fact(&mut Lookup { prover: self.prover, cast, question }, fact)?;
+        self.task.fluents.learn_fact(&mut Asker { prover: self.prover, cast, question }, fact)?;
         self.spend(WORK_FOR_A_LOOKUP)?;
         Ok(self.task.fluents.flags[fact as usize])
     }
@@ -312,9 +312,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     fn learn(&mut self, probe: ProbeId) -> Result<(), Fault> {
         self.prover.allow_a_turn();
         let (Setting { cast, question, .. }, known) = (self.setting, self.task.fluents.len());
-        self.task
-            .fluents
-            .learn_probe(&mut Lookup { prover: self.prover, cast, question }, probe)?;
+        self.task.fluents.learn_probe(&mut Asker { prover: self.prover, cast, question }, probe)?;
         self.spend((self.task.fluents.len() - known) as u64 * super::resolve::WORK_FOR_A_NODE)
     }
 

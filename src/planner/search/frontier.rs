@@ -75,17 +75,17 @@ impl Frontier {
 /// The turns that the preferred states get when a guess is the lowest yet.
 const BOOST: i64 = 1_000;
 
-/// The frontier of a hasty search. For each of two guesses it has a queue of all the states, and one
+/// The frontier of a greedy search. For each of two guesses it has a queue of all the states, and one
 /// of those that a preferred action made. The queues take turns, as in Richter and Westphal's LAMA.
 #[derive(Default)]
-pub(super) struct Hunches {
+pub(super) struct GreedyFrontier {
     queues: [Frontier; 4],
     /// How many turns each has had, less its boosts.
     turns: [i64; 4],
     lowest: Option<[f64; 2]>,
 }
 
-impl Hunches {
+impl GreedyFrontier {
     pub fn push(&mut self, keys: [f64; 2], cost: f64, state: u32, is_preferred: bool) {
         for (index, queue) in
             self.queues.iter_mut().enumerate().skip(if is_preferred { 0 } else { 2 })

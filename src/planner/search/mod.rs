@@ -76,7 +76,7 @@ enum Guidance {
 
 /// One of the searches that take turns. The informed one first works out the guide.
 #[derive(Clone, Copy, PartialEq)]
-enum Lane {
+enum Strategy {
     Blind,
     Informed,
     Quick,
@@ -86,15 +86,15 @@ enum Lane {
 struct Tally {
     shares: Shares,
     /// Whose turn it is, and the effort made in it, if the turn was cut short.
-    turn: Option<(Lane, u64)>,
-    /// The lanes that have used up their states or their memory, or are not wanted.
+    turn: Option<(Strategy, u64)>,
+    /// The strategies that have used up their states or their memory, or are not wanted.
     is_closed: [bool; 3],
     /// The effort made since the guide was ready.
     guided: u64,
     /// No plan costs less.
     bound: f64,
     has_begun: bool,
-    /// A lane was closed for the limit on states.
+    /// A strategy was closed for the limit on states.
     is_out_of_states: bool,
     work: u64,
     /// How many bytes the task has grown by.
@@ -132,11 +132,11 @@ impl Course {
         self.scratch.scrap(scrap);
     }
 
-    fn spaces(&self) -> impl Iterator<Item = (Lane, &Space)> {
-        let informed =
-            matches!(self.guidance, Guidance::Ready(_)).then_some((Lane::Informed, &self.informed));
-        let quick = self.quick.as_ref().map(|quick| (Lane::Quick, &quick.space));
-        [(Lane::Blind, &self.blind)].into_iter().chain(informed).chain(quick)
+    fn spaces(&self) -> impl Iterator<Item = (Strategy, &Space)> {
+        let informed = matches!(self.guidance, Guidance::Ready(_))
+            .then_some((Strategy::Informed, &self.informed));
+        let quick = self.quick.as_ref().map(|quick| (Strategy::Quick, &quick.space));
+        [(Strategy::Blind, &self.blind)].into_iter().chain(informed).chain(quick)
     }
 
     pub fn states(&self) -> u64 {
@@ -209,8 +209,8 @@ impl Course {
             return Ok(Some(Ok(Route::default().plan(walker, true))));
         }
         loop {
-            let Some((lane, spent)) =
-                self.tally.turn.take().or_else(|| Some((self.next_lane()?, 0)))
+            let Some((strategy, spent)) =
+                self.tally.turn.take().or_else(|| Some((self.next_strategy()?, 0)))
             else {
                 return match self.tally.is_out_of_states {
                     true => Ok(Some(Err(self.limit(walker)))),
@@ -221,21 +221,23 @@ impl Course {
             (walker.effort, walker.toil) = (0, 0);
             walker.stop =
                 SLICE.saturating_sub(spent).min(work_left.saturating_mul(EFFORT_FOR_WORK));
-            let outcome = self.advance_lane(walker, lane)?;
+            let outcome = self.advance_strategy(walker, strategy)?;
             walker.prover.charge((walker.effort + walker.toil) / EFFORT_FOR_WORK + 1)?;
             let spent = spent + walker.effort;
             match outcome {
-                Outcome::Solved if let Some(plan) = self.conclude(walker, lane)? => {
+                Outcome::Solved if let Some(plan) = self.conclude(walker, strategy)? => {
                     return Ok(Some(Ok(plan)));
                 }
                 Outcome::Solved | Outcome::Yielded => {}
                 Outcome::Exhausted => return Ok(Some(Err(NoPlan::Impossible))),
                 Outcome::Full => {
-                    (self.tally.is_closed[lane as usize], self.tally.is_out_of_states) =
+                    (self.tally.is_closed[strategy as usize], self.tally.is_out_of_states) =
                         (true, true)
                 }
-                Outcome::Unfinished if spent >= SLICE => self.end_turn(walker, lane, spent),
-                Outcome::Unfinished | Outcome::Interrupted => self.tally.turn = Some((lane, spent)),
+                Outcome::Unfinished if spent >= SLICE => self.end_turn(walker, strategy, spent),
+                Outcome::Unfinished | Outcome::Interrupted => {
+                    self.tally.turn = Some((strategy, spent))
+                }
             }
             if walker.prover.machine.work() >= walker.deadline {
                 return Ok(None);
@@ -243,29 +245,33 @@ impl Course {
         }
     }
 
-    fn next_lane(&self) -> Option<Lane> {
+    fn next_strategy(&self) -> Option<Strategy> {
         let Tally { shares, is_closed, guided, .. } = &self.tally;
         let has_plan = self.quick.as_ref().is_some_and(|quick| quick.has_plan());
         let order = match () {
-            _ if has_plan => return Some(Lane::Quick),
-            _ if *guided >= EFFORT_TO_PROVE && !is_closed[Lane::Quick as usize] => {
-                return Some(Lane::Quick);
+            _ if has_plan => return Some(Strategy::Quick),
+            _ if *guided >= EFFORT_TO_PROVE && !is_closed[Strategy::Quick as usize] => {
+                return Some(Strategy::Quick);
             }
-            _ if shares.is_informed_due() => [Lane::Informed, Lane::Blind],
-            _ => [Lane::Blind, Lane::Informed],
+            _ if shares.is_informed_due() => [Strategy::Informed, Strategy::Blind],
+            _ => [Strategy::Blind, Strategy::Informed],
         };
-        let quick = matches!(self.guidance, Guidance::Ready(_)).then_some(Lane::Quick);
-        order.into_iter().chain(quick).find(|lane| !is_closed[*lane as usize])
+        let quick = matches!(self.guidance, Guidance::Ready(_)).then_some(Strategy::Quick);
+        order.into_iter().chain(quick).find(|strategy| !is_closed[*strategy as usize])
     }
 
-    fn advance_lane(&mut self, walker: &mut Walker, lane: Lane) -> Result<Outcome, Fault> {
+    fn advance_strategy(
+        &mut self,
+        walker: &mut Walker,
+        strategy: Strategy,
+    ) -> Result<Outcome, Fault> {
         let guide =
             if let Guidance::Ready(guide) = &mut self.guidance { Some(&mut **guide) } else { None };
-        match lane {
-            Lane::Blind => self.blind.advance(walker, guide),
-            Lane::Informed if guide.is_some() => self.informed.advance(walker, guide),
-            Lane::Informed => self.explore(walker),
-            Lane::Quick => {
+        match strategy {
+            Strategy::Blind => self.blind.advance(walker, guide),
+            Strategy::Informed if guide.is_some() => self.informed.advance(walker, guide),
+            Strategy::Informed => self.explore(walker),
+            Strategy::Quick => {
                 self.quick.get_or_insert_default().advance(walker, guide, self.tally.bound)
             }
         }
@@ -303,7 +309,7 @@ impl Course {
         // The blind search's states are mostly ones that it need never have reached.
         if guide.is_narrow() {
             self.blind.begin(question, Manner::Blind, most_cost);
-            self.tally.is_closed[Lane::Blind as usize] = false;
+            self.tally.is_closed[Strategy::Blind as usize] = false;
         }
         self.tally.shares.restart(guide.is_narrow());
         self.guidance = Guidance::Ready(guide);
@@ -313,15 +319,15 @@ impl Course {
 
     fn do_without_guide(&mut self) {
         self.guidance = Guidance::Gone;
-        self.tally.is_closed[Lane::Informed as usize..].fill(true);
+        self.tally.is_closed[Strategy::Informed as usize..].fill(true);
     }
 
-    /// The plan that `lane` has found, unless it has still to be trimmed.
-    fn conclude(&mut self, walker: &mut Walker, lane: Lane) -> Result<Option<Plan>, Fault> {
-        let space = match lane {
-            Lane::Blind => &self.blind,
-            Lane::Informed => &self.informed,
-            Lane::Quick => {
+    /// The plan that `strategy` has found, unless it has still to be trimmed.
+    fn conclude(&mut self, walker: &mut Walker, strategy: Strategy) -> Result<Option<Plan>, Fault> {
+        let space = match strategy {
+            Strategy::Blind => &self.blind,
+            Strategy::Informed => &self.informed,
+            Strategy::Quick => {
                 let best = self.quick.as_ref().and_then(|quick| quick.best.as_ref());
                 return Ok(best.map(|best| best.plan(walker, best.cost() <= self.tally.bound)));
             }
@@ -335,20 +341,20 @@ impl Course {
         Ok(None)
     }
 
-    fn end_turn(&mut self, walker: &Walker, lane: Lane, effort: u64) {
+    fn end_turn(&mut self, walker: &Walker, strategy: Strategy, effort: u64) {
         let tally = &mut self.tally;
         let rival = matches!(self.guidance, Guidance::Ready(_)).then_some(self.informed.bound);
         tally.guided += if rival.is_some() { effort } else { 0 };
         tally.bound = tally.bound.max(self.blind.bound).max(rival.unwrap_or(0.0));
-        match lane {
-            Lane::Blind => tally.shares.note_blind(
+        match strategy {
+            Strategy::Blind => tally.shares.note_blind(
                 effort,
                 self.blind.bound,
                 rival,
                 self.is_trial || walker.scratch.has_amounts(),
             ),
-            Lane::Informed => tally.shares.note_informed(effort),
-            Lane::Quick => self
+            Strategy::Informed => tally.shares.note_informed(effort),
+            Strategy::Quick => self
                 .quick
                 .iter_mut()
                 .filter(|quick| quick.is_content())
@@ -371,15 +377,15 @@ impl Course {
             .spaces()
             .filter(|(_, space)| space.len() > 0)
             .max_by_key(|(_, space)| space.bytes());
-        let Some((lane, _)) = largest else {
+        let Some((strategy, _)) = largest else {
             self.tally.is_closed = [true; 3];
             return false;
         };
-        self.tally.is_closed[lane as usize] = true;
-        match lane {
-            Lane::Blind => self.blind = Space::default(),
-            Lane::Informed => self.informed = Space::default(),
-            Lane::Quick => self.quick.iter_mut().for_each(|quick| quick.settle()),
+        self.tally.is_closed[strategy as usize] = true;
+        match strategy {
+            Strategy::Blind => self.blind = Space::default(),
+            Strategy::Informed => self.informed = Space::default(),
+            Strategy::Quick => self.quick.iter_mut().for_each(|quick| quick.settle()),
         }
         true
     }

@@ -3,6 +3,7 @@
 //! Nothing waits here. The compiler turns such a function into the state that a pause must keep,
 //! and a search polls it once for each piece of the work.
 
+use std::panic::AssertUnwindSafe;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
@@ -11,15 +12,20 @@ use crate::planner::ground::Walker;
 /// The effort of one piece.
 const PIECE: u64 = 1 << 10;
 
-pub(super) struct Pausable<T>(Pin<Box<dyn Future<Output = (T, Pacer)> + Send>>);
+/// A `World` holds these, and hosts rely on its being `Sync` and unwind safe.
+pub(super) struct Pausable<T>(AssertUnwindSafe<Calculation<T>>);
+
+type Calculation<T> = Pin<Box<dyn Future<Output = (T, Pacer)> + Send + Sync>>;
 
 /// Counts the effort of a calculation, and pauses it after each piece.
 #[derive(Default)]
 pub(super) struct Pacer(u64);
 
 impl<T> Pausable<T> {
-    pub fn new(calculation: impl Future<Output = (T, Pacer)> + Send + 'static) -> Pausable<T> {
-        Pausable(Box::pin(calculation))
+    pub fn new(
+        calculation: impl Future<Output = (T, Pacer)> + Send + Sync + 'static,
+    ) -> Pausable<T> {
+        Pausable(AssertUnwindSafe(Box::pin(calculation)))
     }
 
     /// Goes on until it has the result, or until the walker's deadline.

@@ -10,7 +10,7 @@ use crate::planner::ground::Walker;
 use crate::solver::Fault;
 
 /// How much the cost so far counts beside the guess, in one search after another.
-const THRIFTS: [f64; 4] = [0.0, 0.34, 0.67, 1.0];
+const COST_WEIGHTS: [f64; 4] = [0.0, 0.34, 0.67, 1.0];
 /// The effort that goes to improving a plan grows with the square of its length, up to a limit.
 const POLISH: u64 = 1 << 12;
 const MOST_POLISH: u64 = 1 << 24;
@@ -20,28 +20,46 @@ const NEAR_ENOUGH: f64 = 1.1;
 #[derive(Default)]
 pub(super) struct Quick {
     pub space: Space,
-    /// How many searches it has begun.
-    searches: usize,
-    trimming: Option<Trimming>,
+    stage: Stage,
+    /// How many searches for a cheaper plan it has begun.
+    retries: usize,
     pub best: Option<Route>,
     effort: u64,
     /// The effort at which the best plan will do.
     enough: Option<u64>,
 }
 
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Unbegun,
+    Searching,
+    Trimming(Trimming),
+    /// The best plan so far will do.
+    Settled,
+}
+
 impl Quick {
     /// Starts with a plan that needs only to be trimmed.
     pub fn trimming(walker: &mut Walker, route: &Route) -> Quick {
-        Quick { trimming: Some(Trimming::new(walker, route)), enough: Some(0), ..Quick::default() }
+        let stage = Stage::Trimming(Trimming::new(walker, route));
+        Quick { stage, enough: Some(0), ..Quick::default() }
     }
 
     pub fn has_plan(&self) -> bool {
-        self.best.is_some() || self.trimming.is_some()
+        self.best.is_some() || self.is_trimming()
     }
 
-    /// Makes the best plan so far do, and frees the states.
+    fn is_trimming(&self) -> bool {
+        matches!(self.stage, Stage::Trimming(_))
+    }
+
+    /// Frees the states, and looks for no cheaper plan. One that is being trimmed is still finished.
     pub fn settle(&mut self) {
         (self.space, self.enough) = (Space::default(), Some(0));
+        if !self.is_trimming() {
+            self.stage = Stage::Settled;
+        }
     }
 
     /// Goes on until the walker's effort reaches its stop. No plan costs less than `bound`.
@@ -58,7 +76,7 @@ impl Quick {
 
     /// Whether the best plan will do. It is asked only between slices, so pauses do not decide it.
     pub fn is_content(&self) -> bool {
-        self.trimming.is_none() && self.enough.is_some_and(|enough| self.effort >= enough)
+        !self.is_trimming() && self.enough.is_some_and(|enough| self.effort >= enough)
     }
 
     fn step(
@@ -68,32 +86,33 @@ impl Quick {
         bound: f64,
     ) -> Result<Outcome, Fault> {
         let (question, most_cost) = (&*walker.setting.question, walker.request.most_cost);
-        if let Some(trimming) = &mut self.trimming {
-            let Some(route) = trimming.advance(walker)? else { return Ok(Outcome::Unfinished) };
-            let (cost, effort) = (route.cost(), self.effort + walker.effort);
-            let polish = (route.length() as u64).pow(2).saturating_mul(POLISH).min(MOST_POLISH);
-            let enough = *self.enough.get_or_insert(effort + polish);
-            (self.best, self.trimming) = (Some(route), None);
-            if effort >= enough || cost <= bound * NEAR_ENOUGH {
-                return Ok(Outcome::Solved);
+        match &mut self.stage {
+            Stage::Unbegun => {
+                self.space.begin(question, Manner::Greedy(COST_WEIGHTS[0]), most_cost);
+                self.stage = Stage::Searching;
             }
-            self.space.begin(
-                question,
-                Manner::Hasty(THRIFTS[self.searches.min(THRIFTS.len() - 1)]),
-                cost * (1.0 - 1e-9),
-            );
-            self.searches += 1;
-            return Ok(Outcome::Unfinished);
-        } else if self.enough == Some(0) {
-            return Ok(Outcome::Solved);
-        } else if self.searches == 0 {
-            self.searches = 1;
-            self.space.begin(question, Manner::Hasty(THRIFTS[0]), most_cost);
+            Stage::Searching => {}
+            Stage::Trimming(trimming) => {
+                let Some(route) = trimming.advance(walker)? else { return Ok(Outcome::Unfinished) };
+                let (cost, effort) = (route.cost(), self.effort + walker.effort);
+                let polish = (route.length() as u64).pow(2).saturating_mul(POLISH).min(MOST_POLISH);
+                let enough = *self.enough.get_or_insert(effort + polish);
+                self.best = Some(route);
+                if effort >= enough || cost <= bound * NEAR_ENOUGH {
+                    self.stage = Stage::Settled;
+                    return Ok(Outcome::Solved);
+                }
+                (self.stage, self.retries) = (Stage::Searching, self.retries + 1);
+                let weight = COST_WEIGHTS[self.retries.min(COST_WEIGHTS.len() - 1)];
+                self.space.begin(question, Manner::Greedy(weight), cost * (1.0 - 1e-9));
+                return Ok(Outcome::Unfinished);
+            }
+            Stage::Settled => return Ok(Outcome::Solved),
         }
         Ok(match self.space.advance(walker, guide)? {
             Outcome::Solved => {
                 let route = Route::new(walker, self.space.path())?;
-                self.trimming = Some(Trimming::new(walker, &route));
+                self.stage = Stage::Trimming(Trimming::new(walker, &route));
                 Outcome::Unfinished
             }
             Outcome::Exhausted | Outcome::Full if self.best.is_some() => Outcome::Solved,

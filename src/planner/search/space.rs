@@ -1,6 +1,6 @@
 //! Best-first search over imagined worlds.
 
-use super::frontier::{Frontier, Hunches, Waiting};
+use super::frontier::{Frontier, GreedyFrontier, Waiting};
 use super::guide::Guide;
 use crate::footprint::{footprint, footprints};
 use crate::planner::ground::{FactId, Kind, LevelsId, NodeId, OperatorId, Reached, Walker};
@@ -26,7 +26,7 @@ pub(super) enum Manner {
     /// By cost and the guide's bound, which is A*. It finds a cheapest plan.
     Informed,
     /// By the guide's guess, and the cost so far times this. It takes the first plan that it finds.
-    Hasty(f64),
+    Greedy(f64),
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub(super) struct Space {
     /// The toggled facts of every state, one after another.
     facts: Vec<FactId>,
     frontier: Frontier,
-    hunches: Hunches,
+    greedy: GreedyFrontier,
     /// The cheapest plan so far: its cost, its last state but one, and its last action.
     best: Option<(f64, u32, OperatorId)>,
     /// The most that the request lets a plan cost.
@@ -46,7 +46,7 @@ pub(super) struct Space {
     expansion: Option<Expansion>,
     /// The state whose estimate the deadline has cut short.
     estimating: Option<u32>,
-    /// What the expansion has still to walk, while the other space has its turn.
+    /// What the expansion has still to walk, while another search has its turn.
     stack: Vec<NodeId>,
     /// The protected conditions that hold in the state being expanded.
     held: Vec<NodeId>,
@@ -107,7 +107,7 @@ impl Space {
         self.states.clear(FIRST_BUCKETS);
         self.facts.clear();
         self.frontier.clear();
-        self.hunches.clear();
+        self.greedy.clear();
         self.stack.clear();
         (self.manner, self.most_cost) = (manner, most_cost);
         let bound = question.least_cost;
@@ -116,7 +116,7 @@ impl Space {
             State { cost: 0.0, bound, parent: NO_STATE, operator: 0, start: 0, size: 0, levels: 0 };
         let first = self.states.push(0, first);
         match manner {
-            Manner::Hasty(_) => self.hunches.push([0.0; 2], 0.0, first, false),
+            Manner::Greedy(_) => self.greedy.push([0.0; 2], 0.0, first, false),
             _ => self.frontier.push(Waiting::new(bound, 0, first)),
         }
     }
@@ -129,11 +129,11 @@ impl Space {
         self.states.scrap(scrap);
         scrap.add(self.facts);
         self.frontier.scrap(scrap);
-        self.hunches.scrap(scrap);
+        self.greedy.scrap(scrap);
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.bytes() + self.frontier.bytes() + self.hunches.bytes() + footprint(&self.facts)
+        self.states.bytes() + self.frontier.bytes() + self.greedy.bytes() + footprint(&self.facts)
     }
 
     /// The actions that made its states, for about `count` of them.
@@ -214,7 +214,8 @@ impl Space {
                     } else if walker.effort >= walker.stop
                         && (self.manner == Manner::Blind || walker.is_at_deadline())
                     {
-                        // The others go on, as their guide knows only of the last state that it saw.
+                        // A guided search ends its turn only between states, since the guide keeps
+                        // what it found for the last state alone.
                         return Ok(if self.manner == Manner::Blind {
                             Outcome::Unfinished
                         } else {
@@ -229,7 +230,7 @@ impl Space {
                 }
             }
             let next = match self.manner {
-                Manner::Hasty(_) => self.hunches.pop(),
+                Manner::Greedy(_) => self.greedy.pop(),
                 _ => self.frontier.pop().filter(|next| !self.is_beaten(next.bound())),
             };
             match next {
@@ -260,10 +261,10 @@ impl Space {
         guide: Option<&mut Guide>,
         waiting: Waiting,
     ) -> Result<(), Fault> {
-        let (state, is_hasty) = (waiting.state(), matches!(self.manner, Manner::Hasty(_)));
+        let (state, is_greedy) = (waiting.state(), matches!(self.manner, Manner::Greedy(_)));
         let bound = self.states[state].bound;
         walker.effort += EFFORT_FOR_A_STATE;
-        if bound.is_nan() || (bound != waiting.bound() && !is_hasty) {
+        if bound.is_nan() || (bound != waiting.bound() && !is_greedy) {
             return Ok(());
         }
         (self.bound, self.states[state].bound) = (bound, f64::NAN);
@@ -282,13 +283,13 @@ impl Space {
         let (mut bound, mut estimates) = (self.bound, [0.0; 2]);
         self.enter(walker, state);
         match guide.filter(|_| self.manner != Manner::Blind) {
-            Some(guide) if matches!(self.manner, Manner::Hasty(_)) => {
+            Some(guide) if matches!(self.manner, Manner::Greedy(_)) => {
                 let Some(guesses) = guide.guess(walker)? else {
                     walker.leave();
                     return Ok(());
                 };
                 walker.allow_a_turn();
-                self.hunches.note(guesses);
+                self.greedy.note(guesses);
                 (estimates, bound) = (guesses, f64::INFINITY);
             }
             Some(guide) => {
@@ -340,14 +341,14 @@ impl Space {
             return Ok(());
         }
         if !from.is_ending
-            && let Some(glimpse) = walker.glimpse(&walker.task.operators[id as usize])
+            && let Some(preview) = walker.preview(&walker.task.operators[id as usize])
         {
             let is_as_good = |state: &State| {
                 state.cost <= cost
                     && state.levels == walker.levels
-                    && glimpse.is(state.facts(&self.facts))
+                    && preview.is(state.facts(&self.facts))
             };
-            if !glimpse.helps || self.states.find(from.hash ^ glimpse.hash, is_as_good).is_some() {
+            if !preview.helps || self.states.find(from.hash ^ preview.hash, is_as_good).is_some() {
                 return Ok(());
             }
         }
@@ -420,8 +421,8 @@ impl Space {
         let id = match known {
             Some(id) => {
                 let State { start, size, bound, .. } = self.states[id];
-                // A greedy search does not look at a state again for being cheaper.
-                let is_done = self.manner == Manner::Hasty(0.0) && bound.is_nan();
+                // A search that gives cost no weight does not look at a state again for being cheaper.
+                let is_done = self.manner == Manner::Greedy(0.0) && bound.is_nan();
                 self.states[id] =
                     State { start, size, bound: if is_done { bound } else { way.bound }, ..way };
                 id
@@ -435,10 +436,10 @@ impl Space {
             }
         };
         match self.manner {
-            Manner::Hasty(thrift) => {
+            Manner::Greedy(weight) => {
                 let is_preferred = guide.is_some_and(|own| own.prefers(way.operator));
-                self.hunches.push(
-                    from.estimates.map(|guess| guess + thrift * way.cost),
+                self.greedy.push(
+                    from.estimates.map(|guess| guess + weight * way.cost),
                     way.cost,
                     id,
                     is_preferred,

@@ -35,6 +35,10 @@ const MOST_ROOTS: usize = 8;
 const MOST_VALUES: usize = 2_048;
 /// After this many instances, every pattern is made as wide as can be.
 const MOST_VISITS: usize = 100_000;
+/// A fixed goal with several answers **splits** an instance or a pattern, once for each answer after the
+/// first. Rules within rules multiply the splits, so those of one instance are limited, and so are all.
+const MOST_SPLITS: usize = 16_384;
+const MOST_SPLITS_IN_ALL: usize = 1 << 20;
 /// A plan that depends on more patterns than this watches their whole predicates.
 const MOST_WATCHED: usize = 32;
 /// The work of looking at one instance of an action, and of making or noting one pattern.
@@ -133,6 +137,7 @@ pub(in crate::planner) struct Findings {
     pending: VecDeque<Literal>,
     roots: BTreeMap<u32, Vec<Bindings>>,
     visited: FxHashSet<(u32, Bindings)>,
+    splits: usize,
     /// The declarations that have been looked at, and all that they and the ends name.
     considered: FxHashSet<u32>,
     predicates: Vec<PredId>,
@@ -172,6 +177,8 @@ struct Instance<'a> {
     code: &'a Code,
     /// The values that it had before any fixed goal was asked.
     given: &'a Bindings,
+    /// Once [`Findings::splits`] is this high, fixed goals are no longer asked about it.
+    most_splits: usize,
 }
 
 impl Finder<'_, '_> {
@@ -181,7 +188,8 @@ impl Finder<'_, '_> {
         loop {
             let found = &mut *self.found;
             if let Some(((code, known), given)) = found.needed.pop_front() {
-                self.need(Instance { code: &code, given: &given }, &known)?;
+                let most_splits = MOST_SPLITS_IN_ALL.min(found.splits + MOST_SPLITS);
+                self.need(Instance { code: &code, given: &given, most_splits }, &known)?;
             } else if let Some((declaration, wanted)) = found.causes.pop_front() {
                 self.prover.charge(WORK_FOR_AN_INSTANCE)?;
                 self.consider(declaration, &wanted)?;
@@ -326,10 +334,17 @@ impl Finder<'_, '_> {
     ) -> Result<(), Fault> {
         let own: Vec<&Filter> = demand.filters.iter().collect();
         let all = [&own, outer].concat();
-        let mut instances = self.instances(&own, known.clone())?;
-        for read in demand.reads.iter().filter(|read| read.is_sure) {
-            instances = self.narrowed_by_read(instances, (instance.code, demand), read, &own)?;
-        }
+        let instances = if self.found.splits < instance.most_splits {
+            let mut instances = self.instances(&own, known.clone())?;
+            for read in demand.reads.iter().filter(|read| read.is_sure) {
+                instances =
+                    self.narrowed_by_read(instances, (instance.code, demand), read, &own)?;
+            }
+            instances
+        } else {
+            vec![known.clone()]
+        };
+        self.found.splits += instances.len().saturating_sub(1);
         for known in instances {
             for read in &demand.reads {
                 self.need_read(instance, read, &known, &all)?;
@@ -365,8 +380,9 @@ impl Finder<'_, '_> {
             .patterns
             .covering(literal.predicate, &term)
             .is_some_and(|own| own.includes(literal.sense));
+        let may_split = !is_move && !is_covered && self.found.splits < instance.most_splits;
         let mut terms = vec![term];
-        for filter in filters.iter().filter(|own| own.is_generator && !is_move && !is_covered) {
+        for filter in filters.iter().filter(|own| own.is_generator && may_split) {
             let goal = bindings::fill(&filter.goal, known);
             let shares = |term: &Term| {
                 goal.occurrences().any(|own| term.occurrences().any(|other| own == other))
@@ -380,6 +396,7 @@ impl Finder<'_, '_> {
                 terms = answers.iter().map(|values| bindings::apply(term, values)).collect();
             }
         }
+        self.found.splits += terms.len().saturating_sub(1);
         terms.iter().for_each(|term| self.want(term, literal));
         self.prover.charge(WORK_FOR_A_PATTERN * terms.len() as u64)
     }

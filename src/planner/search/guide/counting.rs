@@ -6,7 +6,7 @@
 //! is the operator counting of Pommerening and others, with the numeric rows of Piacentini and others.
 
 use super::graph::{Graph, Reading};
-use super::rows::{Draft, Floor, Milestone, draft, milestones};
+use super::rows::{Floor, Milestone, Rows, draft, milestones};
 use super::simplex::{Row, Simplex};
 use crate::planner::ground::Walker;
 use crate::planner::search::relax::{GOAL, Item, Shift};
@@ -46,7 +46,7 @@ impl Counting {
             return None;
         }
         let (milestones, finals) = milestones(graph);
-        let Draft { rows, sources, rules, .. } = draft(graph, &milestones, &finals, view);
+        let Rows { rows, sources, rules, .. } = draft(graph, &milestones, &finals, view);
         walker.effort += 40 * graph.shifts.total() as u64;
         if rows.is_empty() || rows.len() * rules.len() > LARGEST_TABLE {
             return None;

@@ -333,14 +333,28 @@ impl Landmarks {
 /// A power of two that makes these costs whole, or as large as they may be.
 fn scale(costs: &[f64], is_repriced: bool) -> f64 {
     let (highest, mut scale) = (costs.iter().copied().fold(0.0, f64::max), 1.0);
-    while highest * scale > HIGHEST_COST {
+    // A depth is the cost of a chain of rules, which may have all of them.
+    let most = HIGHEST_COST.min(f64::from(UNREACHED - 1) / costs.len() as f64);
+    while highest * scale > most {
         scale /= 2.0;
     }
     let is_coarse = |scale: f64| {
         (is_repriced && scale < 64.0) || costs.iter().any(|cost| (cost * scale).fract() != 0.0)
     };
-    while scale < 1e100 && highest * scale * 2.0 <= HIGHEST_COST && is_coarse(scale) {
+    while scale < 1e100 && highest * scale * 2.0 <= most && is_coarse(scale) {
         scale *= 2.0;
     }
     scale
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_depth_of_the_longest_chain_of_rules_fits_in_32_bits() {
+        let costs = vec![HIGHEST_COST; 200_000];
+        assert!(costs.iter().sum::<f64>() * scale(&costs, false) < f64::from(UNREACHED));
+        assert_eq!(scale(&costs[..1_000], false), 1.0);
+    }
 }

@@ -87,7 +87,7 @@ async fn graph(problem: Problem, survey: Survey, pacer: &mut Pacer) -> Graph {
     gains.extend(problem.gains.iter().map(|&(.., gain)| gain));
     let givers = Lists::inverse(problem.items.len(), &gives, pacer).await;
 
-    let mut kept = Kept::new(&problem, survey.settled(&problem, &givers, pacer).await);
+    let mut kept = Useful::new(&problem, survey.settled(&problem, &givers, pacer).await);
     survey.shunned.iter().for_each(|item| _ = kept.item(*item));
     // An action that is not ruled out may be done, so what it does to amounts must count.
     problem.shifts.iter().filter(|_| problem.is_partial).for_each(|(rule, _)| kept.rule(*rule));
@@ -100,7 +100,7 @@ async fn graph(problem: Problem, survey: Survey, pacer: &mut Pacer) -> Graph {
         next += 1;
     }
 
-    let Kept { items, rules, item_numbers, rule_numbers, needs, .. } = kept;
+    let Useful { items, rules, item_numbers, rule_numbers, needs, .. } = kept;
     let (mut kept_gives, mut kept_gains) = (Vec::new(), Vec::new());
     for ((rule, item), gain) in gives.into_iter().zip(gains) {
         if let Some((rule, item)) = rule_numbers[rule as usize].zip(item_numbers[item as usize]) {
@@ -172,7 +172,7 @@ fn consumed<'a>(problem: &'a Problem, rule: &'a Rule) -> impl Iterator<Item = It
 }
 
 /// The items and the rules that matter, numbered as working back from the goal comes to them.
-struct Kept<'a> {
+struct Useful<'a> {
     problem: &'a Problem,
     is_settled: Vec<bool>,
     items: Vec<Item>,
@@ -182,12 +182,12 @@ struct Kept<'a> {
     needs: Vec<(u32, Item)>,
 }
 
-impl<'a> Kept<'a> {
-    fn new(problem: &'a Problem, is_settled: Vec<bool>) -> Kept<'a> {
+impl<'a> Useful<'a> {
+    fn new(problem: &'a Problem, is_settled: Vec<bool>) -> Useful<'a> {
         let (mut item_numbers, rule_numbers) =
             (vec![None; problem.items.len()], vec![None; problem.rules.len()]);
         item_numbers[GOAL as usize] = Some(GOAL);
-        Kept {
+        Useful {
             problem,
             is_settled,
             items: vec![GOAL, GOAL],

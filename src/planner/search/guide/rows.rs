@@ -34,14 +34,14 @@ pub(super) struct Milestone {
 
 /// The rows while they are being gathered.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct Rows {
     pub rows: Vec<Row>,
     pub sources: Vec<(Floor, f64)>,
     pub rules: Vec<u32>,
     columns: FxHashMap<u32, usize>,
 }
 
-impl Draft {
+impl Rows {
     /// Adds a row over rules, unless it has a factor that is not known or says nothing.
     fn add(&mut self, floor: Floor, factors: impl Iterator<Item = (u32, f64)>) {
         let factors: Vec<_> = factors.filter(|own| own.1 != 0.0).collect();
@@ -101,7 +101,7 @@ pub(super) fn draft(
     milestones: &[Milestone],
     finals: &[Item],
     view: fn(&Shift) -> Shift,
-) -> Draft {
+) -> Rows {
     let mut movers: FxHashMap<FactId, Vec<u32>> = FxHashMap::default();
     graph.shifts.pairs().for_each(|(rule, shift)| movers.entry(shift.fact).or_default().push(rule));
     let net = |sum: &Linear| {
@@ -114,7 +114,7 @@ pub(super) fn draft(
             .map(|rule| (rule, sum.gain(graph.shifts.of(rule).iter().map(view))))
             .collect::<Vec<_>>()
     };
-    let mut draft = Draft::default();
+    let mut draft = Rows::default();
     for &(fact, least, most) in &graph.ranges {
         for (line, sign) in [(least, 1.0), (most, -1.0)].into_iter().filter(|own| own.0.is_finite())
         {
@@ -149,7 +149,7 @@ pub(super) fn draft(
 
 /// A gem can be sold once. This adds a row for each fact that a counted rule uses up, and the rules
 /// that make that fact are then counted too.
-fn add_supplies(graph: &Graph, draft: &mut Draft) {
+fn add_supplies(graph: &Graph, draft: &mut Rows) {
     let (mut supplies, mut next) = (Vec::new(), 0);
     while let Some(&rule) = draft.rules.get(next) {
         next += 1;

@@ -6,7 +6,7 @@ use crate::planner::analysis::{Change, Instruction};
 use crate::planner::bindings::{self, Bindings};
 use crate::planner::ground::{Formula, Kind, Origin, Walker, with_unknowns};
 use crate::planner::marks::{self, SYMBOL, UNKNOWN};
-use crate::solver::Fault;
+use crate::solver::{Fault, with_value};
 use crate::term::Term;
 
 impl Relaxation {
@@ -106,14 +106,8 @@ impl Relaxation {
                     if walker.prover.machine.is_quantity(*predicate) {
                         continue;
                     }
-                    (
-                        crate::solver::with_value(
-                            &bindings::fill(name, known),
-                            marks::any_value().clone(),
-                        ),
-                        *predicate,
-                        true,
-                    )
+                    let name = bindings::fill(name, known);
+                    (with_value(&name, marks::any_value().clone()), *predicate, true)
                 }
                 Change::Conditional(address) => {
                     effects.branches.push(task.node_after(origin, *address, known.clone()));
@@ -128,15 +122,15 @@ impl Relaxation {
                 self.lost = Some(predicate);
             }
         }
-        let mut cost = 0.0;
-        if let Some(declaration) =
-            task.code(origin).declaration.filter(|_| visit.role == Role::Action)
-        {
+        let (code, mut cost) = (task.code(origin), 0.0);
+        if let Some(declaration) = code.declaration.filter(|_| visit.role == Role::Action) {
             let action = &walker.prover.program.actions[declaration as usize];
-            cost = match action.prices().next().map(|price| bindings::fill(&price.term, known)) {
+            cost = match action.prices().next() {
                 None => 1.0,
-                Some(price)
-                    if is_plain(&price)
+                Some(written)
+                    if let price = bindings::fill(&written.term, known)
+                        && is_plain(&price)
+                        && walker.foresee(&code, &written.term, known).is_ok()
                         && let Formula::Constant(number) = walker.formula(&price)? =>
                 {
                     action.cost_from(number)?

@@ -55,7 +55,7 @@ pub(super) struct Relaxation {
     updates: Vec<Updates>,
     /// The facts that are not real and can be added.
     reached: FxHashSet<FactId>,
-    predicates: FxHashMap<PredId, Progress>,
+    predicates: FxHashMap<PredId, NewFacts>,
     /// Visits that wait for one fact.
     waiting: FxHashMap<FactId, Vec<Visit>>,
     /// A predicate that has turned out to be one that cannot be followed.
@@ -66,7 +66,7 @@ pub(super) struct Relaxation {
 type Needs = Option<u32>;
 
 #[derive(Default)]
-struct Progress {
+struct NewFacts {
     reached: Vec<FactId>,
     /// The hashes of their made-up arguments.
     values: FxHashSet<u64>,
@@ -122,9 +122,9 @@ impl Relaxation {
                 Err(fault) => return Err(fault),
             }
             if self.problem.rules.len() > MOST_RULES || self.visits > MOST_VISITS {
-                let fullest = self.predicates.iter().filter_map(|(predicate, progress)| {
-                    let first = walker.task.fluents.term(*progress.reached.first()?);
-                    Some((progress.reached.len(), first, *predicate))
+                let fullest = self.predicates.iter().filter_map(|(predicate, new)| {
+                    let first = walker.task.fluents.term(*new.reached.first()?);
+                    Some((new.reached.len(), first, *predicate))
                 });
                 let Some((.., predicate)) = fullest.max() else { return Ok(Relaxed::Useless) };
                 self.lost = Some(predicate);
@@ -216,10 +216,10 @@ impl Relaxation {
     fn listen(&mut self, walker: &mut Walker, visit: Visit, probe: u32) -> Result<(), Fault> {
         let mut facts = walker.real(probe)?.to_vec();
         let fluents = &walker.task.fluents;
-        let progress = self.predicates.entry(fluents.predicate_of_probe(probe)).or_default();
-        progress.listeners.push((probe, visit));
-        facts.extend(progress.reached.iter().filter(|fact| fluents.may_match(probe, **fact)));
-        walker.effort += progress.reached.len() as u64;
+        let new = self.predicates.entry(fluents.predicate_of_probe(probe)).or_default();
+        new.listeners.push((probe, visit));
+        facts.extend(new.reached.iter().filter(|fact| fluents.may_match(probe, **fact)));
+        walker.effort += new.reached.len() as u64;
         facts.into_iter().for_each(|fact| self.follow(walker.task, visit, fact));
         Ok(())
     }
@@ -231,17 +231,17 @@ impl Relaxation {
             return;
         }
         self.pending.extend(self.waiting.remove(&fact).unwrap_or_default());
-        let progress = self.predicates.entry(predicate).or_default();
-        progress.reached.push(fact);
+        let new = self.predicates.entry(predicate).or_default();
+        new.reached.push(fact);
         let term = walker.task.fluents.term(fact);
         let args = term.args().iter().filter(|arg| is_made_up && !matches!(arg, Term::Atom(_)));
-        progress.values.extend(args.map(Term::fingerprint));
+        new.values.extend(args.map(Term::fingerprint));
         // A value that keeps growing would take long to reach the limit on their number.
-        if progress.values.len() > MOST_NEW_VALUES || (is_made_up && term.size() > 256) {
+        if new.values.len() > MOST_NEW_VALUES || (is_made_up && term.size() > 256) {
             self.lost = Some(predicate);
         }
-        walker.effort += progress.listeners.len() as u64;
-        let listeners = progress.listeners.iter();
+        walker.effort += new.listeners.len() as u64;
+        let listeners = new.listeners.iter();
         let matching = listeners.filter(|(probe, _)| walker.task.fluents.may_match(*probe, fact));
         for (_, visit) in matching.copied().collect::<smallvec::SmallVec<[_; 8]>>() {
             self.follow(walker.task, visit, fact);
