@@ -74,18 +74,3 @@ impl World {
         })
     }
 }
-
-/// The note for beliefs that have no place in other scripts, if there are any.
-pub(super) fn not_kept(dropped: &[Term]) -> Option<Diagnostic> {
-    let first = dropped.first()?.brief();
-    let more = if dropped.len() > 1 {
-        format!(", nor are {} more", dropped.len() - 1)
-    } else {
-        String::new()
-    };
-    let note =
-        Diagnostic::note("beliefs-not-kept", format!("the belief {first} is not kept{more}"));
-    Some(note.help(
-        "no remember covers such facts for that character here, so it knows the truth of them",
-    ))
-}

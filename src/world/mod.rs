@@ -8,6 +8,7 @@ mod facts;
 mod inspect;
 mod json;
 mod moving;
+mod notes;
 mod pacing;
 mod query;
 mod reload;
@@ -36,8 +37,8 @@ use crate::solver::{Fault, FaultKind, Machine};
 
 /// Scripts, the facts that they share, and the NPCs that live by them.
 ///
-/// A world does nothing until it is called. It is `Send` and shares nothing with other worlds, so
-/// a game can run one for each zone, each on a thread of its own.
+/// A world does nothing until it is called. It is `Send` and `Sync` and shares nothing with other
+/// worlds, so a game can run one for each zone, each on a thread of its own.
 ///
 /// ```
 /// let script = "action bark(Dog) says \"{Dog} barks.\".  npc rex steps do(bark(rex)).";
@@ -54,7 +55,7 @@ pub struct World {
     extensions: Vec<save::Extension>,
     program: Program,
     scheduler: Scheduler,
-    /// Events that the builder took from the scheduler, and that the host has yet to see.
+    /// Events that have been taken from the scheduler, and that the host has yet to see.
     held_events: Vec<Event>,
     warnings: Vec<Diagnostic>,
     halted: Option<i32>,

@@ -1,15 +1,13 @@
 //! Moving an NPC to another world, with its mind and its facts.
 
 use super::World;
+use super::notes::{FactNotes, beliefs_not_kept};
 use crate::agent::{Edited, Scheduler};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::program::{COOLDOWN, FOR_EVER};
 use crate::solver::{Fault, PredId, StoredFact};
 use crate::term::Term;
-
-/// How many notes about facts are given one by one.
-const MOST_NOTES: usize = 20;
 
 impl World {
     /// Moves an NPC to the world `to`, where it goes on from the next tick. It returns a note for
@@ -61,7 +59,7 @@ impl World {
                 |fault| {
                     Some(Diagnostic::note("beliefs-not-kept", to.machine.explain(&fault).message()))
                 },
-                |dropped| super::beliefs::not_kept(&dropped),
+                |dropped| beliefs_not_kept(&dropped),
             ));
         }
         notes.extend(to.scheduler.without_game(&to.program).arrive(
@@ -119,17 +117,12 @@ impl World {
         let replaced = self.facts_of(npc, from)?;
         self.machine.exchange(&replaced, &kept)?;
 
-        let note = |fact: &Term| {
+        let mut notes = FactNotes::default();
+        for fact in dropped {
             let message = format!("{} is not kept, as the new world cannot hold it", fact.brief());
-            Diagnostic::note("facts-not-kept", message)
-                .help("its predicate has rules there, or is a quantity or the library's")
-        };
-        let mut notes: Vec<Diagnostic> = dropped.iter().take(MOST_NOTES).map(note).collect();
-        if dropped.len() > MOST_NOTES {
-            let message =
-                format!("{} more notes about facts are not shown", dropped.len() - MOST_NOTES);
-            notes.push(Diagnostic::note("too-many", message));
+            let help = "its predicate has rules there, or is a quantity or the library's";
+            notes.push(Diagnostic::note("facts-not-kept", message).help(help));
         }
-        Ok(notes)
+        Ok(notes.finish())
     }
 }

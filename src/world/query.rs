@@ -45,11 +45,11 @@ pub struct Query<'a> {
 
 enum Stage {
     Unstarted,
-    Answering(Box<Proof>),
+    Answering(Box<OpenGoal>),
     Ended,
 }
 
-struct Proof {
+struct OpenGoal {
     inspection: Inspection,
     mark: Mark,
     goal: Cell,
@@ -169,7 +169,7 @@ impl<'a> Query<'a> {
     pub fn may_have_more(&self) -> bool {
         match &self.stage {
             Stage::Unstarted => true,
-            Stage::Answering(proof) => self.world.machine.has_choices(&proof.mark),
+            Stage::Answering(open) => self.world.machine.has_choices(&open.mark),
             Stage::Ended => false,
         }
     }
@@ -187,9 +187,9 @@ impl<'a> Query<'a> {
         if is_first {
             let inspection = scheduler.begin_inspection(machine, program, self.game.as_deref());
             let (mark, goal, vars) = (machine.mark(), Cell::NIL, Vars::new());
-            self.stage = Stage::Answering(Box::new(Proof { inspection, mark, goal, vars }));
+            self.stage = Stage::Answering(Box::new(OpenGoal { inspection, mark, goal, vars }));
         }
-        let Stage::Answering(proof) = &mut self.stage else { return Ok(None) };
+        let Stage::Answering(open) = &mut self.stage else { return Ok(None) };
         let mut session = scheduler.inspecting(program, self.game.as_deref_mut());
         let viewpoint =
             self.viewer.clone().map_or(Viewpoint::WORLD, |npc| Viewpoint::of(npc, Access::Full));
@@ -197,22 +197,22 @@ impl<'a> Query<'a> {
             let work = if self.unlimited { u64::MAX } else { machine.limits.turn_work };
             machine.allow(work, Limit::TurnWork);
             machine.output_total = 0;
-            proof.goal = machine.put(&self.goal.term, &mut proof.vars)?;
+            open.goal = machine.put(&self.goal.term, &mut open.vars)?;
             let goal = match self.goal.term.as_list() {
-                Some(_) => machine.put(&meaning(&self.goal).term, &mut proof.vars)?,
-                None => proof.goal,
+                Some(_) => machine.put(&meaning(&self.goal).term, &mut open.vars)?,
+                None => open.goal,
             };
             let call = |m: &mut Machine| m.call(&mut session, goal, self.goal.span());
             machine.looking(viewpoint, |m| m.allowing(self.access, call))?
         } else {
-            let next = |m: &mut Machine| m.next(&mut session, &proof.mark);
+            let next = |m: &mut Machine| m.next(&mut session, &open.mark);
             machine.looking(viewpoint, |m| m.allowing(self.access, next))?
         };
         if !found {
             return Ok(None);
         }
-        let mut vars = proof.vars.clone();
-        let term = machine.get(proof.goal, &mut vars)?;
+        let mut vars = open.vars.clone();
+        let term = machine.get(open.goal, &mut vars)?;
         let notation = self.text.as_ref().map(|(_, notation)| notation.clone());
         let named = notation.as_ref().map_or(0, |notation| notation.names.len() as u32);
         let values = (0..named).map(|number| {
@@ -223,11 +223,11 @@ impl<'a> Query<'a> {
     }
 
     fn end(&mut self) {
-        if let Stage::Answering(proof) = std::mem::replace(&mut self.stage, Stage::Ended) {
+        if let Stage::Answering(open) = std::mem::replace(&mut self.stage, Stage::Ended) {
             let machine = &mut self.world.machine;
-            machine.release(proof.mark);
+            machine.release(open.mark);
             machine.tidy();
-            self.world.scheduler.end_inspection(machine, proof.inspection);
+            self.world.scheduler.end_inspection(machine, open.inspection);
         }
     }
 }

@@ -19,9 +19,14 @@ impl World {
         change: impl FnOnce(&mut World) -> Result<T, E>,
     ) -> Result<T, E> {
         let mut tap = self.take_tap();
+        // A player may be held too, and is no NPC before or after.
+        let stopped = tap.iter().flat_map(|tap| tap.held.iter().chain(&tap.released));
+        let mut npcs: Vec<_> = stopped.map(|(name, _)| name.clone()).collect();
+        npcs.retain(|name| self.scheduler.has_npc(name));
         let result = change(self);
         if let Some(tap) = tap.as_mut().filter(|_| result.is_ok()) {
             tap.entries.push(Entry::Jump(self.now()));
+            npcs.iter().filter(|npc| !self.scheduler.has_npc(npc)).for_each(|npc| tap.forget(npc));
         }
         self.put_tap(tap);
         result

@@ -248,6 +248,18 @@ fn a_paused_npc_keeps_its_events_and_holds_nobody_up() {
 }
 
 #[test]
+fn a_world_can_be_read_from_several_threads_and_used_where_a_panic_is_caught() {
+    let mut world = load("npc hen.");
+    std::thread::scope(|scope| assert_eq!(scope.spawn(|| world.npcs()).join().unwrap().len(), 1));
+    assert_eq!(std::panic::catch_unwind(|| world.now()).unwrap(), 0);
+    let ticked = std::panic::catch_unwind(move || {
+        world.tick(&mut (), None);
+        world.now()
+    });
+    assert_eq!(ticked.unwrap(), 1);
+}
+
+#[test]
 fn a_snapshot_writes_the_save_of_its_moment_on_another_thread() {
     let mut world = load(
         ":- dynamic p/1, q/1.  p(1).  p(f(2.5, \"x\")).  p(_).  q(X) :- p(X).  r(1).
@@ -258,7 +270,7 @@ fn a_snapshot_writes_the_save_of_its_moment_on_another_thread() {
     ticks(&mut world, &mut (), 3);
     world.remove(&term("r(_)")).unwrap();
     let written = std::thread::scope(|scope| scope.spawn(|| snapshot.save()).join().unwrap());
-    assert_eq!((snapshot.now(), &written), (3, &save));
+    assert_eq!(written, save);
     assert!(world.rewind(&snapshot).unwrap().is_empty());
     assert_eq!(world.save().unwrap(), save);
 }

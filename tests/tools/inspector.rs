@@ -216,6 +216,27 @@ fn a_held_npc_waits_before_an_action_while_the_others_go_on() {
 }
 
 #[test]
+fn an_npc_that_leaves_the_world_is_held_no_longer() {
+    let leavings: [fn(&mut World); 2] = [
+        |world| assert!(world.despawn(&term("ann"))),
+        |world| _ = world.reload(load(&YARD.replace("npc ann.", ""))).unwrap(),
+    ];
+    for leave in leavings {
+        let (mut world, mut page) = yard(|own| own.may_change(true));
+        page.set(&mut world, json!({ "ask": "hold", "npc": "ann", "before": "earn" }), true);
+        page.run(&mut world, 8);
+        assert_eq!(page.live["held"][0]["npc"], "ann");
+        leave(&mut world);
+        page.refresh(&mut world);
+        assert_eq!(page.live["held"], json!([]));
+
+        world.spawn(&term("ann"), &term("[]")).unwrap();
+        page.run(&mut world, 8);
+        assert_eq!(page.live["held"][0]["before"], "earn(ann)");
+    }
+}
+
+#[test]
 fn a_hold_before_a_goal_comes_before_its_first_step() {
     let (mut world, mut page) = yard(|own| own.may_change(true));
     let hold = |before| json!({ "ask": "hold", "npc": "ann", "before": before, "isOn": true });

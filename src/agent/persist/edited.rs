@@ -20,12 +20,9 @@ impl Session<'_> {
                 .tree()
                 .for_each(|strand| self.note_old_text(m, &npc, (queue, strand), (notes, before)));
         }
-        self.s
-            .roster
-            .seat_mut(id)
-            .into_iter()
-            .zip([mind])
-            .for_each(|(seat, own)| seat.mind = Some(own));
+        if let Some(seat) = self.s.roster.seat_mut(id) {
+            seat.mind = Some(mind);
+        }
     }
 
     /// Adds the notes for one strand, but for those that its queue has had from the index `before` on.
@@ -99,22 +96,18 @@ impl Session<'_> {
     }
 }
 
-/// The note for old text whose next stop leads to some other place than its pair in the new.
+/// The note for old text that will go on in the new text at another place than the matching one.
 fn detour(npc: &Term, scope: &Scope, at: u32) -> Option<Diagnostic> {
     let stop = scope.body.next_stop(at)?;
     let (landing, heading) = (scope.body.landing(stop)?, scope.body.heading.as_ref()?);
     let (npc, kind) = (npc.brief(), heading.kind.name());
     let routine = scope.filled(&heading.head).renumbered().brief();
+    let lost =
+        || format!("{npc} loses its place in the {kind} {routine}, which an edit has changed");
     let (message, label) = match landing.detour {
         Detour::None => return None,
-        Detour::Ended => (
-            format!("{npc} loses its place in the {kind} {routine}, which an edit has changed"),
-            "it goes on after this",
-        ),
-        Detour::Elsewhere => (
-            format!("{npc} loses its place in the {kind} {routine}, which an edit has changed"),
-            "it goes on from here",
-        ),
+        Detour::Ended => (lost(), "it goes on after this"),
+        Detour::Elsewhere => (lost(), "it goes on from here"),
         Detour::Restart => (
             format!("{npc} starts the {kind} {routine} over, as an edit has changed how it begins"),
             "the new text",

@@ -21,8 +21,7 @@ impl Scheduler {
         let mut places: Vec<u64> =
             minds.flat_map(Mind::strands).filter_map(|own| own.place).collect();
         places.sort_unstable();
-        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
-        let mut out = Exporter { s: self, repertoire: &program.repertoire, actions, plans, places };
+        let mut out = Exporter::new(self, program, places);
 
         let npcs = seated().map(|(seat, mind)| record::Character {
             pace: Some(seat.pace).filter(|pace| *pace != 1),
@@ -63,14 +62,7 @@ impl Scheduler {
     /// The records of one NPC alone, with the role that it takes to another world.
     pub fn export_npc(&self, program: &Program, name: &Term) -> Option<Characters> {
         let seat = self.roster.seat(self.roster.find(name)?)?;
-        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
-        let mut out = Exporter {
-            s: self,
-            repertoire: &program.repertoire,
-            actions,
-            plans,
-            places: Vec::new(),
-        };
+        let mut out = Exporter::new(self, program, Vec::new());
         let mut npc = out.character(name, &seat.events, seat.mind.as_deref()?);
         let spawned =
             || Role { steps: None, npcs: vec![Part { name: name.clone(), values: Vec::new() }] };
@@ -144,7 +136,12 @@ struct Exporter<'a> {
     places: Vec<u64>,
 }
 
-impl Exporter<'_> {
+impl<'a> Exporter<'a> {
+    fn new(s: &'a Scheduler, program: &'a Program, places: Vec<u64>) -> Self {
+        let (actions, plans) = (ActionTable::new(program), PlanTable::default());
+        Exporter { s, repertoire: &program.repertoire, actions, plans, places }
+    }
+
     fn action_digests(&self, program: &Program) -> Vec<ActionDigest> {
         let all = if self.plans.plans.is_empty() { Vec::new() } else { program.action_digests() };
         all.into_iter().map(|(_, digest)| digest).collect()

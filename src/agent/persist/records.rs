@@ -104,7 +104,8 @@ pub(crate) struct Queue {
 pub(crate) enum Origin {
     Steps,
     Order,
-    /// `score` is present if it has one: how many goals before its own have the same name and arity.
+    /// `score` is present for a goal that has a `score` section. It says which declaration that is, by
+    /// counting the earlier goals of the same name and arity.
     Goal {
         trigger: Term,
         tick: i64,

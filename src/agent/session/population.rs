@@ -130,6 +130,7 @@ impl Session<'_> {
             session.emit(m, Detail::Actions, || EventKind::Despawned);
             session.announce_intention(m, npc);
         });
+        self.s.log.tap.iter_mut().for_each(|tap| tap.forget(npc));
     }
 
     /// Adds up what the NPCs hold, and removes those that hold most while it is over the limit.

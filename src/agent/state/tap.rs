@@ -49,6 +49,12 @@ impl Tap {
         self.held.iter().any(|(own, _)| own == npc)
     }
 
+    /// For an NPC that has left the world. Its holds stay set, in case it comes back.
+    pub fn forget(&mut self, npc: &Term) {
+        self.held.retain(|(own, _)| own != npc);
+        self.released.retain(|(own, _)| own != npc);
+    }
+
     /// Stops the NPC if it is to stop before this goal or action, and says whether it is held.
     pub fn hold_before(&mut self, npc: &Term, next: &Term) -> bool {
         let applies = |(own, pattern): &(Term, Term)| own == npc && covers(pattern, next);

@@ -4,18 +4,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extensions::{Extended, Extension};
 use super::refusal::Refusal;
-use super::state::{Predicate, Scripted, State, ask, changeable_clauses};
+use super::state::{Predicate, Scripted, State, changeable_clauses};
 use crate::agent::Edited;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
 use crate::program::{Program, clause_term};
-use crate::solver::{Context, Fault, FaultKind, Kind, Knowledge, Machine, PredId, name_and_value};
+use crate::solver::{
+    Context, Fault, FaultKind, Kind, Knowledge, Machine, NoHooks, PredId, name_and_value,
+};
 use crate::term::{Node, Term};
 use crate::world::World;
+use crate::world::notes::{FactNotes, beliefs_not_kept};
 use crate::world::reload::{merge, merge_values};
-
-/// How many notes about facts are given one by one.
-const MOST_NOTES: usize = 20;
 
 impl World {
     /// Returns a note for each thing that the scripts, if edited since, leave no place for.
@@ -47,11 +47,10 @@ impl World {
             extended: Extended::by(known.filter(is_present)),
             edited,
             is_merged,
-            notes: Vec::new(),
-            left_out: 0,
+            notes: FactNotes::default(),
         };
         let adopted = adoption.facts(&state.predicates).and_then(|()| adoption.settings(&state));
-        let mut notes = adoption.into_notes();
+        let mut notes = adoption.notes.finish();
         adopted.map_err(|fault| refusal(&mut machine, &fault).diagnostic(&machine.limits))?;
         (machine.now, machine.random) = (state.tick, state.generator);
         machine.seed = state.seed.unwrap_or(machine.seed);
@@ -114,7 +113,7 @@ fn adopt_beliefs(
             machine.adopt_knowledge(cx, knowledge).map_err(|fault| refusal(machine, &fault))?,
         );
     }
-    Ok(crate::world::beliefs::not_kept(&dropped))
+    Ok(beliefs_not_kept(&dropped))
 }
 
 struct Adoption<'a> {
@@ -126,8 +125,7 @@ struct Adoption<'a> {
     edited: Edited,
     /// Whether the clauses or the directives have been edited, which calls for a merge of facts.
     is_merged: bool,
-    notes: Vec<Diagnostic>,
-    left_out: usize,
+    notes: FactNotes,
 }
 
 impl Adoption<'_> {
@@ -170,7 +168,7 @@ impl Adoption<'_> {
         let has_rules = self.machine.kind(id) == Kind::Rules && !self.machine.is_dynamic(id);
         let Some(scripted) = self.scripted(id).filter(|_| !has_rules) else {
             if added + saved.removed.len() > 0 {
-                self.note(
+                self.notes.push(
                     Diagnostic::note(
                         "facts-not-kept",
                         format!("{name} now has rules, so what play changed in it is not kept"),
@@ -204,7 +202,7 @@ impl Adoption<'_> {
                 new.brief(),
                 old.brief()
             );
-            self.note(
+            self.notes.push(
                 Diagnostic::note("edit-not-applied", message)
                     .help("start the game afresh to see it"),
             );
@@ -242,7 +240,7 @@ impl Adoption<'_> {
                     clause.brief(),
                     name.as_str()
                 );
-                self.note(
+                self.notes.push(
                     Diagnostic::note("facts-not-kept", message)
                         .help("a quantity's facts end in a number"),
                 );
@@ -259,7 +257,7 @@ impl Adoption<'_> {
         Ok(())
     }
 
-    /// Goes by the built-ins, which know what is allowed.
+    /// Sets the operators and the flags by calling their built-ins, which refuse what is not allowed.
     fn settings(&mut self, state: &State) -> Result<(), Fault> {
         self.machine.operators = self.loaded.machine.operators.clone();
         self.machine.flags = self.loaded.machine.flags.clone();
@@ -272,24 +270,14 @@ impl Adoption<'_> {
                 [Term::atom(name.as_str()), Term::atom(value.as_str())],
             )
         });
-        operators.chain(flags).try_for_each(|goal| ask(self.machine, &goal).map(drop))
-    }
-
-    fn note(&mut self, note: Diagnostic) {
-        if self.notes.len() < MOST_NOTES {
-            self.notes.push(note);
-        } else {
-            self.left_out += 1;
-        }
-    }
-
-    fn into_notes(mut self) -> Vec<Diagnostic> {
-        if self.left_out > 0 {
-            self.notes.push(Diagnostic::note(
-                "too-many",
-                format!("{} more notes about facts are not shown", self.left_out),
-            ));
-        }
-        self.notes
+        operators.chain(flags).try_for_each(|goal| {
+            let machine = &mut *self.machine;
+            let mark = machine.mark();
+            let called = machine
+                .put_fresh(&goal)
+                .and_then(|goal| machine.call(&mut NoHooks, goal, Span::NOWHERE));
+            machine.release(mark);
+            called.map(drop)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::state::{Bag, Predicate, changeable_clauses, head_and_body};
+use super::state::{Bag, Predicate, changeable_clauses, compare, head_and_body};
 use crate::program::Program;
 use crate::solver::{Machine, without_value};
 use crate::term::{Atom, Term};
@@ -32,11 +32,9 @@ impl Extension {
         for id in after.predicates() {
             let Some(new) = changeable_clauses(after, id) else { continue };
             let old = if known.contains(&id) { changeable_clauses(before, id) } else { None };
-            let old = old.unwrap_or_default();
-            let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-            let mut unmatched = Bag::of(&old[same..]);
-            added.extend(new[same..].iter().filter(|clause| !unmatched.take(clause)).cloned());
-            removed.extend(old[same..].iter().filter(|clause| unmatched.take(clause)).cloned());
+            let (marked, gone) = compare(new, old.unwrap_or_default());
+            added.extend(marked.into_iter().filter(|(_, is_added)| *is_added).map(|own| own.0));
+            removed.extend(gone);
         }
         if source >= program.sources.count() || (added.is_empty() && removed.is_empty()) {
             return None;
@@ -101,9 +99,7 @@ impl<'a> Extended<'a> {
         let mut scripted: Vec<Term> = untouched.map(|(clause, _)| clause.clone()).collect();
         scripted.append(removed);
         self.apply(name, *arity, is_quantity, &mut scripted);
-        let mut unmatched = Bag::of(&scripted);
-        clauses.iter_mut().for_each(|(clause, is_added)| *is_added = !unmatched.take(clause));
-        *removed = scripted.iter().filter(|clause| unmatched.take(clause)).cloned().collect();
+        (*clauses, *removed) = compare(clauses.drain(..).map(|own| own.0).collect(), scripted);
     }
 }
 

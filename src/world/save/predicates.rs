@@ -88,7 +88,7 @@ fn read_one(json: &Json, terms: &mut Decoder) -> Result<Predicate, Refusal> {
     let truth = Term::atom("true");
     let mut clause = |row: &Json| {
         let row = row.list()?;
-        if !(arity..=arity + 1).contains(&row.len()) {
+        if !matches!(row.len().checked_sub(arity), Some(0 | 1)) {
             return Err(wrong("has a clause of another length"));
         }
         let mut args: Vec<Term> =

@@ -6,12 +6,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::extensions::Extension;
 use super::format;
-use super::state::{Bag, Predicate, Scripted, State, clause_terms};
+use super::state::{Predicate, Scripted, State, clause_terms, compare};
 use crate::agent::records::Characters;
 use crate::program::Digests;
 use crate::solver::{Image, Knowledge, Machine};
+use crate::term::Atom;
 use crate::term::operators::{OperatorKind, Operators};
-use crate::term::{Atom, Term};
 use crate::world::World;
 
 /// A world as it was between two ticks. [`World::snapshot`] makes one.
@@ -89,7 +89,8 @@ impl Snapshot {
     }
 
     /// What [`World::now`] was when the snapshot was made.
-    pub fn now(&self) -> i64 {
+    #[cfg(feature = "tools")]
+    pub(crate) fn now(&self) -> i64 {
         self.tick
     }
 
@@ -139,20 +140,6 @@ impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Snapshot").field("now", &self.tick).finish_non_exhaustive()
     }
-}
-
-/// Marks those of `present` that `first` lacks, and gives those of `first` that are gone.
-fn compare(present: Vec<Term>, first: Vec<Term>) -> (Vec<(Term, bool)>, Vec<Term>) {
-    let same = present.iter().zip(&first).take_while(|(now, then)| now == then).count();
-    let mut unmatched = Bag::of(&first[same..]);
-    let marked = present.into_iter().enumerate().map(|(index, clause)| {
-        let is_added = index >= same && !unmatched.take(&clause);
-        (clause, is_added)
-    });
-    (
-        marked.collect(),
-        first[same..].iter().filter(|clause| unmatched.take(clause)).cloned().collect(),
-    )
 }
 
 fn changed_operators(present: &Operators, loaded: &Operators) -> Vec<(u16, OperatorKind, Atom)> {

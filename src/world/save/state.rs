@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::extensions::Extension;
 use crate::agent::records::Characters;
-use crate::diagnostic::Span;
 use crate::program::{Digests, clause_term};
-use crate::solver::{Fault, Image, Knowledge, Machine, NoHooks, PredId};
+use crate::solver::{Image, Knowledge, Machine, PredId};
 use crate::term::operators::OperatorKind;
 use crate::term::{Atom, Term};
 
@@ -58,6 +57,20 @@ impl<'a> Bag<'a> {
     }
 }
 
+/// Marks those of `present` that `first` lacks, and gives those of `first` that are gone.
+pub(super) fn compare(present: Vec<Term>, first: Vec<Term>) -> (Vec<(Term, bool)>, Vec<Term>) {
+    let same = present.iter().zip(&first).take_while(|(now, then)| now == then).count();
+    let mut unmatched = Bag::of(&first[same..]);
+    let marked = present.into_iter().enumerate().map(|(index, clause)| {
+        let is_added = index >= same && !unmatched.take(&clause);
+        (clause, is_added)
+    });
+    (
+        marked.collect(),
+        first[same..].iter().filter(|clause| unmatched.take(clause)).cloned().collect(),
+    )
+}
+
 /// The predicates as loading left them.
 pub(super) struct Scripted<'a> {
     pub machine: &'a Machine,
@@ -98,17 +111,4 @@ pub(super) fn head_and_body(clause: &Term) -> (&Term, Option<&Term>) {
         Some((":-", [head, body])) => (head, Some(body)),
         _ => (clause, None),
     }
-}
-
-/// The first answer to the goal of a built-in.
-pub(super) fn ask(machine: &mut Machine, goal: &Term) -> Result<Option<Term>, Fault> {
-    let mark = machine.mark();
-    let answer = machine.put_fresh(goal).and_then(|goal| {
-        machine
-            .call(&mut NoHooks, goal, Span::NOWHERE)?
-            .then(|| machine.get_fresh(goal))
-            .transpose()
-    });
-    machine.release(mark);
-    answer
 }
