@@ -17,7 +17,6 @@ use crate::term::{Node, Term};
 pub(crate) struct Action {
     /// Has one argument or more. The first is the actor.
     pub head: Node,
-
     pub variables: Vec<Variable>,
     /// What must hold for it to be possible: `tests`, and then that no bound forbids its changes.
     pub needs: Condition,
@@ -103,7 +102,6 @@ impl Action {
                 &effects,
             ),
             head,
-
             variables,
             needs,
             tests,

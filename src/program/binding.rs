@@ -19,14 +19,15 @@ pub(super) struct Modes(FxHashMap<Key, Vec<bool>>);
 impl Modes {
     /// `rules` has a head and a body for each.
     pub fn of(rules: &[(&Term, &Term)]) -> Modes {
-        let key = |head: &Term| head.functor().map(|(name, arity)| (name.clone(), arity));
-        let keys = rules.iter().filter_map(|(head, _)| key(head));
+        let keys = rules.iter().filter_map(|(head, _)| head.signature());
         let mut modes = Modes(keys.map(|key| (key.clone(), vec![false; key.1])).collect());
         for _ in 0..PASSES {
             let mut changed = false;
             for (head, body) in rules {
                 let loose = modes.left_loose(head, body);
-                let Some(known) = key(head).and_then(|key| modes.0.get_mut(&key)) else { continue };
+                let Some(known) = head.signature().and_then(|key| modes.0.get_mut(&key)) else {
+                    continue;
+                };
                 for index in loose {
                     changed |= !std::mem::replace(&mut known[index], true);
                 }

@@ -2,14 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::check::may_match;
 use super::interface::READ_BY_LANGUAGE;
 use super::uses::Role;
 use super::{Declared, Effect, Key, Program};
 use crate::diagnostic::Span;
 use crate::solver::Machine;
 use crate::syntax::Keyword;
-use crate::term::{Atom, Term};
+use crate::term::{Atom, Term, may_match};
 
 impl Program {
     /// See [`crate::World::expectations`].
@@ -78,29 +77,41 @@ impl Program {
         read.into_iter().filter(|key| authors.contains(key) && !supplied.contains(key)).collect()
     }
 
-    /// Patterns for the events that looking and telling send.
-    pub(super) fn events_of_beliefs(&self) -> Vec<Term> {
-        let events = [("noticed", 1), ("missed", 2), ("heard", 2)]
-            .into_iter()
-            .filter(|_| self.text.has_beliefs);
-        events.map(|(name, arity)| Term::compound(name, (0..arity).map(Term::Var))).collect()
-    }
-
-    /// The events that reactions wait for, and that no `notify` outside a test sends.
-    fn unsent_events(&self) -> impl Iterator<Item = &Term> {
-        let declared = (self.text.actions.iter().chain(&self.declarations))
-            .filter(|declared| declared.kind != Keyword::Test);
-        let sent: FxHashSet<&Term> = (self.text.clauses.iter().map(|clause| &clause.node))
+    /// Patterns for the events that the scripts and the libraries send, with or without those of tests.
+    pub(super) fn sent_events(&self, in_tests_too: bool) -> Vec<Term> {
+        let text = &self.text;
+        let declared = (text.actions.iter().chain(&self.declarations))
+            .filter(|declared| in_tests_too || declared.kind != Keyword::Test);
+        let notified = (text.clauses.iter().map(|clause| &clause.node))
             .chain(declared.flat_map(Declared::nodes))
             .flat_map(|node| node.term.subterms(|_| true))
             .filter(|term| term.is("notify", 2))
-            .map(|call| &call.args()[1])
-            // To pass on whatever one is given is not to send any one event.
+            .map(|call| &call.args()[1]);
+        // The events of a move are the last arguments of the library's rules for it.
+        let library = text.clauses.iter().filter(|clause| self.is_in_library(clause.span));
+        let passed = library.filter_map(|clause| clause.rule()?.0.args().last());
+        let passed = passed.filter(|event| !event.args().is_empty());
+        // To pass on whatever one is given is not to send any one event.
+        let mut sent: Vec<Term> = notified
+            .chain(passed)
             .filter(|event| !matches!(event, Term::Var(_)))
+            .cloned()
             .collect();
+        let of_beliefs =
+            [("noticed", 1), ("missed", 2), ("heard", 2)].into_iter().filter(|_| text.has_beliefs);
+        sent.extend(
+            of_beliefs.map(|(name, arity)| Term::compound(name, (0..arity).map(Term::Var))),
+        );
+        sent.sort_unstable();
+        sent.dedup();
+        sent
+    }
+
+    /// The events that reactions wait for, and that only the game or a test can send.
+    fn unsent_events(&self) -> impl Iterator<Item = &Term> {
+        let sent = self.sent_events(false);
         (self.awaited_events().map(|on| &on.term))
             .filter(|on| !matches!(on, Term::Var(_)))
-            .filter(|on| !self.events_of_beliefs().iter().any(|event| may_match(on, event)))
             .filter(move |on| !sent.iter().any(|event| may_match(on, event)))
     }
 }

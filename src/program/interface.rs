@@ -2,13 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::check::may_match;
 use super::uses::{Role, Use, Uses};
 use super::{Key, Program, key, shown};
 use crate::diagnostic::nearest;
 use crate::solver::Machine;
 use crate::syntax::{Keyword, Section};
-use crate::term::{Node, Term};
+use crate::term::{Node, Term, may_match};
 
 /// The predicates that the language reads by itself, with no call in the scripts.
 pub(super) const READ_BY_LANGUAGE: [(&str, usize); 3] =
@@ -113,7 +112,7 @@ impl Interface {
     }
 
     fn named_like(&self, event: &Term) -> &[Term] {
-        self.filed(event.functor().map(|(name, arity)| (name.clone(), arity)))
+        self.filed(event.signature())
     }
 
     fn filed(&self, name: Option<Key>) -> &[Term] {

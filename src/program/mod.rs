@@ -3,7 +3,6 @@
 mod action;
 mod binding;
 mod check;
-
 mod cooldown;
 mod effect;
 mod expectations;
@@ -13,7 +12,6 @@ mod narration;
 mod outline;
 #[cfg(feature = "tools")]
 mod phrases;
-
 mod report;
 mod routine;
 mod uses;
@@ -25,8 +23,6 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use action::Action;
 pub(crate) use binding::compares_numbers;
-pub(crate) use check::may_match;
-
 pub(crate) use cooldown::{COOLDOWN, FOR_EVER, cooldown_fact};
 pub(crate) use load::{ActionDigest, Digests, Input, Mode, Outcome};
 pub(crate) use narration::{SAID, Telling};
@@ -206,7 +202,7 @@ pub(crate) fn clause_term(head: Term, body: Term) -> Term {
 }
 
 fn key(node: &Node) -> Option<Key> {
-    node.term.functor().map(|(name, arity)| (name.clone(), arity))
+    node.term.signature()
 }
 
 /// `name/arity` as a script would write it.

@@ -1,4 +1,4 @@
-//! Matching a pattern with a term whose own variables stay as they are.
+//! Matching terms without binding their variables.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -59,4 +59,20 @@ impl Term {
             _ => self.fingerprint(),
         }
     }
+}
+
+/// Whether the two could unify, taking each occurrence of a variable for a different one.
+pub(crate) fn may_match(a: &Term, b: &Term) -> bool {
+    let mut pending: SmallVec<[_; 32]> = smallvec![(a, b)];
+    while let Some(pair) = pending.pop() {
+        match pair {
+            (Term::Var(_), _) | (_, Term::Var(_)) => {}
+            (a @ Term::Compound(_), b) if a.functor() == b.functor() => {
+                pending.extend(a.args().iter().zip(b.args()))
+            }
+            (a, b) if a == b => {}
+            _ => return false,
+        }
+    }
+    true
 }

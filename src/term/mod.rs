@@ -21,7 +21,7 @@ pub use atom::Atom;
 pub(crate) use atom::{hash_text, mix};
 pub use compound::Compound;
 pub(crate) use index::PatternIndex;
-pub(crate) use matching::Matched;
+pub(crate) use matching::{Matched, may_match};
 pub(crate) use node::Node;
 pub(crate) use order::compare_int_float;
 pub(crate) use prefetch::prefetch;
@@ -93,6 +93,11 @@ impl Term {
     /// `name/arity`.
     pub(crate) fn indicator(name: &Atom, arity: usize) -> Term {
         Term::compound("/", [Term::Atom(name.clone()), Term::Int(arity as i64)])
+    }
+
+    /// Its name and its arity, to keep.
+    pub(crate) fn signature(&self) -> Option<(Atom, usize)> {
+        self.functor().map(|(name, arity)| (name.clone(), arity))
     }
 
     /// The name of an atom or of a compound term.

@@ -2,8 +2,7 @@
 
 use super::World;
 use crate::diagnostic::Diagnostic;
-use crate::program::may_match;
-use crate::term::Term;
+use crate::term::{Term, may_match};
 
 impl World {
     /// All that the scripts expect of the game, sorted.

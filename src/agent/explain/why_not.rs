@@ -47,7 +47,7 @@ impl Explainer<'_, '_> {
             _ => {}
         }
         let repertoire = self.cx.repertoire();
-        let key = thing.functor().map(|(name, arity)| (name.clone(), arity));
+        let key = thing.signature();
         let scripts =
             thing.functor().map_or(&[][..], |(name, arity)| repertoire.scripts_named(name, arity));
         let is_named = |routine: &&Routine| {

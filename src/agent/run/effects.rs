@@ -98,7 +98,7 @@ impl Line {
 
 /// Applies effects that are no action's, as those of an action of `npc` would be. It says whether the
 /// bounds of quantities have allowed them. If they `are_late`, they answer an event of the last tick.
-pub(in crate::agent) fn land(
+pub(in crate::agent) fn apply_effects(
     cx: &mut Session,
     m: &mut Machine,
     npc: &Term,

@@ -49,7 +49,7 @@ impl Runner<'_, '_, '_> {
         }
         let scope = &self.strand.scope;
         let (step, span) = match scope.step(self.strand.at).filter(|_| self.strand.at != END) {
-            Some(step) => (scope.shown(step), step.span),
+            Some(step) => (scope.shown(step), self.authors_place(step.span)),
             None => (self.name.clone(), Span::NOWHERE),
         };
         let mut why = self.word(reason, &step);
@@ -82,6 +82,16 @@ impl Runner<'_, '_, '_> {
             is_handled: is_caught,
         });
         Exit::Failure(Some(Box::new(why)))
+    }
+
+    /// For a step of a library's, the author's call that has led to it, if that is still known.
+    fn authors_place(&self, step: Span) -> Span {
+        let calls =
+            self.strand.scoped_frames().filter(|(frame, _)| matches!(frame.inside, Inside::Call));
+        let callers = calls.filter_map(|(frame, scope)| Some(scope.step(frame.step)?.span));
+        let first = self.strand.scope_at(0).call.iter().map(|(_, span)| *span);
+        let places = first.chain(callers).chain([step]);
+        places.filter(|span| !self.cx.program.is_in_library(*span)).last().unwrap_or(step)
     }
 
     fn word(&mut self, reason: Reason, step: &Term) -> Explanation {

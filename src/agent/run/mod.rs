@@ -18,7 +18,7 @@ mod seek;
 mod turn;
 
 pub(super) use constructs::turns;
-pub(super) use effects::land;
+pub(super) use effects::apply_effects;
 pub(super) use flow::{Mode, Ran, Wake};
 pub(super) use runner::Runner;
 pub(super) use turn::{Searching, Turn};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::signal::Signal;
 use crate::solver::{Machine, SUBTERM_BYTES};
-use crate::term::{Atom, Term};
+use crate::term::{Atom, Term, may_match};
 
 /// The answers take no more than one part in this many of the limit on a world's bytes.
 const SHARE: u64 = 16;
@@ -19,10 +19,6 @@ pub(in crate::agent) struct StableAnswers {
     weight: u64,
 }
 
-fn predicate(goal: &Term) -> Option<(Atom, usize)> {
-    goal.functor().map(|(name, arity)| (name.clone(), arity))
-}
-
 fn group(goal: &Term) -> Option<Term> {
     goal.args().first().filter(|first| first.is_ground()).cloned()
 }
@@ -31,22 +27,16 @@ fn weight(goal: &Term, answers: &[Term]) -> u64 {
     answers.iter().chain([goal]).map(|term| 1 + u64::from(term.size())).sum()
 }
 
-/// False only if the two cannot unify.
-fn may_match(one: &Term, other: &Term) -> bool {
-    let mut pairs = one.args().iter().zip(other.args());
-    pairs.all(|(one, other)| one == other || !one.is_ground() || !other.is_ground())
-}
-
 impl StableAnswers {
     pub fn get(&self, goal: &Term) -> Option<&Vec<Term>> {
-        self.predicates.get(&predicate(goal)?)?.get(&group(goal))?.get(goal)
+        self.predicates.get(&goal.signature()?)?.get(&group(goal))?.get(goal)
     }
 
     /// Keeps the answers to a goal, and says whether there was room.
     pub fn keep(&mut self, m: &Machine, goal: &Term, answers: &[Term]) -> bool {
         let total = self.weight + weight(goal, answers);
         let fits = total <= m.limits.world_bytes / SUBTERM_BYTES / SHARE;
-        let Some(predicate) = predicate(goal).filter(|_| fits) else { return false };
+        let Some(predicate) = goal.signature().filter(|_| fits) else { return false };
         let group = self.predicates.entry(predicate).or_default().entry(group(goal)).or_default();
         group.insert(goal.clone(), answers.to_vec());
         self.weight = total;
@@ -55,7 +45,7 @@ impl StableAnswers {
 
     /// Drops the answers to each goal that may match `pattern`, and wakes whoever read them.
     pub fn invalidate(&mut self, m: &mut Machine, pattern: &Term) {
-        let Some(groups) = predicate(pattern).and_then(|key| self.predicates.get_mut(&key)) else {
+        let Some(groups) = pattern.signature().and_then(|key| self.predicates.get_mut(&key)) else {
             return;
         };
         let mut sweep = |group: &mut Group| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::goals::{choosing, cooldown, priority, unfree};
 use super::thinker::Thinker;
-use crate::agent::run::land;
+use crate::agent::run::apply_effects;
 use crate::agent::state::{Cause, Lane, Origin, Queue, Scope};
 use crate::agent::{Detail, EventKind};
 use crate::program::Routine;
@@ -59,7 +59,7 @@ impl Thinker<'_, '_> {
             for reaction in
                 repertoire.each(candidates.iter().copied()).filter(|own| own.effects.is_some())
             {
-                match self.land_effects(reaction, (event, is_late), &mut bindings) {
+                match self.apply_causes(reaction, (event, is_late), &mut bindings) {
                     Ok(landed) => has_landed |= landed,
                     Err(fault) => drop(self.turn.raise(self.cx, self.m, &fault.at(reaction.span))),
                 }
@@ -102,7 +102,7 @@ impl Thinker<'_, '_> {
     }
 
     /// Applies a reaction's `causes` if the event sets it off, and says whether they have landed.
-    fn land_effects(
+    fn apply_causes(
         &mut self,
         reaction: &Routine,
         (event, is_late): (&Term, bool),
@@ -117,7 +117,7 @@ impl Thinker<'_, '_> {
             reaction.effects.as_deref().unwrap_or_default(),
         );
         let name = (rest > 0).then(|| bindings.resolve(m, &reaction.head.term)).transpose()?;
-        let has_landed = land(cx, m, turn.npc(), (effects, is_late), bindings)?;
+        let has_landed = apply_effects(cx, m, turn.npc(), (effects, is_late), bindings)?;
         if let Some(name) = name.filter(|_| has_landed) {
             mind.rest(&name.renumbered(), m.now.saturating_add(rest));
         }

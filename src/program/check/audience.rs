@@ -5,12 +5,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Survey;
-use super::goals::may_match;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::program::Declared;
 use crate::program::uses::Role;
 use crate::syntax::{Keyword, Section};
-use crate::term::{Node, Term};
+use crate::term::{Node, Term, may_match};
 
 /// How many patterns of one name are compared with a `for`, before it is assumed that one fits.
 const MOST_COMPARED: usize = 200;

@@ -1,12 +1,12 @@
 //! News that no `remember` covers, an `only` that actions change, and effects on `believes`.
 
-use super::{Survey, kind, may_match, predicate};
+use super::{Survey, kind, predicate};
 use crate::diagnostic::Diagnostic;
 use crate::program::uses::{Role, Uses};
 use crate::program::{Declared, Key, shown};
 use crate::solver::Kind;
 use crate::syntax::{Keyword, Section};
-use crate::term::Term;
+use crate::term::{Term, may_match};
 
 /// What to tell an author who uses this name in a script that has no `remember` yet.
 pub(super) fn advice((name, arity): &Key) -> Option<String> {

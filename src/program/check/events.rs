@@ -4,13 +4,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Survey;
 use super::audience::arguments;
-use super::{Survey, may_match};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::program::load::part_sending;
 use crate::program::{Key, key, shown};
 use crate::syntax::{Keyword, Section};
-use crate::term::{Node, Term};
+use crate::term::{Node, Term, may_match};
 
 /// How many reactions are compared with what is sent, and with how many events each.
 const MOST_COMPARED: usize = 200;
@@ -23,9 +23,8 @@ pub(super) fn check(survey: &mut Survey) {
     if awaited.is_empty() {
         return;
     }
-    let sent = sent(survey);
-    let names: FxHashSet<Key> =
-        sent.iter().filter_map(Term::functor).map(|(name, arity)| (name.clone(), arity)).collect();
+    let sent = survey.program.sent_events(true);
+    let names: FxHashSet<Key> = sent.iter().filter_map(Term::signature).collect();
     // An event that has a reaction of its own is not what a misspelt one was meant for.
     let mut unheard = names.clone();
     awaited.iter().for_each(|(name, _)| _ = unheard.remove(name));
@@ -44,26 +43,6 @@ pub(super) fn check(survey: &mut Survey) {
 /// A message and its help.
 type Finding = Option<(String, String)>;
 
-/// Patterns for all that the scripts and the libraries send.
-fn sent(survey: &Survey) -> Vec<Term> {
-    let (program, mut sent) = (survey.program, arguments(survey, "notify", 1));
-    let causes = (program.text.actions.iter().chain(&program.declarations))
-        .filter_map(|own| own.section(Section::Causes));
-    let effects = causes.flat_map(|causes| causes.term.subterms(|_| true));
-    sent.extend(
-        effects.filter(|effect| effect.is("notify", 2)).map(|effect| effect.args()[1].clone()),
-    );
-    sent.extend(program.events_of_beliefs());
-    // An event that is a variable may come from the head of a rule, as those of a move do.
-    if sent.iter().any(|event| matches!(event, Term::Var(_))) {
-        let heads: Vec<Node> =
-            program.text.clauses.iter().filter_map(|clause| clause.head()).collect();
-        let arguments = heads.iter().flat_map(|head| head.term.args());
-        sent.extend(arguments.filter(|argument| argument.is("saw", 1)).cloned());
-    }
-    sent
-}
-
 fn misspelt(name: &Key, unheard: &FxHashSet<Key>) -> Finding {
     let near = nearest(&name.0, unheard.iter().map(|(other, _)| other.as_str()));
     let meant =
@@ -79,7 +58,7 @@ fn of_missing_library(survey: &Survey, event: &Node) -> Finding {
             let part = part_sending(&survey.program.text.library, seen.name()?)?;
             format!("library({part}) sends it: add :- use_module(library({part})).")
         }
-        ("noticed", [fact]) | ("missed", [fact, _]) if survey.program.text.defines(&functor(fact)?) => {
+        ("noticed", [fact]) | ("missed", [fact, _]) if survey.program.text.defines(&fact.signature()?) => {
             "it comes with beliefs: add a remember for the fact, or :- use_module(library(knowledge)).".into()
         }
         _ => return None,
@@ -114,12 +93,14 @@ fn unremembered(survey: &Survey, event: &Node) -> Finding {
 fn unlike_any(survey: &Survey, event: &Node, sent: &[Term]) -> Finding {
     let alike: Vec<&Term> =
         sent.iter().filter(|own| own.functor() == event.term.functor()).collect();
-    if alike.len() > MOST_COMPARED || alike.iter().any(|own| may_match(own, &event.term)) {
+    let is_open = arguments(survey, "notify", 1).iter().any(|own| matches!(own, Term::Var(_)));
+    if is_open || alike.len() > MOST_COMPARED || alike.iter().any(|own| may_match(own, &event.term))
+    {
         return None;
     }
     let [inner] = event.term.args() else { return None };
-    let inner = functor(inner).filter(|(_, arity)| *arity > 0)?;
-    let mut known: Vec<Key> = alike.iter().filter_map(|own| functor(&own.args()[0])).collect();
+    let inner = inner.signature().filter(|(_, arity)| *arity > 0)?;
+    let mut known: Vec<Key> = alike.iter().filter_map(|own| own.args()[0].signature()).collect();
     known.sort_unstable();
     known.dedup();
     let (outer, near) =
@@ -137,8 +118,4 @@ fn unlike_any(survey: &Survey, event: &Node, sent: &[Term]) -> Finding {
         _ => return None,
     };
     Some((format!("nothing sends {outer} with {}", shown(&inner)), help))
-}
-
-fn functor(term: &Term) -> Option<Key> {
-    term.functor().map(|(name, arity)| (name.clone(), arity))
 }

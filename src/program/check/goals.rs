@@ -1,7 +1,6 @@
 //! Goals that no action can bring about, and `seek` and `find_out` with nothing to go by.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
 
 use super::{Survey, kind, predicate};
 use crate::diagnostic::Diagnostic;
@@ -9,7 +8,7 @@ use crate::program::uses::Role;
 use crate::program::{Effect, Key, compares_numbers, key, shown};
 use crate::solver::Kind;
 use crate::syntax::Keyword;
-use crate::term::{Node, Term};
+use crate::term::{Node, Term, may_match};
 
 /// How many effects on one predicate are compared with a goal, before it is assumed that one fits.
 const MOST_COMPARED: usize = 200;
@@ -146,22 +145,6 @@ fn check_wanted(survey: &mut Survey, goals: &Node, causes: &Causes, changing: &F
                 .help("add an action that causes it; if it is for others or the game to bring about, write wait(...)"),
         );
     }
-}
-
-/// Whether the two could unify, taking each occurrence of a variable for a different one.
-pub(crate) fn may_match(a: &Term, b: &Term) -> bool {
-    let mut pending: SmallVec<[_; 32]> = smallvec![(a, b)];
-    while let Some(pair) = pending.pop() {
-        match pair {
-            (Term::Var(_), _) | (_, Term::Var(_)) => {}
-            (a @ Term::Compound(_), b) if a.functor() == b.functor() => {
-                pending.extend(a.args().iter().zip(b.args()))
-            }
-            (a, b) if a == b => {}
-            _ => return false,
-        }
-    }
-    true
 }
 
 /// Warns of each `step` whose goal no `guide` declaration has for its head.

@@ -27,7 +27,6 @@ mod unreachable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use clauses::{misread_clause, missing_neck, unknown_directive};
-pub(crate) use goals::may_match;
 pub(super) use names::Mentions;
 pub(super) use singletons::singletons;
 

@@ -2,10 +2,10 @@
 
 use super::Loading;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Declared, Key, key, may_match, shown};
+use crate::program::{Declared, Key, key, shown};
 use crate::solver::{Condition, Kind, PredId, Remember, without_value};
 use crate::syntax::Section;
-use crate::term::{Node, Term};
+use crate::term::{Node, Term, may_match};
 
 /// The most subterms that an `about` may have.
 const LARGEST_KEY: u32 = 64;

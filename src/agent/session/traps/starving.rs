@@ -3,9 +3,9 @@
 use crate::agent::session::{Session, number};
 use crate::agent::state::{Doing, Mind, Origin, Queue, Scope};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Effect, Program, Step, StepKind, may_match};
+use crate::program::{Effect, Program, Step, StepKind};
 use crate::solver::{Machine, without_value};
-use crate::term::Term;
+use crate::term::{Term, may_match};
 
 const CODE: &str = "starved-reaction";
 
