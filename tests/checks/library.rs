@@ -50,6 +50,18 @@ fn the_authors_clauses_of_a_shared_predicate_come_first() {
 }
 
 #[test]
+fn a_predicate_stays_shared_when_one_part_adds_to_anothers() {
+    let knowledge = ":- use_module(library(knowledge)).\n";
+    let own = "called(ada, 'Aunt Ada').  refusal(eat(_, _), no).  person(ada).  person(bob).\n";
+    for script in [[knowledge, own], [own, knowledge]] {
+        let mut world = load(&script.concat());
+        assert_eq!(answers(&mut world, "once(called(ada, X))"), ["X = 'Aunt Ada'"]);
+        assert_eq!(answers(&mut world, "called(bob, X)"), ["X = 'Bob'"]);
+        assert_eq!(answers(&mut world, "refusal(drop(ada, bob), _), X = 1"), ["X = 1"]);
+    }
+}
+
+#[test]
 fn the_authors_operators_do_not_change_how_a_part_is_read() {
     let settings = ":- set_prolog_flag(double_quotes, codes).  :- op(0, xfx, \\==).\n";
     assert_eq!(run(&[settings, ROOMS, HOUSE].concat()), run(&[ROOMS, HOUSE].concat()));

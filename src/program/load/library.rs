@@ -132,6 +132,13 @@ impl Loading<'_> {
                 Err(errors) => errors.into_iter().for_each(|error| self.report.add(error)),
             }
         }
+        // The parts that it builds on come first, as it may add to the predicates that they share.
+        let loads_part = |item: &mut Written| matches!(item, Written::Clause(own) if own.is_directive && own.node.term.is("use_module", 1));
+        for item in items.extract_if(.., loads_part).collect::<Vec<_>>() {
+            if let Written::Clause(directive) = item {
+                self.clause(directive);
+            }
+        }
         self.learn_names(&items);
         for mut item in items {
             match &mut item {
