@@ -285,6 +285,13 @@ impl Machine {
         self.table(id).live_rows().map(|row| self.row_terms(id, row).map(complete)).collect()
     }
 
+    /// Those of [`Machine::clauses`] that have no body.
+    pub fn facts_of(&self, id: PredId) -> Result<Vec<Term>, Fault> {
+        let table = self.table(id);
+        let is_fact = |row: &u32| !table.row(*row).is_rule();
+        table.live_rows().filter(is_fact).map(|row| Ok(self.row_terms(id, row)?.0)).collect()
+    }
+
     /// For each of [`Machine::clauses`], its source if it is a loaded rule or has variables.
     pub fn clause_sources(&self, id: PredId) -> Vec<Option<Node>> {
         let table = self.table(id);

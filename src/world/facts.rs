@@ -115,6 +115,14 @@ impl World {
         self.facts_named(|_| true)
     }
 
+    /// Whether `viewer` knows of one of [`World::facts`].
+    pub(crate) fn is_known_to(&mut self, viewer: &Term, fact: &Term) -> bool {
+        let (name, arity) = fact.functor().expect("a fact has a name");
+        let predicate = self.machine.predicate(name, arity);
+        !self.machine.may_hide(predicate, viewer)
+            || self.query(fact).seen_by(viewer).next().is_some()
+    }
+
     /// The facts of the predicates that have one of the wanted names.
     pub(crate) fn facts_named(
         &mut self,
@@ -129,8 +137,7 @@ impl World {
                     && !matches!(name.as_str(), COOLDOWN | SAID)
                     && is_wanted(&name)
                 {
-                    let clauses = machine.clauses(predicate)?.into_iter();
-                    facts.extend(clauses.filter(|(_, body)| body.is("true", 0)).map(|fact| fact.0));
+                    facts.extend(machine.facts_of(predicate)?);
                 }
             }
             Ok(facts)

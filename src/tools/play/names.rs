@@ -52,12 +52,13 @@ impl Names {
             let is_new =
                 |part: &&Term| part.is_ground() && !is_sentence(part) && !things.contains(*part);
             let new: Vec<_> = fact.args().iter().filter(is_new).collect();
-            let is_seen = |world: &mut World| world.query(fact).seen_by(player).next().is_some();
             match fact.parts() {
                 Some(("called", [thing, name])) if thing.is_ground() => names.add(name, thing),
                 Some(("verb" | "command" | "free_command" | "refusal", _)) => {}
                 Some(("npc_only" | "default_refusal", [_])) => {}
-                _ if !new.is_empty() && is_seen(world) => things.extend(new.into_iter().cloned()),
+                _ if !new.is_empty() && world.is_known_to(player, fact) => {
+                    things.extend(new.into_iter().cloned())
+                }
                 _ => {}
             }
         }
