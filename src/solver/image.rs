@@ -52,7 +52,7 @@ impl Machine {
 
     /// Whether the predicate has not changed since `earlier` was cloned from this machine.
     pub fn is_as_in(&self, earlier: &Machine, id: PredId) -> bool {
-        id.index() < earlier.predicates.ids().count()
+        id.index() < earlier.predicates.ids().len()
             && earlier.indicator(id) == self.indicator(id)
             && earlier.stamp(id) == self.stamp(id)
     }

@@ -157,7 +157,7 @@ impl Predicates {
         self.definitions += u64::from(std::mem::take(&mut self[id].is_compiled_in));
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = PredId> + use<> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = PredId> + use<> {
         (0..self.all.len() as u32).map(PredId)
     }
 
@@ -309,11 +309,17 @@ impl Machine {
 
     /// The predicates that the script defines, in the order in which they were first named.
     pub fn predicates(&self) -> Vec<PredId> {
-        let is_own = |id: &PredId| {
-            self.predicates[*id].defined
-                && matches!(self.predicates[*id].definition, Definition::Script)
-        };
-        self.predicates.ids().filter(is_own).collect()
+        self.predicates.ids().filter(|id| self.is_the_scripts(*id)).collect()
+    }
+
+    /// Whether it is one of [`Machine::predicates`].
+    pub fn defines(&mut self, name: &Atom, arity: usize) -> bool {
+        let functor = self.pinned_functor(name, arity);
+        self.predicates.find_in_script(functor).is_some_and(|id| self.is_the_scripts(id))
+    }
+
+    fn is_the_scripts(&self, id: PredId) -> bool {
+        self.predicates[id].defined && matches!(self.predicates[id].definition, Definition::Script)
     }
 
     /// The library's predicates, without its helpers.

@@ -48,6 +48,11 @@ impl World {
         indicators.map(|(name, arity)| (name.to_string(), arity)).collect()
     }
 
+    /// Whether it is one of [`World::predicates`].
+    pub(crate) fn defines(&mut self, name: &str, arity: usize) -> bool {
+        self.machine.defines(&name.into(), arity)
+    }
+
     /// Why an NPC is doing what it does: the chain from its action up to the goal, and the event or
     /// condition that started that.
     ///

@@ -14,8 +14,8 @@ pub struct Hooks<'a> {
 }
 
 impl Hooks<'_> {
-    pub fn defines(&self, name: &str, arity: usize) -> bool {
-        self.world.predicates().iter().any(|own| (own.0.as_str(), own.1) == (name, arity))
+    pub fn defines(&mut self, name: &str, arity: usize) -> bool {
+        self.world.defines(name, arity)
     }
 
     /// The arguments in each solution of `name(arguments...)`, if the script defines it.
@@ -87,7 +87,7 @@ impl Hooks<'_> {
         let goal = Term::compound("clause", [head, Term::Var(2)]);
         let first_word = |clause: &Term| {
             let words = clause.args().first()?.args().first()?;
-            Some(words.args().first()?.as_text()?.to_owned()).filter(|word| word.len() > 3)
+            Some(words.args().first()?.as_text()?.to_owned()).filter(|word| word.len() > 2)
         };
         let mut verbs: Vec<_> =
             self.world.query(&goal).flatten().filter_map(|one| first_word(one.term())).collect();

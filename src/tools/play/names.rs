@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::lexicon::Lexicon;
 use super::{replies, words};
 use crate::term::Term;
@@ -41,24 +43,21 @@ impl Names {
         last_named: Option<&Term>,
         lexicon: &Lexicon,
     ) -> Names {
-        let mut things = BTreeSet::new();
+        let mut things = FxHashSet::default();
         let mut names = Names::default();
-        for head in world.actions() {
-            things.extend(head.args().iter().filter(|part| part.is_ground()).cloned());
-        }
+        let heads = world.actions();
+        things.extend(heads.iter().flat_map(Term::args).filter(|part| part.is_ground()));
         // A failure here only leaves names unknown, and they can still be spelt out.
         let facts = world.facts().unwrap_or_default();
         for fact in &facts {
             let is_new =
-                |part: &&Term| part.is_ground() && !is_sentence(part) && !things.contains(*part);
+                |part: &&Term| !is_sentence(part) && !things.contains(*part) && part.is_ground();
             let new: Vec<_> = fact.args().iter().filter(is_new).collect();
             match fact.parts() {
                 Some(("called", [thing, name])) if thing.is_ground() => names.add(name, thing),
                 Some(("verb" | "command" | "free_command" | "refusal", _)) => {}
                 Some(("npc_only" | "default_refusal", [_])) => {}
-                _ if !new.is_empty() && world.is_known_to(player, fact) => {
-                    things.extend(new.into_iter().cloned())
-                }
+                _ if !new.is_empty() && world.is_known_to(player, fact) => things.extend(new),
                 _ => {}
             }
         }
