@@ -43,6 +43,41 @@ fn the_game_ends_on_quit_or_when_the_host_refuses_a_tick() {
     assert_eq!(world.now(), 3);
 }
 
+fn replies(script: &str, lines: &[&str]) -> String {
+    let mut world = World::from_source("a.npc", script).unwrap();
+    let (mut play, mut text) = (Play::new(&Options::default()), String::new());
+    play.begin(&mut world, &mut text).unwrap();
+    lines.iter().for_each(|line| _ = play.enter(&mut world, line, &mut text));
+    text
+}
+
+#[test]
+fn a_request_without_its_comma_is_shown_the_comma() {
+    let script = "player(me).  npc old_pip.  here(old_pip).  here(rope).  action take(_, _).";
+    assert_eq!(
+        replies(script, &["old pip take rope", "rope take pip", "pip rope"]),
+        "I don't understand \"old\". Did you mean \"old pip, take rope\"?
+I don't understand \"rope\". Type \"help\" for the verbs.
+I don't understand \"pip\". Type \"help\" for the verbs.\n"
+    );
+}
+
+#[test]
+fn herself_is_the_thing_named_before_it() {
+    let script = "player(me).  here(nora).
+        action ask(_, Who, What) needs here(Who), here(What) says \"{Who}/{What}\".";
+    assert_eq!(replies(script, &["ask nora about herself"]), "Nora/nora\n");
+}
+
+#[test]
+fn a_script_can_give_a_way_round_and_add_to_what_is_done() {
+    let script = "player(me).  rung(0).  way_round(climb(me, 3), [climb(me, 1), climb(me, 2), climb(me, 3)]).
+        way_round(climb(me, 9), [climb(me, 4), climb(me, 9), climb(me, 5)]).  default_refusal(\"Too far.\").
+        action climb(_, To) needs rung(At), To =:= At + 1 causes not(rung(At)), rung(To).
+        after_command(climb(_, To)) :- now(Tick), writeln(To/Tick).";
+    assert_eq!(replies(script, &["climb 3", "climb 9"]), "1/1\n2/2\n3/3\n4/4\nToo far.\n");
+}
+
 #[test]
 fn a_world_with_no_player_is_refused() {
     let (mut world, mut text) = (World::from_source("a.npc", "npc hen.").unwrap(), String::new());

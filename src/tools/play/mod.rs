@@ -226,11 +226,20 @@ impl<'a> Command<'a> {
             Meaning::Own(verb, words) => return self.own_command(verb, &words, text),
             Meaning::Refused(_, Why::Reply(text)) if is_request => self.say(&text),
             Meaning::Refused(_, Why::Source(_)) if is_request => self.reply(replies::CANNOT, &[]),
-            Meaning::Refused(action, why) => self.refuse(&action, why),
+            Meaning::Refused(action, why) => match self.way_round(&action) {
+                Some(actions) => return self.follow(Meaning::Each(actions), actor, text),
+                None => self.refuse(&action, why),
+            },
             Meaning::Broken(_, error) => return Err(error),
             Meaning::Unclear(text) => self.say(&text),
         }
         Ok(false)
+    }
+
+    /// What the script would have the player do in place of an action that is not possible.
+    fn way_round(&mut self, action: &Term) -> Option<Vec<Term>> {
+        let actions = self.hook("way_round", std::slice::from_ref(action))?;
+        Some(actions.as_list()?.into_iter().cloned().collect())
     }
 
     fn own_command(
@@ -341,6 +350,9 @@ impl<'a> Command<'a> {
         for _ in 0..LONGEST_WAIT {
             let was_busy = self.world.is_performing();
             if !was_busy {
+                if self.hooks().defines("after_command", 1) {
+                    self.call(&Term::compound("after_command", [action.clone()]));
+                }
                 self.follow_scene();
             }
             let events = self.tick();

@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
         }
         match meaning.or_else(|| own_command(&rewordings)) {
             Some(meaning) => Ok(meaning),
-            None => self.unknown_verb(typed.first().map_or("", |word| word)),
+            None => self.unknown_verb(&typed),
         }
     }
 
@@ -373,8 +373,28 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// "pip, take rope", if the words are the name of an NPC and then an action.
+    fn as_request(&mut self, typed: &[String]) -> Result<Option<String>, Diagnostic> {
+        if self.actor != self.hooks.player || typed.len() > MOST_WORDS {
+            return Ok(None);
+        }
+        let npcs = self.hooks.world.npcs();
+        for (name, command) in (1..typed.len()).map(|length| typed.split_at(length)) {
+            if self.named(name).iter().any(|thing| npcs.contains(thing))
+                && self.starts_command(command, true)?
+            {
+                return Ok(Some(format!("{}, {}", name.join(" "), command.join(" "))));
+            }
+        }
+        Ok(None)
+    }
+
     /// What to say about a first word that is no verb.
-    fn unknown_verb(&mut self, word: &str) -> Result<Meaning, Diagnostic> {
+    fn unknown_verb(&mut self, typed: &[String]) -> Result<Meaning, Diagnostic> {
+        let word = typed.first().map_or("", |word| word);
+        if let Some(request) = self.as_request(typed)? {
+            return Ok(self.unclear(replies::MISSPELT_VERB, &[&clip(word, 40), &request]));
+        }
         let mut verbs: Vec<String> = self.hooks.verbs(self.actor)?.into_keys().collect();
         if self.hooks.world.language().is_none() {
             verbs.extend(self.hooks.synonyms()?.into_iter().map(|[synonym, _]| synonym.join(" ")));

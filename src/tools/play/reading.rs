@@ -31,6 +31,13 @@ pub fn readings(names: &Names, words: &[String], arity: usize) -> Vec<Reading> {
             }));
         }
         before.retain(|reading| reading.arguments.len() < arity);
+        // In "ask Nora about herself" the last word names the thing before it.
+        if words::is_reflexive(&words[start]) && !names.knows(&words[start]) {
+            ways[start + 1].extend(before.iter().cloned().filter_map(|mut reading| {
+                reading.arguments.push(reading.arguments.last()?.clone());
+                Some(reading)
+            }));
+        }
         for end in (start + 1..=words.len()).filter(|_| !before.is_empty()) {
             let name = &words[start..end];
             let is_filler = words::is_filler(&name[0]);

@@ -34,6 +34,10 @@ pub fn is_all(word: &str) -> bool {
     matches!(word, "all" | "everything")
 }
 
+pub fn is_reflexive(word: &str) -> bool {
+    matches!(word, "himself" | "herself" | "itself" | "themselves")
+}
+
 pub fn is_except(word: &str) -> bool {
     matches!(word, "except" | "but")
 }
