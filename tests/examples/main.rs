@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod mystery;
 mod transcript;
 
 use std::path::{Path, PathBuf};
