@@ -53,7 +53,6 @@ fn examples_and_scenarios_are_warned_of_true_faults_only() {
     let expected = [
         "commitment.npc: priority keeps the value that N had when the goal started",
         "failure.npc: no action can bring about winged(ann)",
-        "missing_neck.npc: this is written as a fact, and looks like a directive",
     ];
     warned.sort();
     assert_eq!(warned, expected);

@@ -4,16 +4,11 @@ use super::why::Explainer;
 use crate::agent::state::{Frame, Inside, Queue, Scope, Strand};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
-use crate::program::{Program, StepKind};
+use crate::program::StepKind;
 use crate::term::Term;
 
 /// The step that called a script, and the scope that it is in.
 type Caller<'a> = Option<(&'a Frame, &'a Scope)>;
-
-/// Whether these steps are a library's.
-pub(super) fn is_librarys(program: &Program, scope: &Scope) -> bool {
-    scope.step(scope.body.first).is_some_and(|step| program.is_in_library(step.span))
-}
 
 impl Explainer<'_, '_> {
     pub(super) fn in_script(&self, scope: &Scope, caller: Caller) -> Option<Explanation> {
@@ -29,14 +24,14 @@ impl Explainer<'_, '_> {
 
     /// What has led the strand into a library's steps, if it is in such steps.
     pub(super) fn library_call(&self, queue: &Queue, strand: &Strand) -> Option<String> {
-        if !is_librarys(self.cx.program, &strand.scope) {
+        if !strand.scope.is_librarys(self.cx.program) {
             return None;
         }
         let calls =
             strand.scoped_frames().filter(|(frame, _)| matches!(frame.inside, Inside::Call));
         let (mut callers, mut scope) = (calls.collect::<Vec<_>>(), &strand.scope);
-        while let Some((_, outer)) = callers
-            .pop_if(|(_, outer)| self.is_inside(scope) && is_librarys(self.cx.program, outer))
+        while let Some((_, outer)) =
+            callers.pop_if(|(_, outer)| self.is_inside(scope) && outer.is_librarys(self.cx.program))
         {
             scope = outer;
         }
@@ -47,7 +42,7 @@ impl Explainer<'_, '_> {
     /// Whether these steps are a library's, and so is the call of them.
     pub(super) fn is_inside(&self, scope: &Scope) -> bool {
         let is_in_library = |(_, span): &(Term, Span)| self.cx.program.is_in_library(*span);
-        is_librarys(self.cx.program, scope) && scope.call.as_ref().is_some_and(is_in_library)
+        scope.is_librarys(self.cx.program) && scope.call.as_ref().is_some_and(is_in_library)
     }
 
     /// A script's last call takes its place, so a library's may have replaced the author's. That one

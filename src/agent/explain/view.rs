@@ -1,6 +1,5 @@
 //! What an NPC is doing, for the host.
 
-use super::scripts::is_librarys;
 use crate::agent::state::{self, Inside, Intention, Scheduler, Scope, Strand};
 use crate::program::{Program, StepKind};
 use crate::term::Term;
@@ -46,7 +45,7 @@ impl Scheduler {
     /// script is listed in the place of that script's steps.
     pub fn queues(&self, program: &Program, npc: &Term, as_written: bool) -> Option<Vec<Queue>> {
         let mind = self.roster.mind(npc)?;
-        let is_hidden = |scope: &Scope| as_written && is_librarys(program, scope);
+        let is_hidden = |scope: &Scope| as_written && scope.is_librarys(program);
         let own = |(index, queue): (usize, &state::Queue)| {
             let track = program.repertoire.track_name(queue.track());
             view(queue, &queue.strand, &track, mind.has_turn(index), &is_hidden)

@@ -1,6 +1,5 @@
 //! Why an NPC is doing what it is: the chain from its action up to what started its queue.
 
-use super::scripts::is_librarys;
 pub(super) use crate::agent::session::place;
 use crate::agent::session::{Session, number};
 use crate::agent::state::{Doing, Exit, Frame, Inside, Queue, Scope, Strand};
@@ -68,7 +67,7 @@ impl Explainer<'_, '_> {
             let guard = matches!(frame.inside, Inside::Guard).then(|| guards.next()).flatten();
             let called =
                 matches!(frame.inside, Inside::Call).then(|| std::mem::replace(&mut scope, outer));
-            if is_librarys(self.cx.program, outer)
+            if outer.is_librarys(self.cx.program)
                 && called.is_none_or(|called| self.is_inside(called))
             {
                 continue;

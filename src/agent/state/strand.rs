@@ -11,7 +11,7 @@ use super::symptoms::StrandSymptoms;
 use crate::agent::Ticket;
 use crate::diagnostic::Span;
 use crate::planner::{self, Explanation, Request, Search, Target};
-use crate::program::{Body, KEEPS, Step, StepKind, WITH};
+use crate::program::{Body, KEEPS, Program, Step, StepKind, WITH};
 use crate::solver::{Bindings, Fault, Machine, Moment, Watch};
 use crate::term::{Term, prefetch};
 
@@ -206,6 +206,11 @@ impl Scope {
     #[inline]
     pub fn step(&self, at: u32) -> Option<&Step> {
         self.body.steps.get(at as usize)
+    }
+
+    /// Whether these steps are a library's.
+    pub fn is_librarys(&self, program: &Program) -> bool {
+        self.step(self.body.first).is_some_and(|step| program.is_in_library(step.span))
     }
 
     /// `term` with its values, as far as they are worth showing.

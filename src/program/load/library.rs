@@ -145,7 +145,10 @@ impl Loading<'_> {
             }
         }
         // The parts that it builds on come first, as it may add to the predicates that they share.
-        let loads_part = |item: &mut Written| matches!(item, Written::Clause(own) if own.is_directive && own.node.term.is("use_module", 1));
+        let loads_part = |item: &mut Written| match item {
+            Written::Clause(own) => own.is_directive && own.node.term.is("use_module", 1),
+            Written::Declared(_) => false,
+        };
         for item in items.extract_if(.., loads_part).collect::<Vec<_>>() {
             if let Written::Clause(directive) = item {
                 self.clause(directive);
