@@ -121,7 +121,7 @@ impl Index {
         Index { columns, buckets: HashTable::new(), open: Chain::EMPTY, links: Vec::new() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn hash(&self, cells: &[Cell]) -> Option<u32> {
         let part = |column: usize| Some(cells[column]).filter(|cell| *cell != Cell::ANY);
         let first = part(self.columns.trailing_zeros() as usize)?;

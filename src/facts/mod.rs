@@ -185,7 +185,7 @@ impl Facts {
     /// Turns a ground row that no running goal can see into another, as [`Facts::remove`] and then
     /// [`Facts::add`] would. It declines if a bookmark may need the row, or if the new one may be
     /// there already and `is_new` does not say otherwise.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn rewrite(&mut self, id: TableId, row: u32, cells: &[Cell], is_new: bool) -> bool {
         let table = &mut self.tables[id.index()];
         let changed = table.differences(row, cells);

@@ -179,7 +179,7 @@ impl Table {
 
     /// As [`Table::open`], [`Table::seek`] and [`Table::pass`], for a plain table and a key that is
     /// a few columns with their values. It gives `None` if it would need another index.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn first<const N: usize>(&self, key: [(usize, Cell); N]) -> Option<(Option<u32>, Cursor)> {
         let (mut row, mut links, mut number) = (self.order.chain.first, &self.order.links, END);
         if self.order.chain.len > SHORT {
@@ -277,7 +277,7 @@ impl Table {
 
     /// Moves the cursor to the first row from here on that `accept` takes and that may match
     /// `key`. Each row passed over adds one to `skipped`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seek(
         &self,
         cursor: &mut Cursor,
@@ -296,7 +296,7 @@ impl Table {
     }
 
     /// [`Table::seek`] along one chain.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn settle(
         &self,
         mut row: u32,
@@ -389,7 +389,7 @@ impl Table {
 
     /// Gives a ground row new cells, which differ from the old in the columns `changed`, and makes
     /// it the last, as if it were removed and added.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn rewrite(&mut self, row: u32, cells: &[Cell], changed: Columns, born: u64) {
         let old = &mut self.cells[row as usize * self.arity..][..self.arity];
         for index in &mut self.indexes {

@@ -105,7 +105,7 @@ impl Machine {
     }
 
     /// Makes the removals and then the additions, and empties `changes`. On a fault it makes none.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn commit(&mut self, changes: &mut Changes) -> Result<(), Fault> {
         // Most actions give some facts new values: the first row that goes is of the predicate of
         // the first that comes, and so on. Each new row can then take the place of an old one.

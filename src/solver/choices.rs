@@ -91,7 +91,7 @@ impl Machine {
     }
 
     /// Pushes a choice point that restores the first `saved` registers.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn push_choice(&mut self, alternative: u32, saved: usize) {
         let top = self.stack_top();
         self.make_room(top + saved);
@@ -124,7 +124,7 @@ impl Machine {
     }
 
     /// Returns to the state of the newest choice point, which stays, and gives its alternative.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn backtrack(&mut self) -> usize {
         let Some(choice) = self.choices.last() else { return super::code::EXHAUSTED as usize };
         if self.trail.len() > choice.trail as usize {

@@ -179,7 +179,7 @@ impl Machine {
         (a.is_int() && b.is_int()).then(|| (a.int(), b.int()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn add(&mut self, cx: &mut dyn Context, a: Cell, b: Cell) -> Result<Cell, Fault> {
         let sum = self.small_pair(a, b).and_then(|(a, b)| Cell::small(a + b));
         sum.map_or_else(|| self.apply_generally(cx, Binary::Add, a, b), Ok)

@@ -22,7 +22,7 @@ pub(super) enum Flat {
 /// Replaces the heap terms in `out[start..]` by copies whose parts follow them, unless `out`
 /// would grow past `most`. With `ground_only` it stops at the first variable. With `shared`,
 /// a part that is met twice is copied once.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn expand(
     heap: &mut [Cell],
     out: &mut Vec<Cell>,

@@ -43,7 +43,7 @@ pub(super) fn deref(heap: &[Cell], mut cell: Cell) -> Cell {
 }
 
 /// Where the arguments of a dereferenced term start, and how many it has.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn arguments(heap: &[Cell], cell: Cell) -> (usize, usize) {
     match cell.tag() {
         Tag::Struct => (cell.address() + 1, heap[cell.address()].arity()),
@@ -53,7 +53,7 @@ pub(super) fn arguments(heap: &[Cell], cell: Cell) -> (usize, usize) {
 }
 
 /// The top of a dereferenced term in `cells`, which are the heap or a stored term.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn view(cells: &[Cell], cell: Cell) -> View {
     match cell.tag() {
         Tag::Ref | Tag::Functor => View::Var,
@@ -109,7 +109,7 @@ impl Machine {
     }
 
     /// The functor of an atom or a compound term, and where its arguments start.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn callable(&self, cell: Cell) -> Option<(Cell, usize)> {
         let cell = self.deref(cell);
         match cell.tag() {

@@ -319,6 +319,7 @@ impl Machine {
     }
 
     /// Whether it is one of [`Machine::predicates`].
+    #[cfg(feature = "tools")]
     pub fn defines(&mut self, name: &Atom, arity: usize) -> bool {
         let functor = self.pinned_functor(name, arity);
         self.predicates.find_in_script(functor).is_some_and(|id| self.is_the_scripts(id))

@@ -150,7 +150,7 @@ impl Machine {
         self.facts.table_mut(table).open(&self.key, known)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn key_from_registers(&mut self, id: PredId, noting: bool) -> Columns {
         copy_few(&mut self.key[..self.predicates[id].arity], &self.x);
         self.make_key(id, noting.then_some(Source::Registers))
@@ -196,7 +196,7 @@ impl Machine {
         self.next_row(Lookup { id, purpose, generation, cursor }, known)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn next_row(&mut self, mut lookup: Lookup, known: Columns) -> Result<Next, Fault> {
         let Lookup { id, purpose, generation, .. } = lookup;
         let removing = purpose == Purpose::Retract;

@@ -30,7 +30,7 @@ impl Machine {
     }
 
     /// Unifies two terms. When they do not unify, some bindings may stay until backtracking.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn unify(&mut self, a: Cell, b: Cell) -> Result<bool, Fault> {
         let (a, b) = (self.deref(a), self.deref(b));
         match self.unify_tops(a, b) {

@@ -116,6 +116,7 @@ impl World {
     }
 
     /// Whether `viewer` knows of one of [`World::facts`].
+    #[cfg(feature = "tools")]
     pub(crate) fn is_known_to(&mut self, viewer: &Term, fact: &Term) -> bool {
         let (name, arity) = fact.functor().expect("a fact has a name");
         let predicate = self.machine.predicate(name, arity);

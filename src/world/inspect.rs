@@ -49,6 +49,7 @@ impl World {
     }
 
     /// Whether it is one of [`World::predicates`].
+    #[cfg(feature = "tools")]
     pub(crate) fn defines(&mut self, name: &str, arity: usize) -> bool {
         self.machine.defines(&name.into(), arity)
     }

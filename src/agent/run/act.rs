@@ -26,7 +26,7 @@ impl<'s> Runner<'_, 's, '_> {
     }
 
     /// The term of an action that is about to start, which is made only if something needs it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn name_action<'a>(
         &mut self,
         running: &'a mut Running,
@@ -88,7 +88,7 @@ impl<'s> Runner<'_, 's, '_> {
     }
 
     /// Starts an action whose `needs` hold, or seem to, and spends the turn on it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn start(
         &mut self,
         mut running: Box<Running>,

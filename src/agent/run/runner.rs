@@ -144,7 +144,7 @@ impl Runner<'_, '_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step(&mut self, step: &Step) -> Result<Flow, Fault> {
         self.m.spend(1)?;
         self.cx.s.hooks.span = step.span;

@@ -95,7 +95,7 @@ impl Session<'_> {
 
     /// Judges an action under its own bindings: by its `needs`, and once it has started by what must
     /// hold on a later turn, which binds nothing.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(in crate::agent) fn judge_own(
         &mut self,
         m: &mut Machine,
@@ -121,7 +121,7 @@ impl Session<'_> {
 
     /// Makes `found`, which has no values, the first of `declarations` whose `needs` the NPC sees
     /// hold for the call. Its values are in its bindings or in `proof`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(in crate::agent) fn first_possible(
         &mut self,
         m: &mut Machine,

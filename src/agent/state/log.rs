@@ -43,7 +43,7 @@ pub(in crate::agent) struct Log {
 
 impl Log {
     /// Adds an event of this much detail, after what has been printed so far.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn push(
         &mut self,
         m: &mut Machine,

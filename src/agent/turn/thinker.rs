@@ -36,7 +36,7 @@ pub(super) struct Occasion {
 
 /// Takes a turn. Returns what the NPC then waits for, the work of its searches, and whether one
 /// of those has yet to end.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn take_turn(
     cx: &mut Session,
     m: &mut Machine,
@@ -183,7 +183,7 @@ impl Thinker<'_, '_> {
     }
 
     /// Gives what the NPC then waits for, unless the queue has ended and left the turn unused.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn run_queue(&mut self, index: usize, mode: Mode, is_player: bool) -> Option<Wake> {
         match self.mind.queues[index].strand.lane.is_default() {
             true => self.run_strand(index, mode, is_player),

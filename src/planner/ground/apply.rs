@@ -186,7 +186,7 @@ impl Walker<'_, '_> {
         Ok(Some(difference))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn set(&mut self, fact: FactId, holds: bool, difference: &mut Difference) -> Result<(), Fault> {
         let flags = self.weighed(fact)?;
         if flags & IGNORED == 0 && (flags & HOLDS != 0) != holds {

@@ -163,7 +163,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Walks on from the nodes that the stack has above `base`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn walk(&mut self, base: usize) -> Result<Reached, Fault> {
         while self.scratch.stack.len() > base
             && let Some(mut node) = self.scratch.stack.pop()

@@ -76,7 +76,7 @@ impl Proof {
 }
 
 impl Machine {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn begin_proof(&mut self) -> Proof {
         Proof { slate: self.begin_run(Access::Read), code: None, is_ahead: false }
     }

@@ -23,7 +23,7 @@ const LARGEST_RESULT: usize = 1 << 14;
 
 impl Machine {
     /// The key of the slot's value, unless that holds a variable or is large.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(in crate::solver) fn slot_key(&mut self, slot: &mut Slot) -> Option<Cell> {
         if slot.key.is_int() || self.is_key_of(slot.key, &slot.term) {
             Some(slot.key)
@@ -57,7 +57,7 @@ impl Machine {
     }
 
     /// Says that this term, such as the name of the NPC whose turn it is, is about to be built often.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn expect(&mut self, slot: &mut Slot) {
         self.ops.recent = self.slot_key(slot);
     }
@@ -192,7 +192,7 @@ impl Machine {
     }
 
     /// The term of a key, which the slot remembers.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(in crate::solver) fn key_slot(&mut self, key: Cell) -> Result<Slot, Fault> {
         let term = match key.tag() {
             Tag::Int => Term::Int(key.int()),

@@ -50,7 +50,7 @@ impl Pattern {
 
     /// Its key, or [`Cell::ANY`] if it is an unbound variable. `None` if it is large, or is a term
     /// that holds such a variable.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn key(&self, m: &mut Machine, bindings: &mut Bindings) -> Option<Cell> {
         match &self.form {
             Form::Flat(name, parts) => flat_key(m, *name, parts, bindings),
@@ -101,7 +101,7 @@ impl Pattern {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn simple_key(m: &mut Machine, form: &Form, bindings: &mut Bindings) -> Option<Cell> {
     match form {
         Form::Variable(variable) => match bindings.slot_mut(*variable) {
@@ -113,7 +113,7 @@ fn simple_key(m: &mut Machine, form: &Form, bindings: &mut Bindings) -> Option<C
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn flat_key(
     m: &mut Machine,
     name: AtomId,

@@ -113,7 +113,7 @@ impl Machine {
     }
 
     /// Moves the cursor past the next match in `table`, which is the probe's own or holds beliefs.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn next_seen(
         &mut self,
         probe: &Probe,

@@ -124,7 +124,7 @@ impl Machine {
     }
 
     /// Runs to a solution, keeps its values, and makes the change that a step stands for.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn next_solution(
         &mut self,
         cx: &mut dyn Context,
@@ -143,7 +143,7 @@ impl Machine {
         self.keep_outputs(code, slate, bindings).map(|()| Verdict::Holds)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn keep_outputs(
         &mut self,
         code: &Code,

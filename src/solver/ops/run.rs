@@ -254,7 +254,7 @@ impl Machine {
     }
 
     /// The value of a formula, unless working it out is an error or needs the solver.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn compute(&self, formula: &Formula, slate: &mut Slate) -> Option<Timed> {
         match formula {
             Formula::Constant(number) => Some((*number).into()),

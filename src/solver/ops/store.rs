@@ -59,7 +59,7 @@ impl Machine {
     }
 
     /// Takes a slate for one run, which must go back to [`Machine::end_run`].
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn begin_run(&mut self, access: Access) -> Box<Slate> {
         if self.facts.is_untidy() | self.has_many_loans() {
             self.tidy_for_run();
@@ -113,7 +113,7 @@ impl Machine {
 
     /// Puts the values of `variables` in the first registers, and gives the code for those that
     /// have one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn load(
         &mut self,
         id: ProcedureId,
