@@ -18,11 +18,14 @@ mod progress;
 mod reload;
 mod samples;
 
-use npc::{Event, World};
+use npc::{EventKind, World};
 
-/// Runs exactly `count` ticks, and gives each event as JSON.
+/// Runs exactly `count` ticks, and gives each event as JSON. Notes are left out, as a save does not
+/// hold the counts that lead to them.
 fn ticks(world: &mut World, count: i64) -> Vec<String> {
-    (0..count).flat_map(|_| world.tick(&mut (), None)).map(|event| Event::to_json(&event)).collect()
+    let events = (0..count).flat_map(|_| world.tick(&mut (), None));
+    let played = events.filter(|event| !matches!(event.kind, EventKind::Note { .. }));
+    played.map(|event| event.to_json()).collect()
 }
 
 /// A new world of `script` that has loaded `save`, with nothing to report.
