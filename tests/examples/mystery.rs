@@ -169,3 +169,18 @@ fn the_murderer_does_not_strike_while_watched() {
     let ending = game.enter("wait 40");
     assert!(ending.contains("You have prevented a murder."), "{}", game.transcript);
 }
+
+#[test]
+fn the_readme_quotes_a_real_game() {
+    let mut game = Game::new(0);
+    let commands = "wait 29; ring the gong; wait 3; ask Ivy about the cry; ask Rupert about the cry; \
+                    ask Maud about Ivy; go to the conservatory; open the urn; examine the poker";
+    commands.split("; ").for_each(|command| drop(game.enter(command)));
+    let readme = std::fs::read_to_string("README.md").unwrap();
+    let quoted = readme.lines().skip_while(|line| !line.starts_with(">ask"));
+    let mut rest = game.transcript.as_str();
+    for line in quoted.take_while(|line| *line != "```") {
+        rest = rest.split_once(line).unwrap_or_else(|| panic!("the game lacks {line:?}")).1;
+    }
+    assert!(rest.len() < 2, "the quotation stops before {rest:?}");
+}
