@@ -59,6 +59,15 @@ fn a_cell_stays_text() {
 }
 
 #[test]
+fn a_constant_needs_no_column_and_an_empty_cell_can_leave_its_row_out() {
+    let file = "good,shop,use,price\nale,x,drinks,3\nwool,x,,\npie,x,eats,4\n";
+    let fact = "f(constant(shop), good, if_filled(text(use)), constant(per(1)), number(price))";
+    assert_eq!(read(fact, file), r#"f(shop,ale,"drinks",per(1),3) f(shop,pie,"eats",per(1),4) "#);
+    let mut world = project("f(constant(x), if_filled(b))", b"a,b\n1,\n").build().unwrap();
+    assert!(answers(&mut world, "f(_, _)").is_empty());
+}
+
+#[test]
 fn a_number_is_read_or_refused_and_never_guessed() {
     let cases = [
         (",", "−3", "", "-3"),
@@ -116,6 +125,10 @@ fn mistakes_are_reported_at_their_places() {
         read("villager(id, Name)", header),
         read("villager(id, txt(name))", header),
         read("(id :- name)", header),
+        read("owns(shop, id)", header),
+        read("owns(constant(Who), id)", header),
+        read("owns(constant(shop))", header),
+        read("owns(if_filled(default(id, none)))", header),
     ];
     insta::assert_snapshot!(reports.concat());
 }

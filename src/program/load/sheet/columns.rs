@@ -16,7 +16,15 @@ pub(super) struct Column {
     pub name: String,
     pub span: Span,
     kind: Kind,
-    default: Option<Term>,
+    if_empty: IfEmpty,
+}
+
+/// What an empty cell leads to.
+#[derive(PartialEq)]
+enum IfEmpty {
+    Error,
+    Default(Term),
+    NoFact,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,15 +34,21 @@ enum Kind {
     Number,
 }
 
-/// One column for each argument of `fact`.
+/// The value of an argument that is `constant(Value)`, and so names no column.
+pub(super) fn constant(argument: &Node) -> Option<Node> {
+    (argument.term.is("constant", 1) && argument.term.is_ground()).then(|| argument.arg(0))
+}
+
+/// One column for each argument of `fact` that is not a constant.
 pub(super) fn of(fact: &Node) -> Result<Vec<Column>, Diagnostic> {
     let is_named = fact.term.name().is_some_and(|name| name.starts_with(char::is_alphabetic));
-    if !is_named || fact.term.args().is_empty() {
+    let named: Vec<Node> = fact.args().filter(|own| constant(own).is_none()).collect();
+    if !is_named || named.is_empty() {
         return Err(mistake("sheet takes a fact whose arguments name columns")
             .label(fact.span(), "this is not one")
             .help("write it as :- sheet('cast.csv', villager(id, text(name), number(coins)))."));
     }
-    fact.args().map(|argument| Column::new(&argument)).collect()
+    named.iter().map(Column::new).collect()
 }
 
 /// What is left of a heading without its letter case and its spacing.
@@ -45,13 +59,18 @@ pub(super) fn heading(text: &str) -> String {
 
 impl Column {
     fn new(argument: &Node) -> Result<Column, Diagnostic> {
-        let (mut inner, mut kind, mut default) = (argument.clone(), Kind::Name, None);
+        let (mut inner, mut kind, mut if_empty) = (argument.clone(), Kind::Name, IfEmpty::Error);
         loop {
             match inner.term.parts() {
                 Some(("text", [_])) if kind == Kind::Name => kind = Kind::Text,
                 Some(("number", [_])) if kind == Kind::Name => kind = Kind::Number,
-                Some(("default", [_, value])) if default.is_none() && value.is_ground() => {
-                    default = Some(value.clone());
+                Some(("default", [_, value]))
+                    if if_empty == IfEmpty::Error && value.is_ground() =>
+                {
+                    if_empty = IfEmpty::Default(value.clone());
+                }
+                Some(("if_filled", [_])) if if_empty == IfEmpty::Error => {
+                    if_empty = IfEmpty::NoFact
                 }
                 _ => break,
             }
@@ -64,11 +83,19 @@ impl Column {
         let name = name.ok_or_else(|| {
             let help = match inner.term {
                 Term::Var(_) => "start the heading with a small letter, or put it in quotes",
-                _ => "write a heading, text(Heading), number(Heading) or default(Heading, Value)",
+                _ => {
+                    "write a heading, text(Heading), number(Heading), default(Heading, Value), \
+                      if_filled(Heading) or constant(Value)"
+                }
             };
             mistake("this does not name a column").label(inner.span(), "here").help(help)
         })?;
-        Ok(Column { name, span: inner.span(), kind, default })
+        Ok(Column { name, span: inner.span(), kind, if_empty })
+    }
+
+    /// Whether a row with this cell gives no fact.
+    pub fn leaves_out(&self, cell: Option<&Cell>) -> bool {
+        self.if_empty == IfEmpty::NoFact && cell.is_none_or(|cell| cell.text.is_empty())
     }
 
     /// The argument that `cell` gives. A row that is too short has none, and is blamed itself.
@@ -80,16 +107,17 @@ impl Column {
     ) -> Result<Node, Diagnostic> {
         let name = &self.name;
         let Some(Cell { text, span }) = cell.filter(|cell| !cell.text.is_empty()) else {
-            let error = || {
-                mistake(format!("this row has nothing in the column {name}"))
-                    .label(row, "this row")
-                    .label(self.span, "read here")
-                    .help(format!(
-                        "fill the cell, remove the row, or write default({}, Value)",
-                        Term::atom(&**name)
-                    ))
-            };
-            return self.default.clone().map(|term| Node::at(term, row)).ok_or_else(error);
+            if let IfEmpty::Default(value) = &self.if_empty {
+                return Ok(Node::at(value.clone(), row));
+            }
+            let heading = Term::atom(&**name);
+            return Err(mistake(format!("this row has nothing in the column {name}"))
+                .label(row, "this row")
+                .label(self.span, "read here")
+                .help(format!(
+                    "fill the cell, or write default({heading}, Value), or if_filled({heading}) \
+                     to leave such rows out"
+                )));
         };
         let refuse = |flaw: &str, cure: String| {
             mistake(format!("\"{}\" {flaw}", clip(text, 40)))

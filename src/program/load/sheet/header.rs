@@ -6,6 +6,7 @@ use super::columns::{Column, heading};
 use super::mistake;
 use super::rows::{Row, Rows};
 use crate::diagnostic::{Diagnostic, Span, clip, nearest};
+use crate::term::Term;
 
 pub(super) struct Header {
     /// The position in a row of each column.
@@ -94,6 +95,10 @@ fn missing(column: &Column, row: &Row, headings: &[String]) -> Diagnostic {
     let near = nearest(&heading(&column.name), headings.iter().map(String::as_str));
     let help = match headings.iter().position(|own| Some(own.as_str()) == near) {
         Some(position) => format!("did you mean the column \"{}\"?", row.cells[position].text),
+        None if headings.len() > 1 => format!(
+            "add the heading; or for the same value in every fact, write constant({})",
+            Term::atom(clip(&column.name, 40).to_string())
+        ),
         None => {
             "one row must have all the headings, with commas, semicolons or tabs between".into()
         }

@@ -40,8 +40,9 @@ impl Loading<'_> {
             if row.as_ref().is_ok_and(|row| header.passes_over(row)) {
                 continue;
             }
-            match row.and_then(|row| fact_of(last.insert(row), name, &columns, &header, notation)) {
-                Ok(node) => {
+            match row.and_then(|row| fact_of(last.insert(row), fact, &columns, &header, notation)) {
+                Ok(None) => {}
+                Ok(Some(node)) => {
                     facts.push(node.clone());
                     self.clause(Clause { span: node.span(), node, is_directive: false });
                 }
@@ -53,22 +54,33 @@ impl Loading<'_> {
         let places = facts.into_iter().rev().map(|fact| (fact.term.clone(), fact.span()));
         Arc::make_mut(&mut self.program.text.rows).extend(places);
         // The predicate exists even if the sheet has no rows yet.
-        self.announce("discontiguous", (name.into(), columns.len()), fact.span(), fact.span());
+        self.announce(
+            "discontiguous",
+            (name.into(), fact.term.args().len()),
+            fact.span(),
+            fact.span(),
+        );
         Ok(())
     }
 }
 
 fn fact_of(
     row: &Row,
-    name: &str,
+    fact: &Node,
     columns: &[Column],
     header: &Header,
     notation: Notation,
-) -> Result<Node, Diagnostic> {
+) -> Result<Option<Node>, Diagnostic> {
     header.check_width(row)?;
-    let columns = columns.iter().zip(&header.positions);
-    let arguments = columns.map(|(column, at)| column.read(row.cells.get(*at), row.span, notation));
-    Ok(Node::compound(name, row.span, &arguments.collect::<Result<Vec<_>, _>>()?))
+    let cells = columns.iter().zip(header.positions.iter().map(|at| row.cells.get(*at)));
+    if cells.clone().any(|(column, cell)| column.leaves_out(cell)) {
+        return Ok(None);
+    }
+    let mut values = cells.map(|(column, cell)| column.read(cell, row.span, notation));
+    let arguments =
+        fact.args().filter_map(|own| columns::constant(&own).map(Ok).or_else(|| values.next()));
+    let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+    Ok(Some(Node::compound(fact.term.name().unwrap_or_default(), row.span, &arguments)))
 }
 
 fn mistake(message: impl Into<String>) -> Diagnostic {
