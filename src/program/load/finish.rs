@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Loading, is_change};
+use super::{Loading, drives, is_change};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::binding::Modes;
 use crate::program::uses::{Role, Use, Uses};
@@ -21,7 +21,8 @@ impl Loading<'_> {
         }
         let mut declarations = std::mem::take(&mut self.declarations);
         declarations.sort_by_key(|declared| self.program.text.library.defers(declared));
-        for declared in declarations {
+        for mut declared in declarations {
+            drives::expand_effects(&self.program.text.library, &mut declared);
             if let Some(mistake) = bad_head(&declared) {
                 self.report.add(mistake);
             } else if declared.kind == Keyword::Action {

@@ -59,6 +59,11 @@ impl Library {
         declared.kind != Keyword::Npc && self.holds(declared.span.source)
     }
 
+    /// What a rule of a loaded part is called, now that the author may have taken its name.
+    pub(super) fn name_of(&self, name: &str, arity: usize) -> Option<Atom> {
+        [name.into(), alias(name)].into_iter().find(|own| self.own.contains(&(own.clone(), arity)))
+    }
+
     pub fn is_shadowed(&self, key: &Key) -> bool {
         self.shadowed.contains(key)
     }

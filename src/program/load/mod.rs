@@ -4,6 +4,7 @@
 mod conditional;
 mod digests;
 mod directive;
+mod drives;
 mod files;
 mod finish;
 mod library;
