@@ -111,12 +111,18 @@ impl Thinker<'_, '_> {
     /// Gives the tracks that have names their turns. `wake` is what the main one waits for.
     #[inline(never)]
     fn act_on_others(&mut self, mut wake: Wake, has_goals: bool) -> Wake {
+        // They see what the main track is doing, which may have changed in this very turn.
+        self.cx.s.hooks.intention = self.mind.foremost().map(Intention::of).unwrap_or_default();
+        if self.turn.has_progressed() {
+            self.cx.announce_intention(self.m, self.turn.npc());
+        }
         for track in self.cx.repertoire().named_tracks() {
             if has_goals {
                 self.choose_goal(track);
             }
             wake = wake.and(self.act_on(track, has_goals, false));
         }
+        self.cx.s.hooks.intention.clear();
         if wake == Wake::Change && self.turn.has_progressed() { Wake::NextTurn } else { wake }
     }
 
