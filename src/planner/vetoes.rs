@@ -28,6 +28,21 @@ pub(super) fn may_forbid(program: &Program, subject: Subject, term: &Term) -> bo
     program.vetoes.iter().any(|veto| pattern(veto, subject, term).is_some())
 }
 
+/// Whether some veto forbids every action like `head`, to everyone and at all times.
+pub(super) fn always_forbids(prover: &Prover, head: &Term) -> bool {
+    let is_total = |veto: &Veto| {
+        let Some(pattern) = pattern(veto, Subject::Action, head) else { return false };
+        let is_for_all = veto.who.as_ref().is_none_or(|who| match who.term {
+            Term::Var(_) => !pattern.args().iter().skip(1).any(|own| *own == who.term),
+            _ => false,
+        });
+        let is_open = pattern.args().iter().all(|own| matches!(own, Term::Var(_)))
+            && pattern.variables().len() >= pattern.args().len();
+        veto.when.is_none() && is_for_all && is_open
+    };
+    prover.heeds_vetoes && prover.program.vetoes.iter().any(is_total)
+}
+
 /// Whether some veto is about adding or removing facts of `predicate`.
 pub(super) fn may_forbid_change(prover: &Prover, predicate: PredId) -> bool {
     if prover.program.vetoes.is_empty() {

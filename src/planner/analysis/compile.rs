@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::code::{Address, Change, Code, Direction, Instruction, Outcome, Stretch};
-use super::demand::{Demand, Filter, Follower, Read, Scope};
+use super::demand::{Demand, Filter, Follower, Move, Read, Scope};
 use super::form::{Form, Goal, Native};
 use super::order::ordered;
 use super::purity::{Purity, Variables};
@@ -120,7 +120,8 @@ impl<'a, 'b> Compiler<'a, 'b> {
         Compiler { unfolder, code, known: Variables::default() }
     }
 
-    fn finish(self, start: Address, demand: Demand) -> Code {
+    fn finish(self, start: Address, mut demand: Demand) -> Code {
+        demand.mark_links();
         let (Unfolder { prover, analysis, variables, .. }, mut code) = (self.unfolder, self.code);
         if code.is_unknown {
             code.predicates.extend(prover.machine.quantities());
@@ -281,7 +282,11 @@ impl<'a, 'b> Compiler<'a, 'b> {
                 let sense = if matches!(how, How::Set | How::Reset) { Sense::BOTH } else { sense };
                 demand.reads.push(Read {
                     literal: own(sense),
-                    against: Some((how, amount.term.clone())),
+                    against: Some(Move {
+                        how,
+                        amount: amount.term.clone(),
+                        declared: quantity.name.clone(),
+                    }),
                     is_sure: false,
                 });
             }

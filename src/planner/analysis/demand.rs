@@ -25,14 +25,24 @@ pub(super) struct Filter {
     pub predicates: Arc<[PredId]>,
     /// It may be called with unbound variables, to list their values.
     pub is_generator: bool,
+    /// It gives a value that only other filters use, as `job(Who, Job), trade(Job, Good)` does.
+    pub is_link: bool,
 }
 
 pub(super) struct Read {
     pub literal: Literal,
     /// It matters only if this change moves the quantity against the literal's sense.
-    pub against: Option<(How, Term)>,
+    pub against: Option<Move>,
     /// Every solution has a fact that matches it.
     pub is_sure: bool,
+}
+
+/// A change to a quantity that one of its declarations may forbid.
+pub(super) struct Move {
+    pub how: How,
+    pub amount: Term,
+    /// The name in that declaration.
+    pub declared: Term,
 }
 
 /// The variables part of the way through a condition.
@@ -95,7 +105,12 @@ impl Follower<'_, '_> {
             Form::Fact(_, predicate) if self.prover.machine.is_hidden(*predicate) => {}
             Form::Fact(pattern, predicate) => {
                 let (goal, predicates) = (scope.term(pattern), [*predicate].into());
-                demand.filters.push(Filter { goal, predicates, is_generator: true });
+                demand.filters.push(Filter {
+                    goal,
+                    predicates,
+                    is_generator: true,
+                    is_link: false,
+                });
             }
             Form::Amount(goal, predicate) => {
                 let name = without_value(&scope.term(&goal.node.term)).map(|(name, _)| name);
@@ -143,6 +158,7 @@ fn filter(goal: &Goal, scope: &Scope) -> Option<Filter> {
         goal: scope.term(&goal.node.term),
         predicates: goal.reading.predicates().into(),
         is_generator,
+        is_link: false,
     })
 }
 
@@ -158,6 +174,21 @@ impl Demand {
             .iter()
             .filter(|read| read.literal.term.occurrences().any(|own| own == variable));
         own.count() + self.parts.iter().map(|part| part.count_reads(variable)).sum::<usize>()
+    }
+
+    /// Finds which of its filters, and those of its parts, are links.
+    pub fn mark_links(&mut self) {
+        for index in 0..self.filters.len() {
+            let is_passed_on = |variable: u32| {
+                let has = |other: &&Filter| other.goal.occurrences().any(|own| own == variable);
+                self.filters.iter().filter(|own| own.is_generator).filter(has).count() > 1
+                    && self.count_reads(variable) == 0
+            };
+            let own = &self.filters[index];
+            let is_link = own.is_generator && own.goal.occurrences().any(is_passed_on);
+            self.filters[index].is_link = is_link;
+        }
+        self.parts.iter_mut().for_each(Demand::mark_links);
     }
 
     /// Whether each thing that it reads is only watched.

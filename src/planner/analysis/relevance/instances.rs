@@ -148,7 +148,8 @@ impl Finder<'_, '_> {
     }
 
     /// `known`, with the further values that `filters` allow. Only those are asked that have a value
-    /// to go by other than the actor, so that what is relevant seldom depends on who asks.
+    /// to go by other than the actor, so that what is relevant seldom depends on who asks. A link is
+    /// asked all the same, as it tells what kind of actor this is, and kinds are few.
     pub(super) fn instances(
         &mut self,
         filters: &[&Filter],
@@ -165,7 +166,9 @@ impl Finder<'_, '_> {
                             has_value(variable) && first[variable as usize] != *self.cast.name()
                         }))
             };
-            let Some(index) = unasked.iter().position(is_ready) else { break };
+            let is_link = |own: &&Filter| own.is_link && own.goal.occurrences().any(has_value);
+            let next = unasked.iter().position(is_ready);
+            let Some(index) = next.or_else(|| unasked.iter().position(is_link)) else { break };
             let (filter, mut narrowed) = (unasked.remove(index), Some(Vec::new()));
             for known in &instances {
                 let answers =

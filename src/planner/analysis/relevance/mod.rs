@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::code::{Direction, Names};
-use super::demand::{Demand, Filter, Read};
+use super::demand::{Demand, Filter, Move, Read};
 use super::patterns::Patterns;
 use super::reads::{ANY, Literal, Sense, is_affected, with_any_arguments};
 use super::{Analysis, Code, Trust};
@@ -21,7 +21,7 @@ use crate::planner::bindings::{self, Bindings, Values};
 use crate::planner::calls::{AnswersId, CallId, Calls};
 use crate::planner::marks::{Cast, mentions};
 use crate::planner::prover::Prover;
-use crate::planner::vetoes::may_forbid_change;
+use crate::planner::vetoes::{always_forbids, may_forbid_change};
 use crate::program::Effect;
 use crate::solver::{Fault, How, PredId};
 use crate::term::Term;
@@ -262,6 +262,10 @@ impl Finder<'_, '_> {
 
     /// Adds the ways in which this action can bring about `wanted`.
     fn consider(&mut self, declaration: u32, wanted: &Literal) -> Result<(), Fault> {
+        let head = &self.prover.program.actions[declaration as usize].head.term;
+        if always_forbids(self.prover, head) {
+            return Ok(());
+        }
         let Some((code, own)) = self.own(declaration)? else { return Ok(()) };
         let is_up = wanted.sense == Sense::ADDING;
         for outcome in code.outcomes.iter().filter(|own| own.predicate == wanted.predicate) {
@@ -349,8 +353,14 @@ impl Finder<'_, '_> {
         filters: &[&Filter],
     ) -> Result<(), Fault> {
         let literal = &read.literal;
-        let is_idle = |(how, amount): &(How, Term)| {
+        let is_idle = |Move { how, amount, declared }: &Move| {
+            let differ = |(a, b): (&Term, &Term)| a.is_ground() && b.is_ground() && a != b;
             !may_move(*how, &bindings::fill(amount, known), literal.sense == Sense::REMOVING)
+                || bindings::fill(&literal.term, known)
+                    .args()
+                    .iter()
+                    .zip(declared.args())
+                    .any(differ)
         };
         if !is_affected(self.prover, literal.predicate)
             || read.against.as_ref().is_some_and(is_idle)
