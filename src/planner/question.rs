@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::analysis::{Analysis, Code, Domain, Entry, Finder, Findings, Purpose, Relevance};
+use super::analysis::{
+    Analysis, Code, Domain, Entry, Finder, Findings, Native, Purpose, Relevance,
+};
 use super::bindings;
 use super::ground::{NodeId, Task};
 use super::marks::{self, Cast};
@@ -16,15 +18,18 @@ use crate::solver::{Fault, Kind, is_function};
 use crate::term::{CONS, Term};
 
 /// How many other actors' forms of a question are tried before a new one is made.
-const MOST_FORMS: usize = 4;
+const MOST_FORMS: usize = 16;
+/// Only this many of a request's goals are looked at for thresholds.
+const MOST_THRESHOLDS: usize = 16;
 /// A larger request is not shared.
 const LARGEST_SHARED: u32 = 4_096;
 
 /// All of a request that can be worked out without looking at the facts that actions change.
 pub(super) struct Question {
-    /// Tells it from the other questions of its task.
+    /// Tells its relevance from that of the other questions of its task.
     pub number: u32,
-    pub relevance: Relevance,
+    pub relevance: Arc<Relevance>,
+    target: Target,
     /// Where each relevant action starts, last first.
     pub roots: Vec<NodeId>,
     pub goal: Option<NodeId>,
@@ -41,13 +46,23 @@ pub(super) struct Question {
     pub groups: Vec<u32>,
 }
 
-/// A target, a protected list, and a bit for each of its first members that holds to begin with.
-type Key = (Target, Term, u64);
+/// All of a request that bears on what is relevant to it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    /// As [`without_thresholds`] leaves it.
+    target: Target,
+    protected: Term,
+    /// A bit for each of the first protected conditions that holds to begin with.
+    held: u64,
+    heeds_vetoes: bool,
+}
 
 /// The questions of one task.
 #[derive(Default)]
 pub(super) struct Questions {
     forms: FxHashMap<Key, Forms>,
+    /// By its number, each question as it has been asked with other thresholds.
+    variants: FxHashMap<(u32, Target), Arc<Question>>,
     count: u32,
     pub bytes: usize,
 }
@@ -63,6 +78,7 @@ struct Forms {
 /// A look for a request's question, which can pause.
 pub(super) struct Lookup {
     key: Key,
+    target: Target,
     /// The known forms that have yet to be ruled out, the next last.
     forms: SmallVec<[Arc<Question>; 2]>,
     /// How many of that one's fixed goals have been checked.
@@ -73,6 +89,7 @@ pub(super) struct Lookup {
 
 /// The conditions and last actions of a question, and what has been found relevant to them so far.
 struct Draft {
+    target: Target,
     goal: Option<Entry>,
     last_actions: Vec<Entry>,
     protected: Vec<Entry>,
@@ -87,10 +104,15 @@ impl Questions {
         request: &Request,
     ) -> Result<Lookup, Fault> {
         let target = request.target.map(|term| cast.conceal_arguments(term.clone()));
-        let key = (target, cast.conceal(&request.protected), held(prover, &request.protected)?);
+        let key = Key {
+            target: target.map(|term| without_thresholds(prover, term, 0)),
+            protected: cast.conceal(&request.protected),
+            held: held(prover, &request.protected)?,
+            heeds_vetoes: prover.heeds_vetoes,
+        };
         let forms = self.forms.get(&key).into_iter();
         let forms = forms.flat_map(|own| own.latest.iter().chain(own.by_actor.get(&cast.actor)));
-        Ok(Lookup { forms: forms.cloned().collect(), key, checked: 0, draft: None })
+        Ok(Lookup { forms: forms.cloned().collect(), key, target, checked: 0, draft: None })
     }
 
     /// Goes on until it has the question, or until the work counter reads `deadline`.
@@ -101,7 +123,7 @@ impl Questions {
         (task, cast): (&mut Task, &Cast),
         deadline: u64,
     ) -> Result<Option<Arc<Question>>, Fault> {
-        let Lookup { key, forms, checked, draft } = lookup;
+        let Lookup { key, target, forms, checked, draft } = lookup;
         while let Some(question) = forms.pop() {
             match question.relevance.is_current(
                 prover,
@@ -111,7 +133,19 @@ impl Questions {
             )? {
                 Some(true) => {
                     self.note_use(key, cast, &question);
-                    return Ok(Some(question));
+                    if question.target == *target {
+                        return Ok(Some(question));
+                    }
+                    let name = (question.number, target.clone());
+                    if let Some(variant) = self.variants.get(&name) {
+                        return Ok(Some(variant.clone()));
+                    }
+                    let draft = Draft::new(analysis, prover, cast, key, target)?;
+                    let relevance = question.relevance.clone();
+                    let variant = Arc::new(Question::new(prover, task, &draft, relevance, name.0));
+                    self.bytes += 512 + 4 * variant.roots.len();
+                    self.variants.insert(name, variant.clone());
+                    return Ok(Some(variant));
                 }
                 Some(false) => *checked = 0,
                 None => {
@@ -122,14 +156,14 @@ impl Questions {
         }
         let draft = match draft {
             Some(draft) => draft,
-            None => draft.insert(Box::new(Draft::new(analysis, prover, cast, key)?)),
+            None => draft.insert(Box::new(Draft::new(analysis, prover, cast, key, target)?)),
         };
         let finder =
             Finder { analysis, prover, calls: &mut task.calls, cast, found: &mut draft.findings };
         let Some(relevance) = finder.find(deadline)? else { return Ok(None) };
         self.count += 1;
         self.bytes += relevance.bytes();
-        let question = Arc::new(Question::new(prover, task, draft, relevance, self.count));
+        let question = Arc::new(Question::new(prover, task, draft, relevance.into(), self.count));
         let latest = &mut self.forms.entry(key.clone()).or_default().latest;
         latest.drain(..latest.len().saturating_sub(MOST_FORMS - 1));
         latest.push(question.clone());
@@ -147,7 +181,8 @@ impl Questions {
 
     /// Frees a few that are no longer used, and says whether any are left.
     pub fn shed(&mut self, count: usize) -> bool {
-        self.forms.extract_if(|_, _| true).take(count.div_ceil(16)).count() > 0
+        self.variants.extract_if(|_, _| true).take(count).count() > 0
+            || self.forms.extract_if(|_, _| true).take(count.div_ceil(16)).count() > 0
     }
 }
 
@@ -156,7 +191,8 @@ impl Draft {
         analysis: &mut Analysis,
         prover: &mut Prover,
         cast: &Cast,
-        (target, protected, held): &Key,
+        Key { protected, held, .. }: &Key,
+        target: &Target,
     ) -> Result<Draft, Fault> {
         let mut condition = |written: &Term, purpose| {
             let actor = cast.is_shared.then(|| cast.name().clone());
@@ -189,7 +225,7 @@ impl Draft {
         }
         let ends = goal.iter().chain(&last_actions).chain(&protected);
         let findings = Findings::new(analysis.trust, ends, &heads);
-        Ok(Draft { goal, last_actions, protected, findings })
+        Ok(Draft { target: target.clone(), goal, last_actions, protected, findings })
     }
 }
 
@@ -197,8 +233,8 @@ impl Question {
     fn new(
         prover: &Prover,
         task: &mut Task,
-        Draft { goal, last_actions, protected, .. }: &Draft,
-        relevance: Relevance,
+        Draft { target, goal, last_actions, protected, .. }: &Draft,
+        relevance: Arc<Relevance>,
         number: u32,
     ) -> Question {
         let roots =
@@ -218,6 +254,7 @@ impl Question {
             (roots.iter().rev().map(&mut enter).collect(), goal.as_ref().map(&mut enter));
         let mut question = Question {
             number,
+            target: target.clone(),
             roots,
             goal,
             last_actions: last_actions.iter().rev().map(&mut enter).collect(),
@@ -231,6 +268,26 @@ impl Question {
         question.groups.sort_unstable();
         question.groups.dedup();
         question
+    }
+}
+
+/// `goals`, with 0 for each number that a quantity is compared with. The same actions are relevant to
+/// `coins(abe) > 12` as to `coins(abe) > 13`, and a goal may have a new number each time.
+fn without_thresholds(prover: &Prover, goals: &Term, depth: usize) -> Term {
+    let is_quantity = |side: &Term| prover.machine.quantity_named(side).is_some();
+    match goals.parts() {
+        Some((name @ ("," | CONS), both @ [_, _])) if depth < MOST_THRESHOLDS => {
+            Term::compound(name, both.iter().map(|own| without_thresholds(prover, own, depth + 1)))
+        }
+        Some((name, both))
+            if matches!(Native::of(goals), Some(Native::Compare(_)))
+                && both.iter().any(is_quantity) =>
+        {
+            let blank =
+                |side: &Term| side.as_float().map_or_else(|| side.clone(), |_| Term::Int(0));
+            Term::compound(name, both.iter().map(blank))
+        }
+        _ => goals.clone(),
     }
 }
 
