@@ -177,6 +177,14 @@ impl Code {
         matches!(&self.instructions[address as usize], Instruction::Fact { next, .. } if is_end(next))
     }
 
+    /// Whether it changes an amount inside an `if` or an `each`.
+    pub fn has_conditional_update(&self) -> bool {
+        let is_update = |change: &Change| matches!(change, Change::Update { .. });
+        let updates =
+            |own: &Instruction| matches!(own, Instruction::Cause(all) if all.iter().any(is_update));
+        self.instructions.iter().any(updates)
+    }
+
     pub fn may_bind_early(&self, variable: u32) -> bool {
         !self.tested.contains(&variable)
     }

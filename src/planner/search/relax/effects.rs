@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::amounts::Updates;
 use super::{Item, Meaning, Relaxation, Role, Visit};
+use crate::planner::analysis::Code;
 use crate::planner::ground::{FactId, Formula, Kind, NodeId, OperatorId, Update, Walker};
 use crate::solver::{Fault, How};
 
@@ -40,8 +41,9 @@ impl Relaxation {
         self.problem.is_underpriced |= operator.cost.is_nan();
         let gives = self.give(walker, visit, &effects)?;
         if !effects.updates.is_empty() {
-            let (rule, is_alone) =
-                (self.problem.rules.len() as u32, is_action && !effects.has_conditions);
+            let may_add = effects.has_conditions
+                && walker.task.code_at(operator.node).is_none_or(Code::has_conditional_update);
+            let (rule, is_alone) = (self.problem.rules.len() as u32, is_action && !may_add);
             self.updates.push(Updates { rule, all: effects.updates, is_alone, is_last });
         }
         // `max` takes a cost that varies, which is not a number, for 0.
