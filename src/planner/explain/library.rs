@@ -21,6 +21,14 @@ pub(super) fn is_inside(prover: &Prover, goal: &Node) -> bool {
     prover.program.is_in_library(goal.span()) && prover.program.is_private(call)
 }
 
+/// If `goal` is about the level of a drive, the fact that an effect on that drive adds.
+pub(super) fn drive_fact(prover: &Prover, goal: &Term) -> Option<Term> {
+    let ("urge", [who, need, _]) = goal.parts()? else { return None };
+    let [level, tick] = [0, 1].map(|own| Term::Var(goal.variable_bound() + own));
+    let fact = Term::compound("drives_set", [who.clone(), need.clone(), level, tick]);
+    prover.program.is_librarys(&"urge".into(), 3).then_some(fact)
+}
+
 /// What a library's rule went by when it found `goal` false. The rule is written at `rule`.
 pub(super) fn grounds(prover: &mut Prover, goal: &Term, rule: Span) -> Vec<Explanation> {
     let facts: Vec<String> = facts_read(prover, goal).iter().map(Term::brief).collect();

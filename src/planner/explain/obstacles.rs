@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amounts;
 use super::beliefs::{ignorance, mistakes_against};
+use super::library::drive_fact;
 use super::moves::{region, start_of_move};
 use super::others::helpers;
 use super::present::describe;
@@ -22,6 +23,7 @@ use crate::planner::bindings;
 use crate::planner::prover::Prover;
 use crate::planner::question::{declarations, with_actor};
 use crate::planner::request::{NoPlan, Request, Target, as_goal};
+use crate::planner::vetoes::always_forbids;
 use crate::program::{Program, cooldown_fact};
 use crate::solver::{Context, Kind, Machine, NoHooks};
 use crate::term::{Node, Term};
@@ -121,7 +123,9 @@ fn gave_up(prover: &Prover, busiest: [Option<u32>; 3], is_quick: bool) -> Explan
         true => "the goal may be impossible; if it is not, split it into smaller achieve steps",
         false => "if a good plan will do in place of the cheapest, add :- planning(quick).",
     });
-    Explanation::new(text).because(busiest.into_iter().flatten().map(culprit).chain([cure]))
+    let veto = Explanation::new("if no plan should use such an action, give it a veto");
+    let cures = busiest[0].map(|_| veto).into_iter().chain([cure]);
+    Explanation::new(text).because(busiest.into_iter().flatten().map(culprit).chain(cures))
 }
 
 struct Inquest<'a> {
@@ -261,9 +265,13 @@ impl Inquest<'_> {
             let actor = self.trials.request.actor.brief();
             return end(&format!(", which is hidden from {actor}"), Weight::Telling);
         }
-        let branches = if is_fixed { Vec::new() } else { branches(prover, goal) };
+        let drive = drive_fact(prover, goal);
+        let branches =
+            if is_fixed || drive.is_some() { Vec::new() } else { branches(prover, goal) };
         let wants = amounts::wants(prover, goal);
-        let ways = ways_to_cause(prover, Some(&self.trials.request.actor), goal, &wants);
+        let actor = Some(&self.trials.request.actor);
+        let mut ways = ways_to_cause(prover, actor, drive.as_ref().unwrap_or(goal), &wants);
+        ways.retain(|way| !(way.is_reflexive() && always_forbids(prover, &way.head())));
         if ways.is_empty() && (branches.is_empty() || !wants.is_empty()) {
             return self.dead_end(prover, member, is_fixed);
         } else if let Some(weight) = self.seen.get(&goal.renumbered()) {
