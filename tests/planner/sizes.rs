@@ -71,6 +71,93 @@ fn buying_and_selling_back_earns_nothing() {
     );
 }
 
+/// A shop, and `others` trades besides the one that `me` follows.
+fn market(others: u32, more: &str) -> World {
+    let script = format!(
+        "quantity coins(_) starts 30 min 0.  quantity has(_, _) min 0.
+        job(me, 0).  :- forall(between(0, {others}, Job), assertz(trade(Job, good(Job)))).
+        action buy(W, G) needs trade(_, G) causes has(W, G) += 1, coins(W) -= 5.
+        action sell(W, G) needs job(W, Job), trade(Job, G) causes has(W, G) -= 1, coins(W) += 6.
+        {more}"
+    );
+    load(&script, true)
+}
+
+/// The work of finding that `goal` costs `cost`.
+fn work_for(world: &mut World, goal: &str, cost: u32) -> u64 {
+    let steps = term(&format!("[plan(me, {goal}, [], _, {cost}), print(found)]"));
+    world.spawn(&term(&format!("asker({})", world.npcs().len())), &steps).unwrap();
+    let (work, output) = run(world, 1);
+    assert_eq!(output, "found", "{goal}");
+    work
+}
+
+#[test]
+fn the_trades_of_other_jobs_cost_a_search_nothing() {
+    let [few, many] = [1, 40].map(|others| work_for(&mut market(others, ""), "coins(me) > 32", 6));
+    assert!(many < 2 * few, "{few} and {many}");
+}
+
+#[test]
+fn a_bound_on_the_shops_stock_does_not_bear_on_a_customers() {
+    let work = |bound: &str| {
+        let script = format!(
+            "quantity has(shop, _) {bound}.  quantity has(_, _) min 0.  has(me, pie, 30).
+            action get(W) causes has(W, pie) += 1.
+            action eat(W, N) needs between(1, 9, N) causes has(W, pie) -= 1, ate(W, N)."
+        );
+        work_for(&mut load(&script, true), "has(me, pie) > 33", 4)
+    };
+    assert_eq!(work("max 80"), work("min 0"));
+}
+
+#[test]
+fn an_action_that_is_always_vetoed_costs_a_search_nothing() {
+    let gift = "action give(W, G) needs trade(_, G) causes has(W, G) -= 1, coins(W) += 9.  veto give(_, _).";
+    let [plain, vetoed] =
+        ["", gift].map(|more| work_for(&mut market(40, more), "coins(me) > 32", 6));
+    assert!(vetoed < plain + plain / 4, "{plain} and {vetoed}");
+}
+
+#[test]
+fn a_veto_of_some_uses_leaves_the_others_to_a_search() {
+    let gift = "action give(W, Other) needs member(Other, [me, you]) causes coins(W) += 9.";
+    for veto in [
+        "give(_, me)",
+        "give(W, W)",
+        "give(_, W) for W",
+        "give(_, _) for you",
+        "give(_, _) when fail",
+    ] {
+        let mut world = market(1, &format!("{gift} veto {veto}."));
+        work_for(&mut world, "coins(me) > 32", 1);
+    }
+}
+
+#[test]
+fn a_goal_with_another_number_is_not_prepared_afresh() {
+    let mut world = market(1, "");
+    work_for(&mut world, "coins(me) > 30", 2);
+    let afresh = work_for(&mut world, "coins(me) >= 31", 2);
+    let other = work_for(&mut world, "coins(me) > 30.5", 2);
+    assert!(2 * other < afresh, "{other} and {afresh}");
+    work_for(&mut world, "coins(me) > 32", 6);
+    work_for(&mut world, "coins(me) > 30.5", 2);
+}
+
+#[test]
+fn a_need_that_nothing_in_stock_meets_is_soon_given_up_and_explained() {
+    let more = ":- use_module(library(drives)).  drive(me, thirst, 1).
+        action order(W) causes has(inn, ale) -= 1, has(W, ale) += 1, coins(W) -= 1.
+        action drink(W) causes has(W, ale) -= 1, satisfy(W, thirst).";
+    let mut world = market(1, more);
+    run(&mut world, 1);
+    world.limits_mut().search_states = 2_000;
+    let answer = plan_in(&mut world, "me", "urge(me, thirst, 0)", "[]");
+    assert!(answer.contains("order(me) needs has(inn,ale)>=1"), "{answer}");
+    assert!(!answer.contains("drives_"), "{answer}");
+}
+
 /// The actions of `library(rooms)` in another author's words.
 const HOUSE: &str = "
     action walk(W, To) needs in(W, From), hall(From, To) causes not(in(W, From)), in(W, To).
@@ -134,7 +221,9 @@ fn the_limit_names_the_busiest_action_and_the_cure() {
     world.limits_mut().search_states = 300;
     let answer = plan_in(&mut world, "me", "forall(guest(G), seated(G))", "[]");
     assert!(
-        answer.contains("seat/3 made many of the states") && answer.contains(":- planning(quick)."),
+        answer.contains("seat/3 made many of the states")
+            && answer.contains(":- planning(quick).")
+            && answer.contains("give it a veto"),
         "{answer}"
     );
 }
