@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod transcript;
+mod village;
 
 use std::path::{Path, PathBuf};
 
