@@ -4,6 +4,7 @@
 mod common;
 mod mystery;
 mod transcript;
+mod village;
 
 use std::path::{Path, PathBuf};
 
