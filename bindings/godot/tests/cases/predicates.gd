@@ -110,6 +110,7 @@ func test_the_script_stands_in_for_a_missing_method() -> void:
 	ticks(3)
 	logs("no node has a method now_is()")
 	logs("no node has a method save()")
+	logs("no game answers save/0, so it is always false")
 	same(said, ["day"])
 
 
