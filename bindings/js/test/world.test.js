@@ -97,7 +97,7 @@ test("directing NPCs and the player", async () => {
 
 test("a budget puts off turns and searches", async () => {
   const world = await load(
-    `${INN} npc bee(N) when between(1, 300, N) steps achieve(coins(bee(N)) >= 90).`,
+    `${INN} npc bee(N) when between(1, 300, N) steps achieve(coins(bee(N)) >= 9000).`,
   );
   const before = world.work;
   world.tick(2000);
