@@ -59,8 +59,8 @@ def outputs(command: list[str], case: Case) -> dict[str, bytes]:
             arguments, input=case.typed, capture_output=True, timeout=900, check=False
         )
         written = {file.name: file.read_bytes() for file in Path(folder).iterdir()}
-    # On a busy machine, Wine now and then complains by itself as a program ends.
-    errors = re.sub(rb"(?m)^wine client error:.*\n", b"", ran.stderr)
+    # On a busy machine, Wine now and then complains by itself as a program ends, maybe cut short.
+    errors = re.sub(rb"(?m)^wine client error:.*\n?", b"", ran.stderr)
     return written | {"stdout": ran.stdout, "stderr": errors, "status": b"%d" % ran.returncode}
 
 
