@@ -40,7 +40,7 @@ sealed class Host : IGame
         foreach (Event happened in world.Tick(this, budget: 100000))
         {
             if (happened.Kind == EventKind.Output) Console.Write(happened.Text);
-            if (happened.Diagnostic != null) Console.Error.WriteLine(happened.Text);
+            if (happened.Kind == EventKind.Error) Console.Error.WriteLine(happened.Text);
         }
     }
 
