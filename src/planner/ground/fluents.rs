@@ -47,7 +47,7 @@ const MOST_COVERS: usize = 8;
 pub(in crate::planner) struct Fluents {
     pub(super) flags: Vec<Flags>,
     facts: Table<Term>,
-    signatures: Vec<Signature>,
+    sketches: Vec<Sketch>,
     notes: Vec<Note>,
     /// For as many facts as is needed to cover the quantities and counters.
     pub(super) amounts: Vec<Amount>,
@@ -74,12 +74,12 @@ pub(super) struct Amount {
 
 /// A fact's group and a hash of each of its first arguments, for ruling out matches quickly.
 #[derive(Clone, Copy)]
-struct Signature([u32; 4]);
+struct Sketch([u32; 4]);
 
 /// A pattern, and the real facts that match it.
 struct Probe {
     pattern: Term,
-    signature: Signature,
+    sketch: Sketch,
     /// All ones where the pattern is ground.
     mask: [u32; 4],
     is_known: bool,
@@ -149,7 +149,7 @@ impl Fluents {
 
     #[inline]
     pub(super) fn group_of(&self, fact: FactId) -> &Group {
-        &self.groups[self.signatures[fact as usize].0[0] as usize]
+        &self.groups[self.sketches[fact as usize].0[0] as usize]
     }
 
     pub fn predicate_of(&self, fact: FactId) -> PredId {
@@ -157,7 +157,7 @@ impl Fluents {
     }
 
     pub fn predicate_of_probe(&self, probe: ProbeId) -> PredId {
-        self.groups[self.probes[probe].signature.0[0] as usize].predicate
+        self.groups[self.probes[probe].sketch.0[0] as usize].predicate
     }
 
     pub fn len(&self) -> usize {
@@ -191,7 +191,7 @@ impl Fluents {
                 self.amounts.resize(self.flags.len(), zero);
             }
             self.notes.push(Note::default());
-            self.signatures.push(Signature::of(&term, group));
+            self.sketches.push(Sketch::of(&term, group));
             self.facts.push(hash, term)
         })
     }
@@ -203,9 +203,9 @@ impl Fluents {
             let is_ground =
                 |at: usize| at == 0 || pattern.args().get(at - 1).is_some_and(Term::is_ground);
             let mask = std::array::from_fn(|at| if is_ground(at) { u32::MAX } else { 0 });
-            let signature = Signature::of(&pattern, self.group(predicate));
+            let sketch = Sketch::of(&pattern, self.group(predicate));
             self.probes
-                .push(hash, Probe { pattern, signature, mask, is_known: false, real: Vec::new() })
+                .push(hash, Probe { pattern, sketch, mask, is_known: false, real: Vec::new() })
         })
     }
 
@@ -219,9 +219,8 @@ impl Fluents {
     /// False only if the fact does not match.
     #[inline]
     pub fn may_match(&self, probe: ProbeId, fact: FactId) -> bool {
-        let (probe, signature) = (&self.probes[probe], &self.signatures[fact as usize]);
-        (0..4).fold(0, |sum, at| sum | (probe.signature.0[at] ^ signature.0[at]) & probe.mask[at])
-            == 0
+        let (probe, sketch) = (&self.probes[probe], &self.sketches[fact as usize]);
+        (0..4).fold(0, |sum, at| sum | (probe.sketch.0[at] ^ sketch.0[at]) & probe.mask[at]) == 0
     }
 
     #[inline]
@@ -232,8 +231,7 @@ impl Fluents {
     }
 
     pub(super) fn learn_probe(&mut self, asker: &mut Asker, probe: ProbeId) -> Result<(), Fault> {
-        let (pattern, group) =
-            (self.probes[probe].pattern.clone(), self.probes[probe].signature.0[0]);
+        let (pattern, group) = (self.probes[probe].pattern.clone(), self.probes[probe].sketch.0[0]);
         let mut real = std::mem::take(&mut self.probes[probe].real);
         real.clear();
         let mut found = self.look_up(asker, &pattern, group)?;
@@ -283,7 +281,7 @@ impl Fluents {
             return self.learn_amount(asker, fact);
         }
         let is_real = !self.is_covered(fact) && {
-            let (term, group) = (self.facts[fact].clone(), self.signatures[fact as usize].0[0]);
+            let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
             self.found = self.look_up(asker, &term, group)?;
             !self.found.is_empty()
         };
@@ -292,7 +290,7 @@ impl Fluents {
     }
 
     fn learn_amount(&mut self, asker: &mut Asker, fact: FactId) -> Result<(), Fault> {
-        let (term, group) = (self.facts[fact].clone(), self.signatures[fact as usize].0[0]);
+        let (term, group) = (self.facts[fact].clone(), self.sketches[fact as usize].0[0]);
         self.found = self.look_up(asker, &term, group)?;
         let Group { predicate, content, .. } = self.groups[group as usize];
         let real = match (&self.found[..], without_value(&asker.cast.reveal(&term))) {
@@ -366,7 +364,7 @@ impl Fluents {
     #[inline]
     fn keep(&mut self, fact: FactId, flags: Flags) {
         self.flags[fact as usize] = flags;
-        self.groups[self.signatures[fact as usize].0[0] as usize].known_facts.push(fact);
+        self.groups[self.sketches[fact as usize].0[0] as usize].known_facts.push(fact);
     }
 
     /// Forgets which facts of a group are real, and what they mean. No fact may be toggled.
@@ -383,7 +381,7 @@ impl Fluents {
     pub(super) fn scrap(self, scrap: &mut Scrap) {
         self.facts.scrap(scrap);
         self.probes.scrap(scrap);
-        scrap.add(self.signatures);
+        scrap.add(self.sketches);
         scrap.add(self.notes);
         scrap.add(self.amounts);
     }
@@ -393,10 +391,10 @@ impl Fluents {
     }
 }
 
-impl Signature {
-    fn of(fact: &Term, group: u32) -> Signature {
+impl Sketch {
+    fn of(fact: &Term, group: u32) -> Sketch {
         let hash = |at| fact.args().get(at).map_or(0, |arg: &Term| arg.fingerprint() as u32);
-        Signature([group, hash(0), hash(1), hash(2)])
+        Sketch([group, hash(0), hash(1), hash(2)])
     }
 }
 
