@@ -18,13 +18,14 @@ pub(super) fn check(survey: &mut Survey) {
     if !survey.uses.iter().any(writes) {
         return;
     }
-    let declared = text.actions.iter().chain(&program.declarations);
-    let in_declarations =
-        declared.map(|own| (own.span, Uses::in_declaration(text, own).found, removed(own)));
-    let rules = text.clauses.iter().filter(|clause| clause.rule().is_some());
-    let in_rules = rules.map(|own| (own.span, Uses::in_clause(text, own).found, Vec::new()));
-    for (span, uses, removed) in in_declarations.chain(in_rules) {
-        if program.is_in_library(span) || uses.len() > MOST_USES {
+    let declared = (text.actions.iter().chain(&program.declarations))
+        .filter(|own| !program.is_in_library(own.span));
+    let in_declarations = declared.map(|own| (Uses::in_declaration(text, own).found, removed(own)));
+    let rules =
+        text.clauses.iter().filter(|own| own.rule().is_some() && !program.is_in_library(own.span));
+    let in_rules = rules.map(|own| (Uses::in_clause(text, own).found, Vec::new()));
+    for (uses, removed) in in_declarations.chain(in_rules) {
+        if uses.len() > MOST_USES {
             continue;
         }
         for added in uses.iter().filter(|found| writes(found)) {
