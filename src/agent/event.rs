@@ -1,5 +1,7 @@
 //! What a tick reports to its host.
 
+use std::cmp::Ordering;
+
 use crate::diagnostic::{Diagnostic, Label};
 use crate::planner::Explanation;
 use crate::term::Term;
@@ -47,18 +49,45 @@ impl Event {
 /// assert!(world.tick(&mut (), None).is_empty());
 /// # Ok::<(), npc::Diagnostics>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Detail {
     /// Output, errors, notes, `halt`, and queues that end in failure.
-    Output,
+    Output = 0,
     /// Also actions, goals, interruptions, and NPCs that come and go.
     #[default]
-    Actions,
+    Actions = 1,
     /// Also each line of narration as data, for a game with its own voices or text.
-    Narration,
+    Narration = 3,
     /// Also each plan, step, failed step and changed fact.
-    Trace,
+    Trace = 2,
+}
+
+impl Detail {
+    /// The place among the levels. It is not the number, which hosts may have stored and so never changes.
+    #[inline]
+    fn rank(self) -> u8 {
+        match self {
+            Detail::Output => 0,
+            Detail::Actions => 1,
+            Detail::Narration => 2,
+            Detail::Trace => 3,
+        }
+    }
+}
+
+impl Ord for Detail {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Detail {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// The kinds of [`Event`].

@@ -1,6 +1,6 @@
 //! What a game can say about its answers and its actions, and about who has a turn.
 
-use npc::{Event, EventKind, Game, Term, Ticket, World};
+use npc::{Detail, Event, EventKind, Game, Term, Ticket, World};
 
 use crate::common::{actions, check, load, term, transcript};
 
@@ -319,4 +319,11 @@ fn why_says_that_a_wait_is_for_the_game() {
 fn a_misspelt_invalidation_gets_a_suggestion() {
     let error = load(WATCHERS).invalidate(&term("seas(_, _)")).unwrap_err();
     assert_eq!(error.help_text(), Some("did you mean sees/2?"));
+}
+
+#[test]
+fn levels_of_detail_keep_their_released_numbers_and_sort_by_how_much_they_report() {
+    let levels = [Detail::Output, Detail::Actions, Detail::Narration, Detail::Trace];
+    assert_eq!(levels.map(|level| level as u8), [0, 1, 3, 2]);
+    assert!(levels.is_sorted_by(|less, more| less < more));
 }
