@@ -124,3 +124,27 @@ food(cake).  at(cake, study).  hide at(cake, _).  hungry(ada).
         &[("at(ada, yard)", "[]"), ("not(hungry(ada))", "[]")]
     ));
 }
+
+#[test]
+fn a_shortage_is_followed_through_amounts_that_are_worked_out() {
+    let script = "quantity coins(_) min 0.  quantity has(_, _) min 0.  coins(me, 50).  price(2).
+        action buy(W) needs price(P), Sum is 10 * P causes coins(W) -= Sum, has(shop, flour) -= 10, has(W, flour) += 10.
+        action sell(W) needs price(P), Sum is 30 * P causes coins(W) += Sum, has(W, flour) -= 10.";
+    let answer = plan_in(&mut load(script, true), "me", "coins(me) > 50", "[]");
+    assert!(
+        answer.contains("buy(me) needs has(shop,flour)>=10, but has(shop,flour) is 0"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn whoever_holds_the_wanted_thing_is_named() {
+    let script = ":- use_module(library(rooms)).
+        person(finn).  person(rosa).  at(finn, hall).  at(rosa, hall).  food(bun).  holding(rosa, bun).
+        price(tea, 1).  action buy(W, Item) needs price(Item, _) causes holding(W, Item).";
+    let answer = plan_in(&mut load(script, true), "finn", "holding(finn, bun)", "[]");
+    assert!(
+        answer.contains("holding(rosa,bun) holds instead, and no action of finn's ends that"),
+        "{answer}"
+    );
+}

@@ -9,7 +9,7 @@ use super::amounts;
 use super::beliefs::{ignorance, mistakes_against};
 use super::library::drive_fact;
 use super::moves::{region, start_of_move};
-use super::others::helpers;
+use super::others::{helpers, rival};
 use super::present::describe;
 use super::reasons::{Obstacle, Reason, Weight, lines, most_telling, telling, winnow};
 use super::trials::{MOST_INSTANCES, Trials};
@@ -307,6 +307,9 @@ impl Inquest<'_> {
             if !details.is_empty() {
                 return self.for_others(prover, member, details, causes);
             }
+        }
+        if is_hopeless && causes.iter().any(Reason::leads_nowhere) {
+            causes.extend(rival(prover, &self.trials.request.actor, goal).map(telling));
         }
         if !wants.is_empty() {
             let text = amounts::standing(prover, &wants, "no sequence of actions");

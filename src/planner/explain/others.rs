@@ -1,12 +1,13 @@
-//! What others could do for an actor. A plan holds only the actor's own actions.
+//! What others could do for an actor, and what they keep from it. A plan holds only the actor's own actions.
 
 use super::amounts::Want;
 use super::trials::{MOST_INSTANCES, Trials};
 use super::ways::{Way, ways_to_cause};
-use super::{MOST_ALTERNATIVES, kind, line};
+use super::{MOST_ALTERNATIVES, first_solution, kind, line};
 use crate::diagnostic::Span;
 use crate::planner::Explanation;
 use crate::planner::analysis::conjuncts;
+use crate::planner::bindings;
 use crate::planner::prover::Prover;
 use crate::solver::{Kind, Looks};
 use crate::term::{Node, Term};
@@ -38,6 +39,19 @@ pub(super) fn helpers(
         }
     }
     lines
+}
+
+/// A line for the fact that has another in the actor's place, as when someone else holds what is wanted.
+pub(super) fn rival(prover: &mut Prover, actor: &Term, goal: &Term) -> Option<Explanation> {
+    let (name, args) = goal.parts().filter(|(_, args)| args.len() > 1 && goal.is_ground())?;
+    let anyone = |arg: &Term| if arg == actor { Term::Var(0) } else { arg.clone() };
+    let pattern = Term::compound(name, args.iter().map(anyone));
+    let fact = bindings::apply(&pattern, &first_solution(prover, &pattern)?);
+    let removal = Term::compound("not", [fact.clone()]);
+    (fact != *goal && ways_to_cause(prover, Some(actor), &removal, &[]).is_empty()).then(|| {
+        let (fact, actor) = (fact.brief(), actor.brief());
+        Explanation::new(format!("{fact} holds instead, and no action of {actor}'s ends that"))
+    })
 }
 
 /// `way` as another character would do it: one who could do it now, or one that it is meant for.

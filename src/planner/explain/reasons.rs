@@ -28,6 +28,15 @@ pub(super) struct Reason {
     pub causes: Vec<Reason>,
 }
 
+impl Reason {
+    /// Whether all that it needs would use up what is wanted, or has been ruled out already.
+    pub fn leads_nowhere(&self) -> bool {
+        self.weight == Weight::Fixed
+            && !self.causes.is_empty()
+            && self.causes.iter().all(|own| own.weight == Weight::Moot)
+    }
+}
+
 /// Conditions that are out of reach.
 pub(super) struct Obstacle {
     pub goals: Vec<Term>,
@@ -84,13 +93,8 @@ pub(super) fn winnow(causes: &mut Vec<Reason>) -> Weight {
         Weight::Fixed => weight == Weight::Fixed || cause.causes.is_empty(),
         Weight::Circular | Weight::Telling => true,
     });
-    let leads_nowhere = |cause: &Reason| {
-        cause.weight == Weight::Fixed
-            && !cause.causes.is_empty()
-            && cause.causes.iter().all(|own| own.weight == Weight::Moot)
-    };
-    if !causes.iter().all(leads_nowhere) {
-        causes.retain(|cause| !leads_nowhere(cause));
+    if !causes.iter().all(Reason::leads_nowhere) {
+        causes.retain(|cause| !cause.leads_nowhere());
     }
     causes.sort_by_key(|cause| cause.weight == Weight::Fixed);
     weight.max(Weight::Fixed)

@@ -200,7 +200,7 @@ impl<'a> Trials<'a> {
         let (mut instances, mut is_viable) = (vec![known.clone()], true);
         for need in needs {
             let is_test = !matches!(kind(prover, &need.term), Some(Kind::Facts | Kind::Rules));
-            if is_test && !bindings::fill(&need.term, &instances[0]).is_ground() {
+            if is_test && !has_its_inputs(&bindings::fill(&need.term, &instances[0])) {
                 continue;
             }
             let solve = |known| prover.extensions(need, known, MOST_FOUND).ok();
@@ -214,5 +214,15 @@ impl<'a> Trials<'a> {
         }
         instances.dedup();
         (instances, is_viable)
+    }
+}
+
+/// Whether a built-in can be run with the values that it has, and so may give others.
+fn has_its_inputs(goal: &Term) -> bool {
+    match goal.parts() {
+        Some(("is" | "member", [_, input])) => input.is_ground(),
+        Some(("=", sides @ [_, _])) => sides.iter().any(Term::is_ground),
+        Some(("between", [low, high, _])) => low.is_ground() && high.is_ground(),
+        _ => goal.is_ground(),
     }
 }
