@@ -27,9 +27,11 @@ impl Explainer<'_, '_> {
                 let (name, count) = (npc.brief(), branches.len());
                 let leader = || Some(strand.lane.leaders().first()?.brief());
                 let text = match (step.node.term.args().is_empty().then(leader).flatten(), count) {
-                    (Some(leader), 0) => format!("{name} waits for {leader} to give it a plan"),
+                    (Some(leader), 0) => format!("{name} waits for {leader} to give it steps"),
                     (Some(_), 1) => return branches.pop(),
-                    (Some(leader), _) => format!("{name} is following {count} plans of {leader}'s"),
+                    (Some(leader), _) => {
+                        format!("{name} is following {count} orders of {leader}'s")
+                    }
                     (None, _) => {
                         let (word, all) =
                             (step.node.term.name().unwrap_or_default(), fork.branches.len());

@@ -171,7 +171,7 @@ impl Explainer<'_, '_> {
         let Some(step) = strand.scope.step(strand.at) else {
             return self
                 .cx
-                .authors_line(place(queue), format!("{name} has come to the end of a plan"));
+                .authors_line(place(queue), format!("{name} has come to the end of some steps"));
         };
         let (shown, span) = (strand.scope.shown(step).brief(), step.span);
         let declared = |declaration: u32| self.cx.program.actions[declaration as usize].head.span();
@@ -255,7 +255,7 @@ impl Explainer<'_, '_> {
             (Inside::Each(each), _) => {
                 format!("in each({subject}, ...), with {} more to come", each.1.len())
             }
-            (Inside::Either, _) => "in the first plan of either".to_owned(),
+            (Inside::Either, _) => "in the first part of either".to_owned(),
             (Inside::Guard, _) if matches!(step.kind, StepKind::Claim(..)) => {
                 format!("leaving the claim on {subject}, which another holds")
             }
@@ -266,13 +266,13 @@ impl Explainer<'_, '_> {
                 format!("for as long as {}", first.args().first()?.brief())
             }
             (Inside::Guard, None) => format!("in until({subject}, ...)"),
-            (Inside::Finally, _) => "in the plan of finally".to_owned(),
+            (Inside::Finally, _) => "in the first part of finally".to_owned(),
             (Inside::Cleanup(exit), _) => {
                 let after = match exit {
-                    Exit::Success => "its plan has succeeded",
-                    Exit::Failure(_) => "its plan has failed",
-                    Exit::Abandon(..) => "its plan was dropped",
-                    Exit::Retake(_) => "an edit has changed its plan",
+                    Exit::Success => "its steps have succeeded",
+                    Exit::Failure(_) => "its steps have failed",
+                    Exit::Abandon(..) => "its steps were dropped",
+                    Exit::Retake(_) => "an edit has changed its steps",
                     Exit::Error(_) => "there was an error",
                 };
                 format!("in the clean-up of finally, as {after}")

@@ -95,7 +95,8 @@ impl Session<'_> {
         records: &'a Characters,
         edited: Edited,
     ) -> Result<Saved<'a>, String> {
-        let mut decoder = Decoder::new(self, m, records).ok_or("one of its plans is too large")?;
+        let mut decoder =
+            Decoder::new(self, m, records).ok_or("some of its steps are too large")?;
         let mut saved = Saved { edited, ..Saved::default() };
         let unreadable = |name: &Term| format!("the state of {} cannot be read", name.brief());
         for npc in &records.npcs {
@@ -289,7 +290,7 @@ impl<'a> Saved<'a> {
         let action = saved.choice.action.clone();
         let (name, shown) = (npc.brief(), action.brief());
         self.notes.push(not_kept(format!(
-            "{name} stops {shown}, as an edit has changed that action or its plan"
+            "{name} stops {shown}, as an edit has changed that action or the steps around it"
         )));
         self.tickets.cancelled.extend(ticket);
         self.losses.push((npc.clone(), EventKind::ActionCancelled { action }));

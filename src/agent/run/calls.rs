@@ -64,7 +64,7 @@ impl Runner<'_, '_, '_> {
                 return Ok(Flow::Stop(Wake::NextTurn));
             }
             let message = "this step is a variable with no value".to_owned();
-            let help = "bind it to a plan first; the name of a step starts with a small letter";
+            let help = "give it some steps as its value first; the name of a step starts with a small letter";
             return Err(Fault::script("unbound-step", message, help.into()));
         }
         let (mut bindings, mut names) = (Bindings::default(), FxHashMap::default());

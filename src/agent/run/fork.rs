@@ -74,10 +74,10 @@ impl Runner<'_, '_, '_> {
         if plans.as_list().is_none() {
             let word = step.node.term.name().unwrap_or_default();
             let message = format!(
-                "{word} needs a list of plans, but was given {}",
+                "{word} needs a list of branches, but was given {}",
                 plans.renumbered().brief()
             );
-            let help = format!("write it as {word}([Plan, Plan])");
+            let help = format!("write it as {word}([Steps, Steps])");
             return Err(Fault::script("bad-branches", message, help));
         }
         self.call_value(step).map(Flow::moved)
@@ -88,7 +88,8 @@ impl Runner<'_, '_, '_> {
     pub(super) fn sprout(&mut self, at: u32, depth: usize) -> Result<Strand, Fault> {
         if depth >= DEEPEST_FORK {
             let message = format!("together and race are nested more than {DEEPEST_FORK} deep");
-            let help = "make one list of all the plans, as with findall, and give it to one step";
+            let help =
+                "make one list of all the branches, as with findall, and give it to one step";
             return Err(Fault::script("too-deep", message, help.into()));
         }
         let Scope { body, bindings, .. } = &self.strand.scope;

@@ -1,4 +1,4 @@
-//! `with` and `Other: Plan`: leading a party, and serving in one.
+//! `with` and `Other: Steps`: leading a party, and serving in one.
 
 use std::sync::Arc;
 
@@ -46,7 +46,7 @@ impl Runner<'_, '_, '_> {
         }
     }
 
-    /// The step `Other: Plan`.
+    /// The step `Other: Steps`.
     #[inline(never)]
     pub(super) fn ask(
         &mut self,
@@ -100,7 +100,7 @@ impl Runner<'_, '_, '_> {
             return fault;
         }
         let other = other.renumbered().brief();
-        let message = format!("{other} is given a plan, but is not enlisted here");
+        let message = format!("{other} is given steps, but is not enlisted here");
         Fault::script("not-enlisted", message, format!("put this step inside with({other}, ...)"))
     }
 

@@ -69,7 +69,7 @@ fn never_succeeds(step: &Term) -> Option<(&'static str, &'static str)> {
             "remove them, or wait for something that can come to hold",
         )),
         ("fail" | "false" | "halt", []) | ("throw" | "halt", [_]) => {
-            Some(("the plan ends here", "remove them, or put this step inside an if"))
+            Some(("the steps end here", "remove them, or put this step inside an if"))
         }
         _ => None,
     }

@@ -71,7 +71,7 @@ pub(crate) enum StepKind {
     Fork(Join, Option<Range<u32>>),
     Branch(u32),
     With(Term, u32),
-    /// `Other: Plan`, with its branch, and the goal that it is if `Other` is not enlisted.
+    /// `Other: Steps`, with its branch, and the goal that it is if `Other` is not enlisted.
     Ask(Term, u32, Box<Condition>),
     /// Runs the plans that the leader of a party gives.
     Serve,
