@@ -199,9 +199,9 @@ impl Machine {
 pub(crate) fn advice_on_input(name: &str, arity: usize) -> Option<&'static str> {
     let is_input = match name {
         "read" | "get0" | "get" | "get_char" | "get_code" | "get_byte" | "peek_char"
-        | "peek_code" | "readln" => matches!(arity, 1 | 2),
+        | "peek_code" | "readln" | "read_line" | "readline" => matches!(arity, 1 | 2),
         "read_term" | "read_line_to_string" | "read_line_to_codes" => matches!(arity, 2 | 3),
-        "get_single_char" | "current_input" => arity == 1,
+        "get_single_char" | "current_input" | "input" => arity == 1,
         "read_string" => matches!(arity, 3 | 5),
         "prompt" => arity == 2,
         _ => false,

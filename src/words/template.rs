@@ -126,6 +126,19 @@ impl Template {
         })
     }
 
+    /// Each name that starts a sentence and has a verb straight after it, with the place of that verb.
+    pub fn subjects(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.parts.windows(4).enumerate().filter_map(|(at, parts)| match parts {
+            [Part::Text(before), Part::Slot(name), Part::Text(gap), Part::Verb { span, .. }] => {
+                let before = before.trim_end();
+                let is_opening =
+                    before.ends_with(['.', '!', '?']) || (at == 0 && before.is_empty());
+                (is_opening && gap == " ").then(|| (self.variables[name.variable].as_str(), *span))
+            }
+            _ => None,
+        })
+    }
+
     /// An error, unless it has this many variables.
     pub fn takes(&self, values: usize) -> Result<(), Diagnostic> {
         let message = match self.variables.len() {

@@ -54,6 +54,25 @@ fn an_event_that_is_lost_gets_a_note_if_it_differs_in_what_the_steps_use() {
 }
 
 #[test]
+fn an_event_that_is_lost_gets_a_note_if_the_steps_count_it() {
+    let script = |answer: &str| {
+        format!(
+            "quantity tips.  reaction tip(Sum) on tipped(Sum) {answer}.  npc ann.
+             npc crew steps notify(ann, tipped(2)), notify(ann, tipped(2))."
+        )
+    };
+    assert_eq!(
+        notes(&script("steps tips += Sum")),
+        [
+            "dropped-events: ann, tick 2: the event tipped(2) is lost, as its reaction is still answering tipped(2)"
+        ]
+    );
+    for cured in ["causes tips += Sum", "cooldown 5 steps tips += Sum", "steps tips := Sum"] {
+        assert_eq!(notes(&script(cured)), NONE, "{cured}");
+    }
+}
+
+#[test]
 fn an_action_that_never_gets_to_its_end_gets_one_note() {
     let script = |answer: &str, gap: u32| {
         format!(
@@ -100,6 +119,25 @@ fn a_reaction_that_a_wait_holds_back_gets_a_note_if_it_would_end_the_wait() {
     assert_eq!(notes(&script(&format!("within(5, {wait})"), "steps do(nod(envoy))", "")), NONE);
 }
 
+#[test]
+fn a_reaction_that_a_sleeping_loop_holds_back_gets_a_note_if_only_it_would_end_the_loop() {
+    let script = |nap: &str| {
+        format!(
+            "asleep.  action wake(_) causes not(asleep).  reaction alarm on bell steps do(wake(finn)).
+             goal nap for finn priority 20 when asleep steps {nap}.  npc finn.
+             npc clock steps sleep(3), notify(finn, bell)."
+        )
+    };
+    for nap in ["while(asleep,sleep(1))", "until(not(asleep),sleep(1000))"] {
+        let note = format!(
+            "starved-reaction: finn, tick 5: the reaction alarm cannot run while nap is at {nap}"
+        );
+        assert_eq!(notes(&script(nap)), [note]);
+    }
+    assert_eq!(notes(&script("while(asleep, [sleep(9), do(wake(finn))])")), NONE);
+    assert_eq!(notes(&script("sleep(9), retract(asleep)")), NONE);
+}
+
 const WINDOW: &str = "action open(_) causes opened.  action shut(_) causes not(opened).";
 
 #[test]
@@ -115,7 +153,7 @@ fn goals_that_undo_each_other_are_both_named() {
     );
     assert_eq!(
         notes(&script("bob", "when opened steps do(shut(bob))")),
-        ["undoing-goals: ann, tick 4: the goals air and warm of bob keep undoing each other"]
+        ["undoing-goals: ann, tick 4: ann's goal air and bob's goal warm keep undoing each other"]
     );
     assert_eq!(notes(&script("ann", "wants not(opened) cooldown 10")), NONE);
     let late = notes(&script("ann", "when now(T), T > 100 wants not(opened)"));
@@ -128,7 +166,10 @@ fn a_goal_that_undoes_the_middle_of_a_plan_is_named() {
         "{WINDOW} action climb(_) needs opened causes outside.
          goal escape for ann wants outside.  goal warm for bob wants not(opened).  npc ann.  npc bob."
     ));
-    assert!(matches!(&found[..], [only] if only.contains("escape and warm of bob")), "{found:?}");
+    assert!(
+        matches!(&found[..], [only] if only.contains("escape and bob's goal warm")),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -156,6 +197,12 @@ fn a_result_that_its_npc_cannot_see_gets_a_note() {
         [
             "unseen-result: ann, tick 1: secure is done and not(locked(door)) is false, but to ann it still seems true"
         ]
+    );
+    assert_eq!(
+        notes(
+            "quantity level.  hide level(_).  action pump(_) causes level += 1.  npc ann steps achieve(level >= 2)."
+        ),
+        ["unseen-result: ann, tick 21: level>=2 now holds, but ann cannot see that it does"]
     );
     assert_eq!(notes(&script("bob", by_steps)), NONE);
     assert_eq!(notes(&script("bob", "wants locked(door)")), NONE);

@@ -196,3 +196,14 @@ fn a_script_may_have_its_own_sheet() {
         crate::common::load("sheet(A, B) :- assertz(made(A, B)).  :- sheet(bed, linen).");
     assert_eq!(answers(&mut world, "made(bed, What)"), ["What = linen"]);
 }
+
+#[test]
+fn a_sheet_that_is_read_twice_in_one_way_gets_a_warning() {
+    let codes = |second: &str| -> Vec<&str> {
+        let facts = format!("lives(id, home)).  :- sheet('cast.csv', {second}");
+        let checked = project(&facts, b"id,home\nada,mill\n").check();
+        checked.diagnostics.iter().map(|warning| warning.code()).collect()
+    };
+    assert_eq!(codes("lives(id, home)"), ["included-twice"]);
+    assert!(codes("at(id, home)").is_empty());
+}

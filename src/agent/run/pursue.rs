@@ -70,11 +70,8 @@ impl Runner<'_, '_, '_> {
                 if !std::mem::take(&mut is_tested) && self.is_achieved(step)? {
                     return Ok(Flow::Go(step.next));
                 }
-                if let (true, StepKind::Achieve { goals, .. }) =
-                    (std::mem::take(&mut has_finished), &step.kind)
-                {
-                    let goals = self.strand.scope.filled(&goals.written.term);
-                    self.cx.look_for_unseen_goals(self.m, self.turn.npc(), goals, step.span);
+                if std::mem::take(&mut has_finished) {
+                    self.look_for_unseen_goals(step);
                 }
                 if self.mode != Mode::Turn {
                     return Ok(Flow::Stop(Wake::NextTurn));
@@ -113,6 +110,13 @@ impl Runner<'_, '_, '_> {
                 Some(unfinished) => return Ok(unfinished.pause()),
                 None => pursuit.drop_plan(),
             }
+        }
+    }
+
+    fn look_for_unseen_goals(&mut self, step: &Step) {
+        if let StepKind::Achieve { goals, .. } = &step.kind {
+            let goals = self.strand.scope.filled(&goals.written.term);
+            self.cx.look_for_unseen_goals(self.m, self.turn.npc(), goals, step.span);
         }
     }
 
@@ -164,6 +168,7 @@ impl Runner<'_, '_, '_> {
                 pursuit.replans += 1;
             }
             if pursuit.replans >= REPLANS {
+                self.look_for_unseen_goals(step);
                 return Ok(Some(Flow::Fail(Reason::Stuck)));
             } else if !was_paused {
                 return Ok(None);

@@ -72,8 +72,9 @@ impl Session<'_> {
         }
         // A score that was kept from falling may now do so.
         top.score_mut().into_iter().for_each(|score| score.watch = None);
+        let priority = top.priority;
         top.strand.for_each(&mut |strand| {
-            self.count_restart(m, (npc, strand), &by);
+            self.count_restart(m, (npc, strand), (priority, &by));
             self.interrupt(m, npc, strand);
             self.s.claims.step_aside(m, strand.place);
         });

@@ -1,4 +1,4 @@
-//! Goals and reactions that never start, as they are for an NPC that nobody makes.
+//! Goals, reactions and events that are for an NPC that nobody makes.
 //!
 //! A game can spawn too. So only a near miss is a warning.
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Survey;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::program::Declared;
-use crate::program::uses::Role;
+use crate::program::uses::{Role, Use};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Node, Term, may_match};
 
@@ -26,7 +26,11 @@ pub(super) fn check(survey: &mut Survey) {
         let partners = minds.iter().filter_map(|declared| declared.section(Section::With));
         let partners: Vec<Node> = partners.flat_map(Node::sequence).collect();
         let audiences = minds.iter().filter_map(|declared| declared.section(Section::For));
-        npcs(survey, audiences.chain(&partners));
+        let is_sending = |found: &&Use| found.role == Role::Goal && found.node.term.is("notify", 2);
+        let hearers: Vec<Node> =
+            survey.uses.iter().filter(is_sending).map(|found| found.node.arg(0)).collect();
+        let named = audiences.chain(&partners).map(|who| (who, false));
+        npcs(survey, named.chain(hearers.iter().map(|who| (who, true))));
     }
 }
 
@@ -37,7 +41,8 @@ pub(super) fn arguments(survey: &Survey, name: &str, index: usize) -> Vec<Term> 
     calls.map(|found| found.node.term.args().get(index).cloned().unwrap_or(Term::Var(0))).collect()
 }
 
-fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
+/// Each name comes with whether an event is sent to it.
+fn npcs<'a>(survey: &mut Survey, named: impl Iterator<Item = (&'a Node, bool)>) {
     let program = survey.program;
     if program.text.defines(&("plans".into(), 2))
         || program.text.stored.contains(&("plans".into(), 2))
@@ -56,7 +61,9 @@ fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
             || patterns.iter().any(|name| may_match(name, who))
     };
     let mut seen = FxHashSet::default();
-    for who in audiences.filter(|who| !is_made(&who.term) && seen.insert(who.term.clone())) {
+    for (who, is_hearer) in
+        named.filter(|(who, _)| !is_made(&who.term) && seen.insert(who.term.clone()))
+    {
         let (name, names) =
             (who.term.brief(), atoms.iter().chain(&patterns).filter_map(Term::name));
         let message = format!("no NPC is called {name}");
@@ -69,9 +76,11 @@ fn npcs<'a>(survey: &mut Survey, audiences: impl Iterator<Item = &'a Node>) {
             Some(near) => {
                 Diagnostic::warning("unknown-npc", message).help(format!("did you mean {near}?"))
             }
+            None if is_hearer => continue,
             None => Diagnostic::note("unknown-npc", message)
                 .help("add an npc declaration with this name, unless the game spawns it"),
         };
-        survey.report.add(diagnostic.label(who.span(), "so this never starts"));
+        let label = if is_hearer { "so this event is lost" } else { "so this never starts" };
+        survey.report.add(diagnostic.label(who.span(), label));
     }
 }

@@ -48,7 +48,9 @@ pub(in crate::program) fn missing_neck(
     let is_file = |term: &Term, endings: &[&str]| {
         term.as_text().is_some_and(|name| endings.iter().any(|end| name.ends_with(end)))
     };
-    let is_directive = match clause.node.term.parts()? {
+    // With only its colon lost, `:- dynamic(a/1)` reads as a fact about minus.
+    let meant = if clause.node.term.is("-", 1) { clause.node.arg(0) } else { clause.node.clone() };
+    let is_directive = match meant.term.parts()? {
         (":-", _) => return None,
         ("dynamic" | "discontiguous" | "multifile" | "host_action", [names])
         | ("host_predicate", [names] | [names, _]) => is_indicator(names),
@@ -71,7 +73,7 @@ pub(in crate::program) fn missing_neck(
         return None;
     }
     let severity = if is_refused { Severity::Error } else { Severity::Warning };
-    let written = clip(program.written(clause.node.span()), 80);
+    let written = clip(program.written(meant.span()), 80);
     Some(
         Diagnostic::new(
             severity,

@@ -1,9 +1,9 @@
 //! A counter that is given its new value and keeps the old one too.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Survey, predicate};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::Declared;
 use crate::program::uses::{Role, Use, Uses};
 use crate::syntax::Section;
@@ -28,12 +28,23 @@ pub(super) fn check(survey: &mut Survey) {
         if uses.len() > MOST_USES {
             continue;
         }
-        for added in uses.iter().filter(|found| writes(found)) {
+        let is_removal = |found: &Use| removed.iter().any(|(_, span)| *span == found.node.span());
+        for added in uses.iter().filter(|found| writes(found) && !is_removal(found)) {
             let id = predicate(survey.machine, &added.key);
-            let is_removed = removed.iter().any(|fact| fact.functor() == added.node.term.functor())
-                || uses.iter().any(|found| found.role == Role::Inspected && found.key == added.key);
+            let alike =
+                |role| uses.iter().filter(move |own| own.role == role && own.key == added.key);
+            let is_removed = |old: &Node| {
+                let reads = alike(Role::Goal).chain([added]);
+                let bound = reads.flat_map(|own| own.node.term.occurrences()).collect();
+                let retracted = alike(Role::Inspected).map(|own| &own.node.term);
+                removed
+                    .iter()
+                    .map(|(fact, _)| fact)
+                    .chain(retracted)
+                    .any(|fact| covers(fact, &old.term, &bound))
+            };
             if let Some(old) = earlier_value(&added.node, &uses)
-                .filter(|_| !is_removed && !survey.machine.is_quantity(id))
+                .filter(|old| !is_removed(old) && !survey.machine.is_quantity(id))
             {
                 let (name, written) = (&added.key.0, program.written(old.span()));
                 let removal = if added.role == Role::Effect { "not" } else { "retract" };
@@ -48,14 +59,21 @@ pub(super) fn check(survey: &mut Survey) {
     }
 }
 
-/// The facts that the effects of a declaration remove.
-fn removed(declared: &Declared) -> Vec<Term> {
-    let is_removal = |term: &Term| term.is("not", 1) || term.is(r"\+", 1);
-    let effects = declared
-        .section(Section::Causes)
-        .into_iter()
-        .flat_map(|causes| causes.term.subterms(|_| true));
-    effects.filter(|term| is_removal(term)).map(|term| term.args()[0].clone()).collect()
+/// The facts that the effects of a declaration remove, with their places.
+fn removed(declared: &Declared) -> Vec<(Term, Span)> {
+    let Some(causes) = declared.section(Section::Causes) else { return Vec::new() };
+    let removal = |(term, part): (&Term, u32)| match term.parts()? {
+        ("not" | r"\+", [fact]) => Some((fact.clone(), causes.span_of(part + 1))),
+        _ => None,
+    };
+    causes.term.subterms(|_| true).zip(0..).filter_map(removal).collect()
+}
+
+/// Whether to remove `pattern` is to remove `old`. Only the `bound` variables are sure to have values.
+fn covers(pattern: &Term, old: &Term, bound: &FxHashSet<u32>) -> bool {
+    let is_open = |arg: &Term| arg.occurrences().any(|number| !bound.contains(&number));
+    pattern.functor() == old.functor()
+        && pattern.args().iter().zip(old.args()).all(|(arg, own)| arg == own || is_open(arg))
 }
 
 /// The goal that reads a fact which differs from `added` in one number, that `is` makes the new one from.

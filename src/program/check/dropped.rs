@@ -41,16 +41,30 @@ impl Declared {
         variables.retain(|number| needed.contains(number) && !is_excused(self, *number));
         variables
     }
+
+    /// Whether its steps add to a quantity or take from one, so that even an event like the last matters.
+    pub fn counts_events(&self) -> bool {
+        let steps =
+            self.section(Section::Steps).filter(|_| self.section(Section::Cooldown).is_none());
+        let is_count = |step: &Node| step.term.is("+=", 2) || step.term.is("-=", 2);
+        steps.is_some_and(|steps| steps.sequence().iter().any(is_count))
+    }
 }
 
 impl Program {
-    /// What to say of a reaction that has [`Declared::unnamed_variables`].
+    /// What to say of a reaction that has [`Declared::unnamed_variables`], or that counts events.
     pub fn dropped_events(
         &self,
         reaction: &Declared,
         severity: Severity,
         message: String,
     ) -> Diagnostic {
+        let diagnostic = Diagnostic::new(severity, "dropped-events", message);
+        if reaction.counts_events() {
+            return diagnostic
+                .label(reaction.head.span(), "it cannot start while one of this name is under way")
+                .help("put the += or -= in a reaction that has causes in place of steps: that runs for every event");
+        }
         let variables = reaction.unnamed_variables();
         let lacking: Vec<&str> =
             variables.iter().map(|number| variable_name(reaction, *number)).collect();
@@ -61,10 +75,10 @@ impl Program {
             arguments.collect::<Vec<_>>().join(", "),
         );
         let excused: Vec<String> = lacking.iter().map(|name| format!("_{name}")).collect();
-        Diagnostic::new(severity, "dropped-events", message)
+        diagnostic
             .label(reaction.head.span(), format!("it cannot start while one of this name is under way, whatever {} is", lacking.join(" or ")))
             .help(format!(
-                "call it {name}({arguments}) to answer each event; to answer only the first on purpose, write {}",
+                "call it {name}({arguments}) to answer each event that differs; to answer only the first on purpose, write {}",
                 excused.join(" and ")
             ))
     }

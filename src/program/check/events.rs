@@ -31,7 +31,9 @@ pub(super) fn check(survey: &mut Survey) {
     for (name, event) in awaited.iter().take(MOST_COMPARED) {
         let found = match names.contains(name) {
             true => unremembered(survey, event).or_else(|| unlike_any(survey, event, &sent)),
-            false => misspelt(name, &unheard).or_else(|| of_missing_library(survey, event)),
+            false => misspelt(name, &unheard)
+                .or_else(|| of_missing_library(survey, event))
+                .or_else(|| unseen_deed(survey, event, &sent)),
         };
         if let Some((message, help)) = found {
             let warning = Diagnostic::warning("unknown-event", message);
@@ -64,6 +66,20 @@ fn of_missing_library(survey: &Survey, event: &Node) -> Finding {
         _ => return None,
     };
     Some((format!("nothing sends {written}"), help))
+}
+
+/// For `take(Who, _)` or `see(take(Who, _))`, where what is sent is `saw(take(Who, _))`.
+fn unseen_deed(survey: &Survey, event: &Node, sent: &[Term]) -> Finding {
+    let is_wrapped = matches!(event.term.parts(), Some(("see" | "sees" | "seen", [_])));
+    let deed = if is_wrapped { event.arg(0) } else { event.clone() };
+    let is_seen = |own: &Term| own.is("saw", 1) && own.args()[0].functor() == deed.term.functor();
+    let written = |node: &Node| survey.program.written(node.span());
+    (!deed.term.args().is_empty() && sent.iter().any(is_seen)).then(|| {
+        (
+            format!("nothing sends {}", written(event)),
+            format!("did you mean saw({})?", written(&deed)),
+        )
+    })
 }
 
 /// For an event of looking or telling, about a fact that nobody can believe.

@@ -45,7 +45,7 @@ pub(super) fn check(survey: &mut Survey) {
 }
 
 /// Predicates whose rules may call anything.
-fn opaque(survey: &Survey) -> Vec<Key> {
+pub(super) fn opaque(survey: &Survey) -> Vec<Key> {
     let text = &survey.program.text;
     let calls_variable = |body: &Term| {
         let is_control = |term: &Term| {

@@ -2,6 +2,7 @@
 //!
 //! A check speaks only when it is sure: what is built at run time gets the benefit of the doubt.
 
+mod aims;
 mod audience;
 mod beliefs;
 mod clauses;

@@ -88,13 +88,14 @@ pub(super) fn check(survey: &mut Survey, Mentions(mentions): &Mentions) {
     rare.sort_unstable_by_key(|(name, own)| (own.first, *name));
     let mut doubted = 0;
     for (name, mention) in rare.into_iter().take(MOST_COMPARED / known.len().max(1)) {
-        // Two rooms may be alike, but then each has more to it than one exit.
+        // Two rooms may be alike, but then each has more to it than one exit, or a short name.
+        let is_better_known =
+            |own: &Mention| own.count > 1 || (own.first < mention.first && name.char_count() >= 6);
         let is_meant = |other: &&&Atom| {
             is_one_letter_from(name, other)
                 && !people.contains(name)
                 && (!rooms.contains(name)
-                    || (mention.count == 1
-                        && mentions.get(**other).is_some_and(|own| own.count > 1)))
+                    || (mention.count == 1 && mentions.get(**other).is_some_and(is_better_known)))
         };
         let (Some(&meant), Some(column)) = (known.iter().find(is_meant), &mention.column) else {
             continue;
@@ -125,7 +126,8 @@ fn is_out_of_place((name, meant): (&Atom, &Atom), values: &[Atom], kin: &FxHashS
     if others().next().is_none() {
         // Such as `called(ada, 'Ada')` and `plural(guard, guards)`.
         let is_form = name.eq_ignore_ascii_case(meant) || name.strip_suffix('s') == Some(meant);
-        return !values.is_empty() && !is_form;
+        // With nothing else to go by, a word as short as `duck` beside `dock` is likely meant.
+        return !values.is_empty() && !is_form && name.char_count() > 4;
     }
     // Beside `at(carl, yard)` and `at(hay, barn)`, `at(cart, barn)` is no slip.
     let is_akin =

@@ -1,10 +1,12 @@
 //! Actions and reactions that an earlier declaration always comes before.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Survey;
+use super::aims::useful_actions;
 use crate::diagnostic::Diagnostic;
-use crate::program::uses::Role;
 use crate::program::{Declared, Key, effect, key, shown};
 use crate::syntax::{Keyword, Section};
 use crate::term::{Matched, Node, Term};
@@ -18,12 +20,7 @@ pub(super) fn check(survey: &mut Survey) {
 }
 
 fn actions(survey: &mut Survey) {
-    let is_search = |name: &str| matches!(name, "try" | "plan" | "seek" | "goalseek");
-    let has_searches = !survey.wanted.is_empty()
-        || survey
-            .uses
-            .iter()
-            .any(|found| matches!(found.role, Role::Step | Role::Goal) && is_search(&found.key.0));
+    let useful = OnceCell::new();
     let mut earlier: FxHashMap<Key, Vec<&Declared>> = FxHashMap::default();
     for (action, declared) in
         survey.actions().filter(|(_, own)| !survey.program.is_in_library(own.span))
@@ -37,7 +34,8 @@ fn actions(survey: &mut Survey) {
             else {
                 return false;
             };
-            !has_searches || has_nothing_more(first, declared, values)
+            has_nothing_more(first, declared, values)
+                || !useful.get_or_init(|| useful_actions(survey)).contains(&declared.span)
         };
         if let Some(first) = others.iter().find(hides) {
             survey.report.add(
@@ -122,12 +120,26 @@ fn covers<'a>(
         && required.iter().filter(|goal| !goal.term.is("true", 0)).all(|goal| {
             goals(second).any(|other| {
                 let mut tried = values.clone();
-                let fits =
-                    goal.term.match_into(other, &mut tried) && is_no_weaker(&goal.term, &values);
+                let fits = match within_threshold(&goal.term, other) {
+                    true => goal.term.args()[0].match_into(&other.args()[0], &mut tried),
+                    false => goal.term.match_into(other, &mut tried),
+                } && is_no_weaker(&goal.term, &values);
                 fits.then(|| values = tried).is_some()
             })
         });
     is_covered.then_some(values)
+}
+
+/// Whether both compare something with a number, and `narrow` asks for more, as `< 2` does than `< 5`.
+fn within_threshold(wide: &Term, narrow: &Term) -> bool {
+    let threshold = |test: &Term| match test.parts()? {
+        ("<" | "=<", [_, number]) => Some((false, -number.as_float()?)),
+        (">" | ">=", [_, number]) => Some((true, number.as_float()?)),
+        _ => None,
+    };
+    threshold(wide)
+        .zip(threshold(narrow))
+        .is_some_and(|(wide, narrow)| wide.0 == narrow.0 && wide.1 < narrow.1)
 }
 
 /// `not(at(_, hall))` does not follow from `not(at(ann, hall))`, although it matches that.

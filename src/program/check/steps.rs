@@ -1,13 +1,16 @@
-//! What stands as a step and is none, and a step inside a Prolog construct.
+//! What stands as a step and is none, and a step that stands inside a Prolog construct or as an effect.
+
+use rustc_hash::FxHashSet;
 
 use super::{Survey, kind};
 use crate::diagnostic::Diagnostic;
 use crate::program::uses::{Role, Setting, Use};
-use crate::program::{Program, shown, vocabulary};
+use crate::program::{Key, Program, key, shown, vocabulary};
 use crate::solver::Kind;
 use crate::term::{Node, Term};
 
 pub(super) fn check(survey: &mut Survey) {
+    effects(survey);
     let Survey { program, machine, report, uses, plans, .. } = survey;
     for step in plans.iter().flat_map(Node::sequence) {
         let help = match (&step.term, step.term.parts()) {
@@ -43,10 +46,42 @@ pub(super) fn check(survey: &mut Survey) {
             )
             .label(span, "a step can take turns, and a goal cannot")
             .help(
-                "write if(Condition, Plan, Else) for ->, either(Plan, Other) for ; and catch, \
-                     and each(Condition, Plan) for forall",
+                "write if(Condition, Steps, Else) for ->, either(Steps, Other) for ; and catch, \
+                     and each(Condition, Steps) for forall",
             ),
         });
+    }
+}
+
+/// Warns of an effect that has the name of a step, a script or another action, and that nothing reads.
+fn effects(Survey { program, report, uses, .. }: &mut Survey) {
+    let text = &program.text;
+    let is_read = |found: &&Use| matches!(found.role, Role::Goal | Role::Inspected | Role::Pattern);
+    let read: FxHashSet<&Key> = uses.iter().filter(is_read).map(|found| &found.key).collect();
+    for found in uses.iter().filter(|found| found.role == Role::Effect) {
+        let (name, span) = (&found.key, found.node.span());
+        // An action may leave a record of itself for the game to read.
+        let is_own = || {
+            let mut alike = text.actions.iter().filter(|own| key(&own.head).as_ref() == Some(name));
+            alike.any(|own| {
+                own.span.source == span.source && own.span <= span && span.end <= own.span.end
+            })
+        };
+        let kind = match () {
+            _ if read.contains(name) || text.defines(name) || program.is_in_library(span) => {
+                continue;
+            }
+            _ if vocabulary::is_reserved(&name.0, name.1) => "a step",
+            _ if text.script_keys.contains(name) => "a script",
+            _ if text.action_keys.contains(name) && !is_own() => "an action",
+            _ => continue,
+        };
+        let name = shown(name);
+        report.add(
+            Diagnostic::warning("step-as-effect", format!("{name} is {kind}, and an effect cannot run it"))
+                .label(span, "this is only stored as a fact, which nothing reads")
+                .help(format!("put it among steps; if it is a fact for the game to read, write :- dynamic({name}).")),
+        );
     }
 }
 

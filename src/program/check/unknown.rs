@@ -164,7 +164,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
         Role::Action if text.script_keys.contains(&found.key) => format!("{name} is a script: write it as a step, with no do or try round it"),
         Role::Action if text.defines(&found.key) => format!("{name} is a predicate: achieve(...) plans to make it true"),
         Role::Goal if found.node.term.is(CONS, 2) => "a list is a condition only in a declaration or a step; here, join the goals with commas".into(),
-        Role::Goal if is_step => format!("{name} is a step, which can stand only in a plan: make this a script"),
+        Role::Goal if is_step => format!("{name} is a step, which can stand only among steps: make this a script"),
         Role::Goal if text.action_keys.contains(&found.key) => format!("{name} is an action, not a fact: test what it causes instead"),
         Role::Goal if let Some(advice) = advice_on_input(&found.key.0, found.key.1) => advice.into(),
         _ => {
@@ -172,7 +172,7 @@ fn warning(program: &Program, found: &Use, spaces: &[&Names], actions: &Names) -
                 return Diagnostic::warning("wrong-arity", format!("there is no {name}, only {known}"))
                     .label(span, format!("this has {}", arguments(found.key.1)))
                     .help(match found.role {
-                        _ if matches!(found.key.0.as_str(), "together" | "race") && !text.defines(&(found.key.0.clone(), 1)) => "put the plans in one list, as in together([do(walk(ann)), do(hum(ann))])",
+                        _ if matches!(found.key.0.as_str(), "together" | "race") && !text.defines(&(found.key.0.clone(), 1)) => "put the branches in one list, as in together([do(walk(ann)), do(hum(ann))])",
                         Role::Action => "give it every argument of its declaration; the first is the actor",
                         _ => "give it the arguments of its definition, with _ for any that do not matter",
                     });

@@ -121,6 +121,8 @@ struct Loading<'a> {
     /// The fact that each quantity has been given, and its place.
     values: FxHashMap<Term, (Term, Span)>,
     mentions: check::Mentions,
+    /// The place of each `sheet` directive, by its file's source and its fact.
+    sheets: FxHashMap<(u32, Term), Span>,
 }
 
 impl Program {
@@ -151,6 +153,7 @@ impl Program {
             warns_of_singletons: true,
             values: FxHashMap::default(),
             mentions: check::Mentions::default(),
+            sheets: FxHashMap::default(),
         };
         inputs.into_iter().for_each(|input| loading.read(input));
         // With part of the text missing, the checks would mostly report what it held.

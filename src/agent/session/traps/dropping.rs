@@ -19,7 +19,7 @@ impl Session<'_> {
         [earlier, event]: [&Term; 2],
     ) {
         let (program, span) = (self.program, reaction.head.span());
-        if earlier == event || !self.may_note(CODE, span) {
+        if !self.may_note(CODE, span) {
             return;
         }
         let declared = &program.declarations[reaction.number as usize];
@@ -27,17 +27,20 @@ impl Session<'_> {
             (declared.unnamed_variables(), Matched::new(), Matched::new());
         let matches =
             |on: &Term| on.match_into(earlier, &mut old) && on.match_into(event, &mut new);
-        if variables.is_empty() {
-            self.s.symptoms.noted.insert((CODE, span));
-        } else if reaction.on.as_ref().is_some_and(matches)
-            && variables.iter().any(|number| old.get(*number as usize) != new.get(*number as usize))
-        {
+        let differs = earlier != event
+            && reaction.on.as_ref().is_some_and(matches)
+            && variables
+                .iter()
+                .any(|number| old.get(*number as usize) != new.get(*number as usize));
+        if differs || declared.counts_events() {
             let message = format!(
                 "the event {} is lost, as its reaction is still answering {}",
                 event.brief(),
                 earlier.brief()
             );
             self.note_once(m, Some(npc), program.dropped_events(declared, Severity::Note, message));
+        } else if variables.is_empty() {
+            self.s.symptoms.noted.insert((CODE, span));
         }
     }
 }

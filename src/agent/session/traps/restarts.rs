@@ -1,6 +1,7 @@
 //! An action that is interrupted so often that it never ends.
 
-use crate::agent::session::Session;
+use super::starving::AS_EFFECTS;
+use crate::agent::session::{Session, number};
 use crate::agent::state::{Origin, Queue, Strand};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::solver::Machine;
@@ -33,7 +34,7 @@ impl Session<'_> {
         &mut self,
         m: &mut Machine,
         (npc, strand): (&Term, &mut Strand),
-        by: &Interrupter,
+        (priority, by): (f64, &Interrupter),
     ) {
         let Some((running, (span, is_reaction))) = strand.running.as_ref().zip(by.declaration)
         else {
@@ -47,14 +48,10 @@ impl Session<'_> {
         }
         let (name, by) = (running.action.brief(), by.name.brief());
         let message = format!("{name} has been cancelled {RESTARTS} times in a row, last by {by}");
+        let cures = format!("a track, a cooldown or a priority below {}", number(priority));
         let help = match is_reaction {
-            true => {
-                "if the reaction only takes note, write causes in place of steps, which interrupts nothing; \
-                     or give it a track, a cooldown or a lower priority"
-            }
-            false => {
-                "give the goal a track, a cooldown or a lower priority, or split the action into shorter ones"
-            }
+            true => format!("give the reaction {cures}; {AS_EFFECTS}"),
+            false => format!("give the goal {cures}, or split the action into shorter ones"),
         };
         let note = Diagnostic::note("endless-restarts", message)
             .label(self.head_at(span), "this takes the turn")

@@ -1,20 +1,24 @@
 //! A reaction that cannot run, because a queue above it waits for what it would do.
 
 use crate::agent::session::{Session, number};
-use crate::agent::state::{Doing, Mind, Origin, Queue, Scope};
+use crate::agent::state::{Doing, Mind, Origin, Queue, Scope, Strand};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Effect, Program, Step, StepKind};
 use crate::solver::{Machine, without_value};
 use crate::term::{Term, may_match};
 
 const CODE: &str = "starved-reaction";
+/// The cure for a reaction that need not take the turn.
+pub(super) const AS_EFFECTS: &str =
+    "if its steps only add or remove facts, write those facts under causes, which needs no turn";
 
-/// A reaction behind a queue that stands at a `wait`.
+/// A reaction behind a queue that stands at a `wait`, or sleeps in a `while` or an `until`.
 struct HeldBack<'a> {
     reaction: &'a Queue,
     declared: Span,
     top: &'a Queue,
     wait: &'a Step,
+    scope: &'a Scope,
 }
 
 impl Session<'_> {
@@ -25,8 +29,10 @@ impl Session<'_> {
         for held in held_back(mind) {
             if self.may_note(CODE, held.declared) {
                 self.s.symptoms.has_held_back = true;
-                let awaited = held.top.strand.scope.filled(&held.wait.node.term);
-                if may_change(self.program, &held.reaction.strand.scope, &awaited) {
+                let awaited = held.scope.filled(&held.wait.node.arg(0).term);
+                let may_end_it = |scope: &Scope| may_change(self.program, scope, &awaited);
+                let is_wait = matches!(held.wait.kind, StepKind::Wait(_));
+                if may_end_it(&held.reaction.strand.scope) && (is_wait || !may_end_it(held.scope)) {
                     self.note_once(m, Some(npc), self.starving(&held));
                 }
             }
@@ -49,16 +55,18 @@ impl Session<'_> {
         notes.into_iter().for_each(|(_, npc, note)| self.note_once(m, Some(&npc), note));
     }
 
-    fn starving(&self, HeldBack { reaction, declared, top, wait }: &HeldBack) -> Diagnostic {
+    fn starving(&self, HeldBack { reaction, declared, top, wait, scope }: &HeldBack) -> Diagnostic {
         let (name, waiter) = (reaction.name.brief(), top.name.brief());
-        let (step, priority) = (top.strand.scope.shown(wait).brief(), number(top.priority));
-        Diagnostic::note(CODE, format!("the reaction {name} cannot run while {waiter} is at {step}"))
-            .label(self.head_at(*declared), format!("this has priority {}", number(reaction.priority)))
-            .label(wait.span, format!("this keeps the turn, at priority {priority}"))
-            .help(format!(
-                "give the reaction a priority above {priority} or a track of its own; if it only takes note, \
-                 write causes in place of steps"
-            ))
+        let (step, priority) = (scope.shown(wait).brief(), number(top.priority));
+        Diagnostic::note(
+            CODE,
+            format!("the reaction {name} cannot run while {waiter} is at {step}"),
+        )
+        .label(self.head_at(*declared), format!("this has priority {}", number(reaction.priority)))
+        .label(wait.span, format!("this keeps the turn, at priority {priority}"))
+        .help(format!(
+            "give the reaction a priority above {priority} or a track of its own; {AS_EFFECTS}"
+        ))
     }
 }
 
@@ -67,10 +75,22 @@ fn held_back(mind: &Mind) -> impl Iterator<Item = HeldBack<'_>> {
         let Origin::Reaction(cause) = &reaction.origin else { return None };
         let top = mind.rival(reaction.track()).filter(|top| top.priority > reaction.priority)?;
         let is_endless = top.strand.guards.iter().all(|guard| guard.deadline.is_none());
-        let is_waiting = matches!(top.strand.doing, Doing::Waiting(_)) && is_endless;
-        let wait = top.strand.scope.step(top.strand.at).filter(|_| is_waiting)?;
-        Some(HeldBack { reaction, declared: cause.span, top, wait })
+        let (wait, scope) = waiting_step(&top.strand).filter(|_| is_endless)?;
+        Some(HeldBack { reaction, declared: cause.span, top, wait, scope })
     })
+}
+
+/// The step whose condition keeps an idle strand where it is.
+fn waiting_step(strand: &Strand) -> Option<(&Step, &Scope)> {
+    match strand.doing {
+        Doing::Waiting(_) => Some((strand.scope.step(strand.at)?, &strand.scope)),
+        Doing::SleepingUntil(_) => strand
+            .scoped_frames()
+            .filter_map(|(frame, scope)| Some((scope.step(frame.step)?, scope)))
+            .filter(|(step, _)| matches!(step.kind, StepKind::While(..) | StepKind::Until(..)))
+            .last(),
+        _ => None,
+    }
 }
 
 /// Whether a step that is written in `scope` names a change to a fact that is written in `awaited`.

@@ -98,20 +98,20 @@ impl Session<'_> {
             return sample.npcs.extend(both);
         }
         let [first, second] = if other.span <= own.span { [other, own] } else { [own, other] };
-        let whose = if first.npc == second.npc {
-            String::new()
-        } else {
-            format!(" of {}", second.npc.brief())
+        let (one, other) = (first.goal.brief(), second.goal.brief());
+        let goals = match first.npc == second.npc {
+            true => format!("the goals {one} and {other}"),
+            false => format!(
+                "{}'s goal {one} and {}'s goal {other}",
+                first.npc.brief(),
+                second.npc.brief()
+            ),
         };
-        let message = format!(
-            "the goals {} and {}{whose} keep undoing each other",
-            first.goal.brief(),
-            second.goal.brief()
-        );
+        let message = format!("{goals} keep undoing each other");
         let note = Diagnostic::note(CODE, message)
             .label(first.span, "whenever this has changed some facts")
             .label(second.span, "this changes them all back")
-            .help("give one of them a when that rules the other out, or a cooldown");
+            .help("give one of them a when that rules the other out, or a cooldown; for a round that is meant, such as a patrol, write one goal with both steps");
         self.note_once(m, Some(&first.npc), note);
     }
 }

@@ -11,9 +11,11 @@ const CODE: &str = "unseen-result";
 const FIRST_SUCCESSES: u32 = 8;
 const HELP: &str = "a hide or a remember keeps it from seeing that: let it see the fact, or have the \
                     action cause another that it can see, and ask for that one";
+const BOXED: &str =
+    "library(rooms) hides what is in a closed container: add knows_inside(Who, Box)";
 
 impl Session<'_> {
-    /// A plan has come to its end, and the NPC does not see its `goals` hold.
+    /// A plan has come to its end or is stuck, and the NPC does not see its `goals` hold.
     #[cold]
     pub(in crate::agent) fn look_for_unseen_goals(
         &mut self,
@@ -29,7 +31,9 @@ impl Session<'_> {
             let message =
                 format!("{} now holds, but {} cannot see that it does", goals.brief(), npc.brief());
             let note = Diagnostic::note(CODE, message).label(span, "so this plans again, or fails");
-            self.note_once(m, Some(npc), note.help(HELP));
+            let is_boxed = self.program.is_librarys(&"knows_inside".into(), 2)
+                && goals.subterms(|_| true).any(|part| part.is("inside", 2));
+            self.note_once(m, Some(npc), note.help(if is_boxed { BOXED } else { HELP }));
         }
     }
 

@@ -28,6 +28,17 @@ impl Loading<'_> {
     fn add_rows(&mut self, file: &Node, fact: &Node) -> Result<(), Diagnostic> {
         let (name, columns) = (fact.term.name().unwrap_or_default(), columns::of(fact)?);
         let Some(source) = self.read_sheet(file)? else { return Ok(()) };
+        if let Some(earlier) = self.sheets.insert((source, fact.term.clone()), fact.span()) {
+            self.report.add(
+                Diagnostic::warning(
+                    "included-twice",
+                    "this sheet has been read in this way already",
+                )
+                .label(fact.span(), "this gives each of its facts a second time")
+                .label(earlier, "it was read here")
+                .help("remove one of the two"),
+            );
+        }
         // A label shares the text, and leaves the loader free to change meanwhile.
         let Some(sheet) = self.program.sources.label(start_of(source), "") else { return Ok(()) };
         let (header, mut rows) = header::find((sheet.text(), source), &columns, file.span())?;
