@@ -196,9 +196,9 @@ impl Declared {
     }
 }
 
-/// The clause with this head and body: the head alone if it is a fact.
+/// The clause with this head and body: the head alone if it is a fact that cannot be taken for a rule.
 pub(crate) fn clause_term(head: Term, body: Term) -> Term {
-    if body.is("true", 0) { head } else { Term::compound(":-", [head, body]) }
+    if body.is("true", 0) && !head.is(":-", 2) { head } else { Term::compound(":-", [head, body]) }
 }
 
 fn key(node: &Node) -> Option<Key> {

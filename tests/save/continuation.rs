@@ -168,3 +168,20 @@ fn a_run_continues_in_a_new_process() {
     let rest: String = (0..11).map(|_| run("--ticks 2 --load a.json --save a.json")).collect();
     assert_eq!(first + &rest, run("--seed 3 --ticks 24"));
 }
+
+#[test]
+fn facts_that_look_like_rules_survive_a_save() {
+    for script in [
+        "action mark(_) causes (a :- b).  npc ann steps do(mark(ann)).",
+        "npc ann steps assertz(((a :- b) :- true)).",
+        "(a :- b) :- true.  (c :- d) :- true.  npc ann steps retractall((c :- _)).",
+    ] {
+        let mut world = load(script);
+        ticks(&mut world, 2);
+        let save = world.save().unwrap();
+        for scripts in [script, &format!("{script}  edited.")] {
+            let mut later = restored(scripts, &save);
+            assert_eq!(answers(&mut later, "call((:-), X, Y)"), ["X = a, Y = b"], "{scripts}");
+        }
+    }
+}

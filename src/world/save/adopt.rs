@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extensions::{Extended, Extension};
 use super::refusal::Refusal;
-use super::state::{Predicate, Scripted, State, changeable_clauses};
+use super::state::{Predicate, Scripted, State, changeable_clauses, head_and_body};
 use crate::agent::Edited;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limit;
@@ -210,7 +210,7 @@ impl Adoption<'_> {
         if merged.clauses.is_empty() && is_gone {
             return Ok(None);
         }
-        let has_rule = merged.clauses.iter().any(|clause| clause.is(":-", 2));
+        let has_rule = merged.clauses.iter().any(|clause| head_and_body(clause).1.is_some());
         self.machine.declare(id, has_rule)?;
         Ok(Some((id, merged.clauses)))
     }

@@ -82,9 +82,6 @@ fn read_one(json: &Json, terms: &mut Decoder) -> Result<Predicate, Refusal> {
     if arity > MOST_UNUSED_ARGUMENTS && clauses.is_empty() && removed.is_empty() {
         return Err(wrong("has too many arguments"));
     }
-    if (name.as_str(), arity) == (":-", 2) {
-        return Err(wrong("is not a predicate"));
-    }
     let truth = Term::atom("true");
     let mut clause = |row: &Json| {
         let row = row.list()?;

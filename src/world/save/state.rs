@@ -99,16 +99,17 @@ pub(super) fn changeable_clauses(machine: &Machine, id: PredId) -> Option<Vec<Te
 }
 
 pub(super) fn clause_terms(image: &Image) -> Vec<Term> {
+    let truth = Term::atom("true");
     let term = |(head, body): (Term, Option<Term>)| match body {
         Some(body) => clause_term(head, body).renumbered(),
-        None => head,
+        None => clause_term(head, truth.clone()),
     };
     image.clauses().map(term).collect()
 }
 
 pub(super) fn head_and_body(clause: &Term) -> (&Term, Option<&Term>) {
     match clause.parts() {
-        Some((":-", [head, body])) => (head, Some(body)),
+        Some((":-", [head, body])) => (head, Some(body).filter(|body| !body.is("true", 0))),
         _ => (clause, None),
     }
 }
