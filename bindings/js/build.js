@@ -10,7 +10,9 @@ const env = { ...process.env, CARGO_TARGET_DIR: output, NPC_WASM: `${built}/npc_
 const run = (command) => execSync(command, { stdio: "inherit", env });
 
 rmSync("dist", { recursive: true, force: true });
-run("tsc");
+// Editors read the comments from the declarations, so the code needs no second copy of them.
+run("tsc --emitDeclarationOnly");
+run("tsc --removeComments --declaration false");
 for (const crate of ["npc-wasm", "npc-packed"]) {
   run(
     `cargo build --locked --release --manifest-path wasm/Cargo.toml --target ${target} -p ${crate}`,

@@ -105,8 +105,8 @@ impl Pair {
     }
 
     fn event(&self, line: &str) -> Option<String> {
-        // The last release has no such event, and the output has the same text.
-        if line.contains(r#","event":"narrated","#) {
+        // Version 0.1.0 has neither event. The output has the text of a line, and a note changes nothing.
+        if line.contains(r#","event":"narrated","#) || line.contains(r#","event":"note","#) {
             return None;
         }
         let (true, Ok(Value::Object(mut event))) = (self.is_loose, serde_json::from_str(line))
