@@ -29,7 +29,8 @@ impl Session<'_> {
         for held in held_back(mind) {
             if self.may_note(CODE, held.declared) {
                 self.s.symptoms.has_held_back = true;
-                let awaited = held.scope.filled(&held.wait.node.arg(0).term);
+                let Some(condition) = held.wait.node.term.args().first() else { continue };
+                let awaited = held.scope.filled(condition);
                 let may_end_it = |scope: &Scope| may_change(self.program, scope, &awaited);
                 let is_wait = matches!(held.wait.kind, StepKind::Wait(_));
                 if may_end_it(&held.reaction.strand.scope) && (is_wait || !may_end_it(held.scope)) {
