@@ -23,16 +23,19 @@ impl Session<'_> {
             return;
         }
         let declared = &program.declarations[reaction.number as usize];
+        let is_counted = declared.counts_events();
+        if earlier == event && !is_counted {
+            return;
+        }
         let (variables, mut old, mut new) =
             (declared.unnamed_variables(), Matched::new(), Matched::new());
         let matches =
             |on: &Term| on.match_into(earlier, &mut old) && on.match_into(event, &mut new);
-        let differs = earlier != event
-            && reaction.on.as_ref().is_some_and(matches)
+        let differs = reaction.on.as_ref().is_some_and(matches)
             && variables
                 .iter()
                 .any(|number| old.get(*number as usize) != new.get(*number as usize));
-        if differs || declared.counts_events() {
+        if differs || is_counted {
             let message = format!(
                 "the event {} is lost, as its reaction is still answering {}",
                 event.brief(),
