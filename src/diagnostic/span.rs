@@ -13,6 +13,10 @@ impl Span {
     /// The place of a term that no source holds, such as one that a host built.
     pub const NOWHERE: Span = Span { source: u32::MAX, start: 0, end: 0 };
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.source == inner.source && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// This span, unless it is nowhere.
     pub fn known(self) -> Option<Span> {
         (self.source != u32::MAX).then_some(self)

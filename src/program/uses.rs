@@ -62,6 +62,8 @@ pub(super) struct Uses<'a> {
     pub wanted: Vec<Node>,
     /// In a script that has quantities, each part of an expression that is no quantity.
     pub sums: Vec<Node>,
+    /// The first argument of each `notify`, be that a call or an effect.
+    pub hearers: Vec<Node>,
     pub found: Vec<Use>,
 }
 
@@ -151,6 +153,7 @@ impl<'a> Uses<'a> {
             plans: Vec::new(),
             wanted: Vec::new(),
             sums: Vec::new(),
+            hearers: Vec::new(),
             found: Vec::new(),
         };
         while let Some(next) = uses.pending.pop() {
@@ -247,6 +250,7 @@ impl<'a> Uses<'a> {
             _ => self.note(at, extra, Role::Goal),
         }
         match at.node.term.parts() {
+            Some(("notify", [_, _])) => self.hearers.push(at.node.arg(0)),
             Some(("is", [_, _])) => self.push(at, at.node.arg(1), Shape::Sum),
             Some((word, [_, _])) if compares_numbers(word) => {
                 at.node.args().for_each(|side| self.push(at, side, Shape::Sum))
@@ -293,7 +297,8 @@ impl<'a> Uses<'a> {
 
     fn effect(&mut self, at: &Pending) {
         match at.node.term.parts() {
-            Some(("true", []) | ("notify", [_, _])) => {}
+            Some(("true", [])) => {}
+            Some(("notify", [_, _])) => self.hearers.push(at.node.arg(0)),
             Some(("not" | r"\+", [_])) => {
                 self.push(at, at.node.arg(0), Shape::Mention(Role::Effect))
             }

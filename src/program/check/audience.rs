@@ -26,34 +26,12 @@ pub(super) fn check(survey: &mut Survey) {
         let partners = minds.iter().filter_map(|declared| declared.section(Section::With));
         let partners: Vec<Node> = partners.flat_map(Node::sequence).collect();
         let audiences = minds.iter().filter_map(|declared| declared.section(Section::For));
-        let hearers = hearers(survey);
+        let mut hearers = survey.hearers.clone();
+        hearers.retain(|who| !program.is_in_library(who.span()));
+        hearers.sort_by_key(Node::span);
         let named = audiences.chain(&partners).map(|who| (who, false));
         npcs(survey, named.chain(hearers.iter().map(|who| (who, true))));
     }
-}
-
-/// Each name that the author's text sends an event to, as a call or as an effect.
-fn hearers(survey: &Survey) -> Vec<Node> {
-    let program = survey.program;
-    let calls = survey
-        .uses
-        .iter()
-        .filter(|found| found.role == Role::Goal && found.key.0.as_str() == "notify");
-    let mut sendings: Vec<Node> = calls.map(|found| found.node.clone()).collect();
-    let declared = program.text.actions.iter().chain(&program.declarations);
-    let mut effects: Vec<Node> =
-        declared.filter_map(|own| own.section(Section::Causes)).flat_map(Node::sequence).collect();
-    while let Some(effect) = effects.pop() {
-        match effect.term.name() {
-            Some("if" | "each") => {
-                effects.extend(effect.args().skip(1).flat_map(|own| own.sequence()))
-            }
-            _ => sendings.push(effect),
-        }
-    }
-    sendings.retain(|own| own.term.is("notify", 2) && !program.is_in_library(own.span()));
-    sendings.sort_by_key(Node::span);
-    sendings.iter().map(|own| own.arg(0)).collect()
 }
 
 /// The argument at `index` of each call of the built-in `name/2`.

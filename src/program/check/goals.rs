@@ -165,8 +165,7 @@ fn guides(survey: &mut Survey, step: &str, guide: Keyword) {
     {
         let (goal, span) = (found.node.arg(0), found.node.span());
         let before = spans[..spans.partition_point(|guide| *guide <= span)].last();
-        let is_exempt = before
-            .is_some_and(|guide| guide.source == span.source && span.end <= guide.end)
+        let is_exempt = before.is_some_and(|guide| guide.contains(span))
             || program.text.library.holds(span.source);
         if let Some(name) = key(&goal).filter(|name| !is_exempt && !heads.contains(name))
             && matches!(kind(machine, &name), Kind::Facts | Kind::Rules)

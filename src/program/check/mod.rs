@@ -49,6 +49,7 @@ struct Survey<'a> {
     plans: Vec<Node>,
     wanted: Vec<Node>,
     sums: Vec<Node>,
+    hearers: Vec<Node>,
     /// The predicates that the rules of each predicate call.
     calls: FxHashMap<Key, Vec<Key>>,
 }
@@ -59,8 +60,9 @@ pub(super) fn all(
     (modes, mentions): (&Modes, &Mentions),
     report: &mut Report,
 ) {
-    let (uses, plans, wanted, sums, calls) = Default::default();
-    let mut survey = Survey { program, machine, modes, report, uses, plans, wanted, sums, calls };
+    let (uses, plans, wanted, sums, hearers, calls) = Default::default();
+    let mut survey =
+        Survey { program, machine, modes, report, uses, plans, wanted, sums, hearers, calls };
     let text = &program.text;
     for clause in &text.clauses {
         let uses = Uses::in_clause(text, clause);
@@ -104,6 +106,7 @@ impl<'a> Survey<'a> {
         self.plans.extend(uses.plans);
         self.wanted.extend(uses.wanted);
         self.sums.extend(uses.sums);
+        self.hearers.extend(uses.hearers);
     }
 
     /// Each action that compiled, with its declaration.

@@ -63,9 +63,7 @@ fn effects(Survey { program, report, uses, .. }: &mut Survey) {
         // An action may leave a record of itself for the game to read.
         let is_own = || {
             let mut alike = text.actions.iter().filter(|own| key(&own.head).as_ref() == Some(name));
-            alike.any(|own| {
-                own.span.source == span.source && own.span <= span && span.end <= own.span.end
-            })
+            alike.any(|own| own.span.contains(span))
         };
         let kind = match () {
             _ if read.contains(name) || text.defines(name) || program.is_in_library(span) => {
